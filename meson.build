@@ -1,0 +1,28 @@
+project('tagline', 'c', 'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: [
+    'c_std=gnu11', 'cpp_std=c++20', 'warning_level=2', 'optimization=2', 'debug=false',
+    'libdir=lib',
+  ],
+)
+
+cc = meson.get_compiler('c')
+cxx = meson.get_compiler('cpp')
+add_project_arguments('-Wshadow', '-Wno-missing-field-initializers', language: 'cpp')
+
+threads = dependency('threads')
+dl = cxx.find_library('dl', required: false)
+hwloc = dependency('hwloc', version: '>=2.0')
+ucx = dependency('ucx', version: '>=1.13')
+# UCX is loaded when MPI starts (see runtime/transport/ucx.hpp), so only its headers are used here.
+ucx_headers = ucx.partial_dependency(compile_args: true, includes: true).as_system()
+
+root_include = include_directories('.')
+
+subdir('runtime')
+
+catch2 = dependency('catch2', required: get_option('tests'))
+if catch2.found()
+  subdir('tests')
+endif

@@ -1,0 +1,14 @@
+// The library's own lines on standard error.
+#pragma once
+
+#include <string_view>
+
+namespace tagline {
+
+// From now on, lines name this rank.
+void set_log_rank(int rank);
+
+// Writes "tagline: rank 2: MESSAGE" in one piece, so that ranks do not garble each other's lines.
+void log_line(std::string_view message);
+
+}  // namespace tagline

@@ -1,0 +1,7 @@
+runtime_sources += files(
+  'error.cpp',
+  'log.cpp',
+  'pool.cpp',
+  'settings.cpp',
+  'text.cpp',
+)

@@ -1,0 +1,20 @@
+config = configuration_data()
+config.set_quoted('TAGLINE_VERSION', meson.project_version())
+config.set_quoted('TAGLINE_UCX_VERSION', ucx.version())
+config.set_quoted('TAGLINE_UCX_LIBDIR', ucx.get_variable(pkgconfig: 'libdir'))
+configure_file(output: 'config.hpp', configuration: config)
+
+runtime_sources = []
+subdir('base')
+
+runtime_library = static_library('runtime', runtime_sources,
+  include_directories: root_include,
+  dependencies: [ucx_headers, hwloc, threads],
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true,
+)
+runtime = declare_dependency(
+  link_with: runtime_library,
+  include_directories: root_include,
+  dependencies: [threads, dl],
+)
