@@ -20,6 +20,7 @@ ucx_headers = ucx.partial_dependency(compile_args: true, includes: true).as_syst
 
 root_include = include_directories('.')
 
+subdir('include')
 subdir('runtime')
 
 catch2 = dependency('catch2', required: get_option('tests'))

@@ -1,0 +1,5 @@
+public_headers = files(
+  'mpi.h',
+  'mpi-functions.h',
+)
+install_headers(public_headers)
