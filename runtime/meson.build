@@ -6,6 +6,7 @@ configure_file(output: 'config.hpp', configuration: config)
 
 runtime_sources = []
 subdir('base')
+subdir('datatype')
 
 runtime_library = static_library('runtime', runtime_sources,
   include_directories: root_include,

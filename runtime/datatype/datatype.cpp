@@ -1,0 +1,36 @@
+#include "runtime/datatype/datatype.hpp"
+
+#include "runtime/datatype/contents.hpp"
+#include "runtime/datatype/custom.hpp"
+
+namespace tagline {
+
+Datatype::Datatype(TypeMap map)
+    : is_single_run_(map.placed.layout->kind == Layout::Kind::run),
+      is_dense_(is_single_run_ && (map.extent == map.size || map.size == 0)),
+      map_(std::move(map)) {}
+
+Datatype::~Datatype() = default;
+
+void Datatype::set_contents(Contents contents) {
+  contents_ = std::make_unique<const Contents>(std::move(contents));
+}
+
+Ref<Datatype> Datatype::make_predefined(Predefined which, TypeMap map) {
+  auto type = make<Datatype>(std::move(map));
+  type->is_committed_ = type->is_predefined_ = true;
+  type->which_ = which;
+  type->map_.element = type.get();
+  type->name_ = which == Predefined::long_long ? "MPI_LONG_LONG_INT" : traits_of(which).name;
+  return type;
+}
+
+Ref<Datatype> Datatype::make_custom(Ref<const Serializer> serializer) {
+  auto type = make<Datatype>(TypeMap{.placed = LayoutBuilder().finish()});
+  type->is_committed_ = type->is_custom_ = true;
+  type->is_single_run_ = type->is_dense_ = false;
+  type->serializer_ = std::move(serializer);
+  return type;
+}
+
+}  // namespace tagline

@@ -1,0 +1,35 @@
+#include "runtime/datatype/stream.hpp"
+
+#include <algorithm>
+
+namespace tagline {
+namespace {
+
+class LayoutStream final : public Stream {
+ public:
+  explicit LayoutStream(const Buffer& buffer) : buffer_(buffer), type_(buffer.type) {}
+
+  std::int64_t size() const override { return buffer_.bytes(); }
+
+  std::int64_t read(std::int64_t offset, void* out, std::int64_t room) noexcept override {
+    const std::int64_t length = std::min(room, size() - offset);
+    pack(buffer_, offset, out, length);
+    return length;
+  }
+
+  void write(std::int64_t offset, const void* in, std::int64_t length) noexcept override {
+    unpack(buffer_, offset, in, std::min(length, size() - offset));
+  }
+
+ private:
+  Buffer buffer_;
+  Ref<const Datatype> type_;
+};
+
+}  // namespace
+
+Ref<Stream> open_for_sending(const Buffer& buffer) { return make<LayoutStream>(buffer); }
+
+Ref<Stream> open_for_receiving(const Buffer& buffer) { return make<LayoutStream>(buffer); }
+
+}  // namespace tagline

@@ -1,0 +1,30 @@
+// A buffer that is not contiguous, as the sequence of bytes that the transport moves in pieces.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/base/object.hpp"
+#include "runtime/base/pool.hpp"
+#include "runtime/datatype/buffer.hpp"
+
+namespace tagline {
+
+// Pieces may come in any order, and the last one read may be read again. A stream keeps its type
+// alive.
+class Stream : public Object, public Pooled {
+ public:
+  virtual std::int64_t size() const = 0;
+  // Returns the bytes produced: at least one before the end, but maybe fewer than there is room
+  // for.
+  virtual std::int64_t read(std::int64_t offset, void* out, std::int64_t room) noexcept = 0;
+  // Drops whatever lies beyond size().
+  virtual void write(std::int64_t offset, const void* in, std::int64_t length) noexcept = 0;
+  // Called once after the transfer, outside UCX. It throws the Error that a callback caused.
+  // Without it, the destructor cleans up.
+  virtual void finish() {}
+};
+
+Ref<Stream> open_for_sending(const Buffer& buffer);
+Ref<Stream> open_for_receiving(const Buffer& buffer);
+
+}  // namespace tagline
