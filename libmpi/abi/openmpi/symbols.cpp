@@ -2,6 +2,7 @@
 #include "abi.hpp"
 
 // Handles are recognised by address, so the objects stay empty.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being defined
 #define HANDLE_OBJECT(symbol, bytes) alignas(32) char symbol[bytes];
 #include "objects.def"
 #undef HANDLE_OBJECT
