@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Compiles an example with the installed mpicc, runs it, and checks what it prints.
+#
+# Usage: examples.sh NAME
+# shellcheck source=tests/support/shell.sh
+source "$(dirname "$0")/../support/shell.sh"
+name=$1
+
+# run RANKS [ARGUMENT...]
+run() { "$STAGE/bin/mpiexec" --timeout 60 -n "$1" "./$name" "${@:2}"; }
+
+# expect LINE...: the input has these lines and no others, in any order.
+expect() { diff <(printf '%s\n' "$@" | sort) <(sort) || fail "$name printed the wrong lines"; }
+
+# expect_refusal TEXT RANKS [ARGUMENT...]
+expect_refusal() {
+  if run "${@:2}" 2>errors; then fail "$name accepted: ${*:2}"; fi
+  grep -qF -- "$1" errors || fail "$name did not say '$1', but: $(cat errors)"
+}
+
+# expect_table COLUMN SIZE...: the input is a table with a figure for each size.
+expect_table() {
+  cat >table
+  grep -qE "^# Size +$1\$" table || fail "no heading in: $(cat table)"
+  grep -v '^#' table | sed -E 's/^([0-9]+) +[0-9]+\.[0-9]{2}$/\1/' | expect "${@:2}"
+}
+
+check_hello_world() {
+  timeout 60 ./hello_world | expect "Hello from rank 0 of 1 on $(uname -n)"
+  run 3 | expect "Hello from rank "{0,1,2}" of 3 on $(uname -n)"
+}
+
+check_ring() {
+  run 1 | expect 'The token is back at rank 0 after 3 laps and 3 hops'
+  run 5 | expect 'The token is back at rank 0 after 3 laps and 15 hops'
+}
+
+check_probe() {
+  run 4 | expect \
+    'Rank 1 sent 1000 numbers with tag 11; their sum is 500500' \
+    'Rank 2 sent 2000 numbers with tag 12; their sum is 2001000' \
+    'Rank 3 sent 3000 numbers with tag 13; their sum is 4501500'
+  expect_refusal 'at least 2 ranks' 1
+}
+
+check_mprobe() {
+  run 3 | expect 'Rank '{1,2}' streamed 8 messages, 63972000 bytes in all, every byte intact'
+  expect_refusal 'at least 2 ranks' 1
+}
+
+check_benchmark() {
+  run 2 -m 8 -i 10 | expect_table "$1" 1 2 4 8
+  run 2 -m 8K:32K -i 2 -x 1 | expect_table "$1" 8192 16384 32768
+  expect_refusal 'exactly 2 ranks' 3
+  expect_refusal 'Usage:' 2 -m 8:4
+  expect_refusal 'Usage:' 2 -i many
+}
+
+check_osu_bw() {
+  check_benchmark 'Bandwidth \(MB/s\)'
+  run 2 -m 64M:64M -i 1 -x 0 -W 2 | expect_table 'Bandwidth \(MB/s\)' 67108864
+}
+
+check_osu_latency() {
+  check_benchmark 'Latency \(us\)'
+  run 2 -m 64M:64M -i 1 -x 0 | expect_table 'Latency \(us\)' 67108864
+}
+
+"$STAGE/bin/mpicc" -O2 -Wall -Wextra -Werror "$root/examples/$name.c" -o "$name"
+"check_$name"

@@ -1,0 +1,5 @@
+check_example = find_program('examples.sh')
+foreach name : example_names
+  test(name, check_example, args: name,
+    suite: 'examples', env: test_environment, depends: stage, timeout: 180)
+endforeach
