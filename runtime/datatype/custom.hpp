@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/datatype/buffer.hpp"
+#include "runtime/datatype/stream.hpp"
 
 namespace tagline {
 
@@ -31,5 +31,9 @@ class Serializer : public Object {
   // Whether pack and unpack must see each byte once, at rising offsets.
   virtual bool needs_order() const = 0;
 };
+
+// It does not throw: if a callback fails now, the stream is empty and its finish() throws. So the
+// operation still takes place, and the peer does not wait for ever.
+Ref<Stream> open_custom_stream(const Buffer& buffer);
 
 }  // namespace tagline

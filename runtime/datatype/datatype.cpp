@@ -25,8 +25,8 @@ Ref<Datatype> Datatype::make_predefined(Predefined which, TypeMap map) {
   return type;
 }
 
-Ref<Datatype> Datatype::make_custom(Ref<const Serializer> serializer) {
-  auto type = make<Datatype>(TypeMap{.placed = LayoutBuilder().finish()});
+Ref<Datatype> Datatype::make_custom(Ref<const Serializer> serializer, int depth) {
+  auto type = make<Datatype>(TypeMap{.depth = depth, .placed = LayoutBuilder().finish()});
   type->is_committed_ = type->is_custom_ = true;
   type->is_single_run_ = type->is_dense_ = false;
   type->serializer_ = std::move(serializer);

@@ -78,7 +78,7 @@ class Datatype : public Object {
   const Serializer* serializer() const { return serializer_.get(); }
 
   static Ref<Datatype> make_predefined(Predefined which, TypeMap map);
-  static Ref<Datatype> make_custom(Ref<const Serializer> serializer);
+  static Ref<Datatype> make_custom(Ref<const Serializer> serializer, int depth = 0);
 
  private:
   bool is_committed_ = false;

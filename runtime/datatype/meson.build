@@ -1,10 +1,16 @@
 runtime_sources += files(
   'buffer.cpp',
+  'constructors.cpp',
+  'custom.cpp',
   'datatype.cpp',
+  'description.cpp',
+  'elements.cpp',
+  'external32.cpp',
   'kernels.cpp',
   'layout.cpp',
   'predefined.cpp',
   'reduction.cpp',
+  'runs.cpp',
   'stream.cpp',
   'strided_copy.cpp',
 )

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/datatype/custom.hpp"
+
 namespace tagline {
 namespace {
 
@@ -26,10 +28,15 @@ class LayoutStream final : public Stream {
   Ref<const Datatype> type_;
 };
 
+Ref<Stream> open(const Buffer& buffer) {
+  if (buffer.type->is_custom()) return open_custom_stream(buffer);
+  return make<LayoutStream>(buffer);
+}
+
 }  // namespace
 
-Ref<Stream> open_for_sending(const Buffer& buffer) { return make<LayoutStream>(buffer); }
+Ref<Stream> open_for_sending(const Buffer& buffer) { return open(buffer); }
 
-Ref<Stream> open_for_receiving(const Buffer& buffer) { return make<LayoutStream>(buffer); }
+Ref<Stream> open_for_receiving(const Buffer& buffer) { return open(buffer); }
 
 }  // namespace tagline

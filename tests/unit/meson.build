@@ -1,6 +1,9 @@
 unit_tests = executable('unit_tests',
   files(
+    'datatype_test.cpp',
+    'reduction_test.cpp',
     'settings_test.cpp',
+    'type_model.cpp',
   ),
   dependencies: [catch_main, runtime],
   override_options: test_options,
