@@ -1,0 +1,287 @@
+#include "launcher/command/options.hpp"
+
+#include <strings.h>
+
+#include <charconv>
+#include <climits>
+#include <cmath>
+#include <optional>
+
+#include "launcher/command/rank_environment.hpp"
+#include "launcher/system/failure.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+// Linux allows no more processes.
+constexpr int most_ranks = 1 << 22;
+
+// One program and its own options, or the options that hold for all programs.
+struct Section {
+  Program program;
+  EnvironmentChanges changes;
+};
+
+class Parser {
+ public:
+  Parser(const Words& arguments, const Environment& inherited)
+      : arguments_(arguments), inherited_(inherited) {}
+
+  Options parse();
+
+  // The rest is for the table of options.
+  Options options;
+  Section all;
+  Section& own() { return sections_.back(); }
+  // Open MPI's -x holds for all programs if it comes before the first.
+  Section& first_or_own() { return sections_.size() == 1 ? all : own(); }
+
+  const std::string& value() {
+    if (attached_) return value_ = *std::exchange(attached_, std::nullopt);
+    if (next_ == arguments_.size()) throw Failure(status::usage, option_, " needs a value");
+    return value_ = arguments_[next_++];
+  }
+
+  [[noreturn]] void refuse(std::string_view accepted) const {
+    throw Failure(status::usage, option_, " '", value_, "' is not valid: use ", accepted);
+  }
+
+  int count() {
+    const auto number = parse_integer(value()).value_or(0);
+    if (number < 1 || number > most_ranks) refuse(text("a whole number from 1 to ", most_ranks));
+    return static_cast<int>(number);
+  }
+
+  Duration seconds() {
+    const std::string& digits = value();
+    const char* end = digits.data() + digits.size();
+    double number = -1;
+    const bool is_whole = std::from_chars(digits.data(), end, number).ptr == end;
+    if (!is_whole || std::isnan(number) || number < 0 || number > INT_MAX) {
+      refuse("a number of seconds");
+    }
+    return Duration(static_cast<Duration::rep>(std::ceil(number * 1000)));
+  }
+
+  // NAME=VALUE, or else NAME with the value in the next argument or in mpiexec's environment.
+  void set_variable(Section& section, bool value_follows) {
+    const std::string word = value();
+    const std::size_t equals = word.find('=');
+    if (word.empty() || equals == 0) refuse("NAME=VALUE");
+    if (equals != std::string::npos) {
+      section.changes.values[word.substr(0, equals)] = word.substr(equals + 1);
+    } else if (value_follows) {
+      section.changes.values[word] = value();
+    } else if (inherited_.contains(word)) {
+      section.changes.values[word] = inherited_.at(word);
+    } else {
+      options.warnings.push_back(text(option_, " ", word, ": no such variable is set"));
+    }
+  }
+
+  void ignore_with_warning(int values) {
+    std::string words = option_;
+    while (values-- > 0) words += text(" ", value());
+    options.warnings.push_back(text(words, " means nothing to Tagline and is ignored"));
+  }
+
+ private:
+  bool at(std::string_view word) const {
+    return next_ < arguments_.size() && arguments_[next_] == word;
+  }
+  void read_section();
+  void read_option();
+  void read_default_timeout();
+  void assemble_programs();
+
+  const Words& arguments_;
+  const Environment& inherited_;
+  std::size_t next_ = 0;
+  std::vector<Section> sections_;
+  std::string option_;
+  std::string value_;
+  std::optional<std::string> attached_;  // The value in --option=value.
+};
+
+void read_binding(Parser& parser) {
+  constexpr std::pair<const char*, Binding> names[] = {
+      {"share", Binding::share}, {"none", Binding::none},       {"hwthread", Binding::hwthread},
+      {"core", Binding::core},   {"l2cache", Binding::l2cache}, {"l3cache", Binding::l3cache},
+      {"numa", Binding::numa},   {"package", Binding::package}, {"socket", Binding::package},
+  };
+  // Open MPI's qualifiers only permit what is always permitted here.
+  Words words = split(parser.value(), ':');
+  std::erase_if(words, [](auto& word) { return is_among(word, "overload-allowed if-supported"); });
+  for (const auto& [name, binding] : names) {
+    if (words.size() != 1 || strcasecmp(words[0].c_str(), name) != 0) continue;
+    parser.options.binding = binding;
+    return;
+  }
+  parser.refuse("share, none, hwthread, core, l2cache, l3cache, numa or package");
+}
+
+void read_abi(Parser& parser) {
+  parser.options.abi = parser.value();
+  if (!is_among(parser.options.abi, "auto standard mpich openmpi none")) {
+    parser.refuse("auto, standard, mpich, openmpi or none");
+  }
+}
+
+void read_input_rank(Parser& parser) {
+  const std::string& word = parser.value();
+  const auto rank = parse_integer(word).value_or(-1);
+  if (word != "none" && (rank < 0 || rank >= most_ranks)) parser.refuse("a rank or none");
+  parser.options.input_rank = static_cast<int>(rank);
+}
+
+void read_hosts(Parser& parser) {
+  char own_name[HOST_NAME_MAX + 1] = {};
+  gethostname(own_name, HOST_NAME_MAX);
+  for (const std::string& entry : split(parser.value(), ',')) {
+    const std::string name = entry.substr(0, entry.find(':'));
+    if (!is_among(name, "localhost 127.0.0.1") && strcasecmp(name.c_str(), own_name) != 0) {
+      parser.refuse("localhost; for other hosts, start the job with the cluster's launcher");
+    }
+  }
+}
+
+struct Option {
+  const char* names;     // Each may be written with one dash or two.
+  const char* synopsis;  // Null for those that --help leaves out.
+  const char* meaning;
+  void (*read)(Parser&);
+};
+
+constexpr Option option_table[] = {
+    {"n np c", "-n, -np N", "Start N ranks of this program (default 1)",
+     [](Parser& p) { p.own().program.count = p.count(); }},
+    {"wdir wd", "-wdir DIR", "Work in DIR; before the first program, the default for all",
+     [](Parser& p) { p.first_or_own().program.directory = p.value(); }},
+    {"path", "-path DIRS", "Look for the program in DIRS before PATH",
+     [](Parser& p) { p.first_or_own().program.search_path = p.value(); }},
+    {"x", "-x NAME[=VALUE]", "Set a variable; before the first program, for all",
+     [](Parser& p) { p.set_variable(p.first_or_own(), false); }},
+    {"env", "-env NAME VALUE", "Set a variable for this program",
+     [](Parser& p) { p.set_variable(p.own(), true); }},
+    {"genv", "-genv NAME VALUE", "Set a variable for all programs",
+     [](Parser& p) { p.set_variable(p.all, true); }},
+    {"envlist", "-envlist A,B", "Inherit only these variables (-genvlist: all programs)",
+     [](Parser& p) { p.own().changes.inherit_only(split(p.value(), ',')); }},
+    {"genvlist", nullptr, nullptr,
+     [](Parser& p) { p.all.changes.inherit_only(split(p.value(), ',')); }},
+    {"envnone", "-envnone", "Inherit no variable (-genvnone: all programs)",
+     [](Parser& p) { p.own().changes.inherit_only({}); }},
+    {"genvnone", nullptr, nullptr, [](Parser& p) { p.all.changes.inherit_only({}); }},
+    {"envall", nullptr, nullptr, [](Parser& p) { p.own().changes.inherits_all = true; }},
+    {"genvall", nullptr, nullptr, [](Parser& p) { p.all.changes.inherits_all = true; }},
+    {"bind-to", "--bind-to WHAT",
+     "share (default), none, hwthread, core, l2cache, l3cache, numa or package", read_binding},
+    {"report-bindings", "--report-bindings", "Print the CPUs of each rank",
+     [](Parser& p) { p.options.report_bindings = true; }},
+    {"l label tag-output prepend-rank", "-l, --label", "Start each line of output with its rank",
+     [](Parser& p) { p.options.label = true; }},
+    {"stdin", "--stdin RANK|none", "The rank that reads standard input (default 0)",
+     read_input_rank},
+    {"timeout", "--timeout SECONDS", "End the job after this time, with status 124",
+     [](Parser& p) { p.options.timeout = p.seconds(); }},
+    {"grace", "--grace SECONDS", "Time from the signal that ends a job to SIGKILL (default 1)",
+     [](Parser& p) { p.options.grace = p.seconds(); }},
+    {"abi", "--abi ABI", "auto (default), standard, mpich, openmpi, or none for no substitution",
+     read_abi},
+    {"info", "--info", "Print the UCX, the libraries and the settings in use",
+     [](Parser& p) { p.options.action = Options::Action::info; }},
+    {"V version", "-V, --version", "Print the version",
+     [](Parser& p) { p.options.action = Options::Action::version; }},
+    {"h help", "-h, --help", "Print this text",
+     [](Parser& p) { p.options.action = Options::Action::help; }},
+    // So that commands written for other launchers run unchanged.
+    {"H host hosts", nullptr, nullptr, read_hosts},
+    {"allow-run-as-root oversubscribe use-hwthread-cpus", nullptr, nullptr, [](Parser&) {}},
+    {"map-by rank-by", nullptr, nullptr, [](Parser& p) { p.ignore_with_warning(1); }},
+    {"mca gmca prtemca pmixmca", nullptr, nullptr, [](Parser& p) { p.ignore_with_warning(2); }},
+};
+
+Options Parser::parse() {
+  read_default_timeout();
+  for (;; ++next_) {
+    read_section();
+    if (options.action != Options::Action::run) return options;
+    if (!at(":")) break;
+  }
+  assemble_programs();
+  return options;
+}
+
+void Parser::read_default_timeout() {
+  option_ = "MPIEXEC_TIMEOUT";
+  if (value_of(inherited_, option_).empty()) return;
+  attached_ = value_of(inherited_, option_);
+  options.timeout = seconds();
+}
+
+void Parser::read_section() {
+  sections_.emplace_back();
+  while (next_ < arguments_.size() && arguments_[next_].starts_with('-') && !at("--")) {
+    read_option();
+    if (options.action != Options::Action::run) return;
+  }
+  if (at("--")) ++next_;
+  Words& command = own().program.command;
+  while (next_ < arguments_.size() && !at(":")) command.push_back(arguments_[next_++]);
+  if (command.empty() || command.front().empty()) {
+    throw Failure(status::usage, "no program to run", sections_.size() > 1 ? " after ':'" : "",
+                  "; see mpiexec --help");
+  }
+}
+
+void Parser::read_option() {
+  const std::string& word = arguments_[next_++];
+  const std::size_t equals = word.find('=');
+  option_ = word.substr(0, equals);
+  if (equals != std::string::npos) attached_ = word.substr(equals + 1);
+  const std::string name = option_.substr(option_.starts_with("--") ? 2 : 1);
+  for (const Option& option : option_table) {
+    if (!is_among(name, option.names)) continue;
+    option.read(*this);
+    if (attached_) throw Failure(status::usage, option_, " takes no value");
+    return;
+  }
+  throw Failure(status::usage, "unknown option ", option_, "; see mpiexec --help");
+}
+
+void Parser::assemble_programs() {
+  std::int64_t size = 0;
+  for (auto& [program, changes] : sections_) {
+    if (program.directory.empty()) program.directory = all.program.directory;
+    if (program.search_path.empty()) program.search_path = all.program.search_path;
+    program.environment = rank_environment(inherited_, all.changes, changes);
+    check_settings(program.environment, options.warnings);
+    size += program.count;
+    options.programs.push_back(std::move(program));
+  }
+  if (size > most_ranks) throw Failure(status::usage, "a job has at most ", most_ranks, " ranks");
+  if (options.input_rank >= size) {
+    throw Failure(status::usage, "--stdin ", options.input_rank, " is outside the job (ranks 0-",
+                  size - 1, ")");
+  }
+}
+
+}  // namespace
+
+Options parse_options(const Words& arguments, const Environment& inherited) {
+  return Parser(arguments, inherited).parse();
+}
+
+std::string describe_options() {
+  constexpr std::size_t synopsis_width = 20;
+  std::string table;
+  for (const Option& option : option_table) {
+    if (!option.synopsis) continue;
+    std::string synopsis = option.synopsis;
+    synopsis.resize(synopsis_width, ' ');
+    table += text("  ", synopsis, option.meaning, "\n");
+  }
+  return table;
+}
+
+}  // namespace tagline::launcher

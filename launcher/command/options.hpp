@@ -1,0 +1,34 @@
+// mpiexec's command line, in the spellings of the standard, Open MPI and Hydra.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "launcher/host/host.hpp"
+#include "launcher/system/event_loop.hpp"
+
+namespace tagline::launcher {
+
+struct Options {
+  enum class Action : std::uint8_t { run, help, version, info };
+  static constexpr int no_rank = -1;
+
+  Action action = Action::run;
+  std::vector<Program> programs;
+  std::string abi = "auto";
+  Binding binding = Binding::share;
+  bool report_bindings = false;
+  bool label = false;
+  int input_rank = 0;
+  Duration timeout{0};  // Zero for none.
+  Duration grace{1000};
+  Words warnings;
+};
+
+// `inherited` is the environment that the programs get unless options change it. Throws a Failure.
+Options parse_options(const Words& arguments, const Environment& inherited);
+
+// The table of options for --help.
+std::string describe_options();
+
+}  // namespace tagline::launcher

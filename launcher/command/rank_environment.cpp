@@ -1,0 +1,63 @@
+#include "launcher/command/rank_environment.hpp"
+
+#include <utility>
+
+#include "launcher/host/substitution.hpp"
+#include "launcher/system/failure.hpp"
+#include "runtime/base/error.hpp"
+#include "runtime/base/settings.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+bool is_from_launcher(const std::string& name) {
+  return name.starts_with("TAGLINE_JOB_") || name.starts_with("PMI_") ||
+         name.starts_with("PMIX_") || name.starts_with("OMPI_COMM_WORLD_") ||
+         name.starts_with("MPI_LOCAL");
+}
+
+// Lets code that reads this process's environment read another.
+class BorrowedEnvironment {
+ public:
+  explicit BorrowedEnvironment(const Environment& environment)
+      : assignments_(assignments_of(environment)) {}
+  ~BorrowedEnvironment() { environ = own_; }
+
+ private:
+  Words assignments_;
+  std::vector<char*> pointers_ = pointers_to(assignments_);
+  char** own_ = std::exchange(environ, pointers_.data());
+};
+
+}  // namespace
+
+Environment rank_environment(const Environment& inherited, const EnvironmentChanges& for_all,
+                             const EnvironmentChanges& own) {
+  Environment environment = inherited;
+  undo_substitution(environment);
+  if (!own.inherits_all.value_or(for_all.inherits_all.value_or(true))) {
+    const Words& kept =
+        own.inherits_all.has_value() ? own.inherited_names : for_all.inherited_names;
+    std::erase_if(environment, [&](const auto& entry) { return !contains(kept, entry.first); });
+  }
+  for (const EnvironmentChanges* changes : {&for_all, &own}) {
+    for (const auto& [name, value] : changes->values) environment[name] = value;
+  }
+  std::erase_if(environment, [](const auto& entry) { return is_from_launcher(entry.first); });
+  return environment;
+}
+
+void check_settings(const Environment& environment, Words& warnings) {
+  const BorrowedEnvironment borrowed(environment);
+  try {
+    Settings::from_environment();
+  } catch (const Error& error) {
+    throw Failure(status::usage, error.what());
+  }
+  for (const std::string& name : unknown_settings()) {
+    const std::string warning = text(name, " is not a setting; mpiexec --info lists them");
+    if (!contains(warnings, warning)) warnings.push_back(warning);
+  }
+}
+
+}  // namespace tagline::launcher

@@ -1,0 +1,86 @@
+// The line between a job and the hosts that its processes run on. Only plain data crosses it, and
+// no call has a result, so a host may as well be at the far end of a connection.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "launcher/system/environment.hpp"
+
+namespace tagline::launcher {
+
+// Unique among all the processes of one mpiexec, whatever their job or host.
+using ProcessId = int;
+
+// The connections to each process.
+enum class Channel : std::uint8_t { output, error, pmi };
+constexpr int channel_count = 3;
+
+enum class Binding : std::uint8_t { share, none, hwthread, core, l2cache, l3cache, numa, package };
+
+// One part of the command line, between colons.
+struct Program {
+  Words command;
+  int count = 1;
+  std::string directory;    // Empty for mpiexec's own.
+  std::string search_path;  // Searched before PATH.
+  Environment environment;
+};
+
+struct ProcessPlan {
+  ProcessId id;
+  int rank;
+  int program;  // An index into HostPlan::programs.
+  bool reads_input;
+};
+
+// One host's part of one job.
+struct HostPlan {
+  std::vector<Program> programs;
+  std::vector<ProcessPlan> processes;
+  int job_size = 0;
+  std::string abi;
+  Binding binding = Binding::share;
+  bool report_bindings = false;
+  bool output_is_terminal = false;
+};
+
+struct Exit {
+  int code = 0;
+  int signal = 0;  // Zero unless a signal killed the process.
+};
+
+class HostEvents {
+ public:
+  virtual void received(ProcessId process, Channel channel, std::string_view bytes) = 0;
+  virtual void closed(ProcessId process, Channel channel) = 0;
+  // Comes after all that the process wrote. Its children may keep its channels open.
+  virtual void exited(ProcessId process, Exit exit) = 0;
+  // No process is left, nor any descendant of one, and all channels are closed.
+  virtual void emptied() = 0;
+  // Some of the planned processes will never run.
+  virtual void start_failed(int status, const std::string& reason) = 0;
+  // Something to tell the user.
+  virtual void noted(const std::string& message) = 0;
+
+ protected:
+  ~HostEvents() = default;
+};
+
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  virtual void start(const HostPlan& plan) = 0;
+  virtual void send(ProcessId process, Channel channel, std::string_view bytes) = 0;
+  // While output is held, processes that go on printing have to wait.
+  virtual void hold_output(bool held) = 0;
+  // To every process and its descendants.
+  virtual void signal(int signal) = 0;
+  // Leads to emptied(), with no exited() for the processes that it kills.
+  virtual void kill() = 0;
+};
+
+}  // namespace tagline::launcher

@@ -1,0 +1,193 @@
+#include "launcher/host/local_host.hpp"
+
+#include <fcntl.h>
+#include <pty.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <set>
+
+#include "launcher/host/binding.hpp"
+#include "launcher/host/cpus.hpp"
+#include "launcher/host/substitution.hpp"
+#include "launcher/system/failure.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+struct Ends {
+  Descriptor ours;
+  Descriptor theirs;
+};
+
+Ends make_pipe() {
+  int ends[2];
+  checked(pipe2(ends, O_CLOEXEC), "make a pipe for a rank");
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+Ends make_sockets() {
+  int ends[2];
+  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), "make a socket for a rank");
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+// Programs flush each line only if they write to a terminal. This one changes no byte.
+Ends make_terminal() {
+  termios modes{};
+  cfmakeraw(&modes);
+  winsize size{};
+  ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+  int ends[2];
+  if (openpty(&ends[0], &ends[1], nullptr, &modes, &size) != 0) return make_pipe();
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+ino_t inode_of(const Descriptor& descriptor) {
+  struct stat file{};
+  checked(fstat(descriptor.get(), &file), "examine a socket");
+  return file.st_ino;
+}
+
+// What the processes of each program have in common.
+std::vector<SpawnRequest> prepare_programs(const HostPlan& plan, int usable_cpus) {
+  const Installation installation = Installation::of_this_program();
+  std::vector<SpawnRequest> requests;
+  for (Program program : plan.programs) {
+    const std::string path = find_program(program);
+    substitute(program, path, plan.abi, installation);
+    if (!program.directory.empty()) program.environment["PWD"] = real_path(program.directory);
+    program.environment["PMI_SIZE"] = text(plan.job_size);
+    program.environment["TAGLINE_JOB_CORES"] = text(usable_cpus);
+    requests.push_back(
+        {path, program.command, assignments_of(program.environment), program.directory});
+  }
+  return requests;
+}
+
+std::string describe_binding(int rank, const CpuList& cpus, const CpuList& allowed) {
+  const CpuList& used = cpus.empty() ? allowed : cpus;
+  return text("rank ", rank, cpus.empty() ? " is not bound, and may use" : " is bound to",
+              used.size() == 1 ? " CPU " : " CPUs ", describe_numbers(used));
+}
+
+}  // namespace
+
+LocalHost::LocalHost(EventLoop& loop, HostEvents& events, const Inheritance& inheritance)
+    : loop_(loop),
+      events_(events),
+      inheritance_(inheritance),
+      nothing_(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null")),
+      child_watch_(loop, signal_set({SIGCHLD}), [this](int) { reap(); }) {}
+
+LocalHost::~LocalHost() {
+  connections_.clear();  // The search for descendants needs a descriptor, and none may be free.
+  kill_descendants();
+}
+
+void LocalHost::start(const HostPlan& plan) {
+  try {
+    start_all(plan);
+  } catch (const Failure& failure) {
+    events_.start_failed(failure.status(), failure.what());
+    reap();
+  }
+}
+
+void LocalHost::start_all(const HostPlan& plan) {
+  const CpuList allowed = allowed_cpus();
+  const int usable = std::min(static_cast<int>(allowed.size()), cpu_quota());
+  const int count = static_cast<int>(plan.processes.size());
+  const std::vector<SpawnRequest> programs = prepare_programs(plan, usable);
+  const std::vector<CpuList> bindings = plan_binding(plan.binding, count, allowed, usable);
+  for (int i = 0; i < count; ++i) {
+    const ProcessPlan& process = plan.processes[i];
+    if (plan.report_bindings) events_.noted(describe_binding(process.rank, bindings[i], allowed));
+    SpawnRequest request = programs[process.program];
+    request.cpus = bindings[i];
+    start_one(process, std::move(request), plan.output_is_terminal);
+  }
+}
+
+void LocalHost::start_one(const ProcessPlan& process, SpawnRequest request,
+                          bool output_is_terminal) {
+  Ends output = output_is_terminal ? make_terminal() : make_pipe();
+  Ends error = make_pipe();
+  Ends pmi = make_sockets();
+  // The rank that reads gets the real standard input, so nothing is copied or read ahead.
+  if (!process.reads_input) request.redirections.push_back({nothing_.get(), STDIN_FILENO});
+  request.redirections.push_back({output.theirs.get(), STDOUT_FILENO});
+  request.redirections.push_back({error.theirs.get(), STDERR_FILENO});
+  request.redirections.push_back({pmi.theirs.get(), nothing_.get()});
+  append(request.environment, {text("PMI_FD=", nothing_.get()), text("PMI_RANK=", process.rank),
+                               text("TAGLINE_JOB_SOCKET=", inode_of(pmi.theirs))});
+  const pid_t pid = spawn(request, inheritance_);
+  connect(process.id, Channel::output, std::move(output.ours));
+  connect(process.id, Channel::error, std::move(error.ours));
+  connect(process.id, Channel::pmi, std::move(pmi.ours));
+  running_[pid] = process.id;
+}
+
+void LocalHost::connect(ProcessId process, Channel channel, Descriptor descriptor) {
+  auto& connection = connections_[process][static_cast<int>(channel)];
+  connection = std::make_unique<Connection>(loop_, std::move(descriptor),
+                                            [this, process, channel](std::string_view bytes) {
+                                              if (bytes.empty())
+                                                return events_.closed(process, channel);
+                                              events_.received(process, channel, bytes);
+                                            });
+  if (output_held_ && channel != Channel::pmi) connection->hold(true);
+}
+
+void LocalHost::send(ProcessId process, Channel channel, std::string_view bytes) {
+  connections_.at(process)[static_cast<int>(channel)]->send(bytes);
+}
+
+void LocalHost::hold_output(bool held) {
+  output_held_ = held;
+  for (const auto& [process, connections] : connections_) {
+    for (const Channel channel : {Channel::output, Channel::error}) {
+      if (const auto& connection = connections[static_cast<int>(channel)]) connection->hold(held);
+    }
+  }
+}
+
+void LocalHost::signal(int signal) {
+  std::set<pid_t> groups;
+  for (const auto& [pid, process] : running_) groups.insert(pid);
+  for (const pid_t child : children()) groups.insert(getpgid(child));
+  for (const pid_t group : groups) {
+    if (group > 1 && group != getpgrp()) killpg(group, signal);
+  }
+}
+
+void LocalHost::kill() {
+  signal(SIGKILL);
+  running_.clear();
+  kill_descendants();
+  for (const auto& [process, connections] : connections_) {
+    for (const auto& connection : connections) {
+      if (!connection) continue;
+      connection->drain();
+      connection->close();
+    }
+  }
+  events_.emptied();
+}
+
+void LocalHost::reap() {
+  int status = 0;
+  pid_t pid = 0;
+  while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+    const auto ended = running_.extract(pid);
+    if (!ended) continue;  // An adopted orphan.
+    for (const auto& connection : connections_.at(ended.mapped())) connection->drain();
+    events_.exited(ended.mapped(), WIFSIGNALED(status) ? Exit{.signal = WTERMSIG(status)}
+                                                       : Exit{.code = WEXITSTATUS(status)});
+  }
+  if (pid < 0) kill();  // No child is left, so this only closes the connections.
+}
+
+}  // namespace tagline::launcher

@@ -1,0 +1,46 @@
+// The processes on the host that this program runs on: starting, connecting, signalling, reaping.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+
+#include "launcher/host/host.hpp"
+#include "launcher/host/spawn.hpp"
+#include "launcher/system/connection.hpp"
+#include "launcher/system/signals.hpp"
+
+namespace tagline::launcher {
+
+// It treats every child of this process as its own, so make it in the keeper.
+class LocalHost final : public Host {
+ public:
+  LocalHost(EventLoop& loop, HostEvents& events, const Inheritance& inheritance);
+  ~LocalHost() override;
+
+  void start(const HostPlan& plan) override;
+  void send(ProcessId process, Channel channel, std::string_view bytes) override;
+  void hold_output(bool held) override;
+  void signal(int signal) override;
+  void kill() override;
+
+ private:
+  using Connections = std::array<std::unique_ptr<Connection>, channel_count>;
+
+  void start_all(const HostPlan& plan);
+  void start_one(const ProcessPlan& process, SpawnRequest request, bool output_is_terminal);
+  void connect(ProcessId process, Channel channel, Descriptor descriptor);
+  void reap();
+
+  EventLoop& loop_;
+  HostEvents& events_;
+  Inheritance inheritance_;
+  // /dev/null. In each process the PMI socket takes its number, which is low enough for a shell.
+  Descriptor nothing_;
+  SignalWatch child_watch_;
+  std::map<ProcessId, Connections> connections_;
+  std::map<pid_t, ProcessId> running_;
+  bool output_held_ = false;
+};
+
+}  // namespace tagline::launcher

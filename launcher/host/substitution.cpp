@@ -1,0 +1,159 @@
+#include "launcher/host/substitution.hpp"
+
+#include "launcher/host/elf_file.hpp"
+#include "launcher/system/failure.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+// This, followed by a variable's name, lists what was added to that variable.
+constexpr std::string_view added_prefix = "TAGLINE_JOB_ADDED_";
+
+class Substitution {
+ public:
+  Substitution(Program& program, const std::string& path, const Installation& installation)
+      : program_(program), installation_(installation), needs_(read_loader_needs(path)) {}
+
+  void apply(const std::string& abi) {
+    if (needs_.is_foreign) return;
+    const AbiLibrary* named = find_library(
+        [&](const AbiLibrary& library) { return contains(needs_.libraries, library.soname); });
+    if (named) {
+      if (abi != "auto" && abi != named->abi) {
+        throw Failure(status::usage, name(), " is built for the ", named->abi, " ABI (",
+                      named->soname, "), not for --abi ", abi);
+      }
+      require(*named);
+      put_on_path(*named);
+      if (!is_shadowed(*named)) return;
+      // LD_PRELOAD cannot hold a path with a space in it.
+      if (abi == "auto" && has_space(*named)) return audit();
+      preload(*named);
+    } else if (abi != "auto") {
+      const AbiLibrary& chosen =
+          *find_library([&](const AbiLibrary& library) { return abi == library.abi; });
+      require(chosen);
+      put_on_path(chosen);
+      preload(chosen);
+    } else {
+      const bool audits = tolerates_audit();
+      for (const AbiLibrary& library : abi_libraries()) {
+        if (is_installed(library) && (*library.folder || !audits)) put_on_path(library);
+      }
+      if (audits) audit();
+    }
+  }
+
+ private:
+  enum class End { front, back };
+
+  template <class Predicate>
+  static const AbiLibrary* find_library(Predicate matches) {
+    const auto libraries = abi_libraries();
+    const auto found = std::find_if(libraries.begin(), libraries.end(), matches);
+    return found == libraries.end() ? nullptr : &*found;
+  }
+
+  const std::string& name() const { return program_.command.front(); }
+  std::string variable(const char* name) const { return value_of(program_.environment, name); }
+  bool is_installed(const AbiLibrary& library) const {
+    return exists(installation_.path_of(library));
+  }
+  bool has_space(const AbiLibrary& library) const {
+    return installation_.path_of(library).find(' ') != std::string::npos;
+  }
+
+  void require(const AbiLibrary& library) const {
+    if (is_installed(library)) return;
+    throw Failure(status::failed, "cannot run ", name(),
+                  " on Tagline: ", installation_.path_of(library), " is not installed; build the ",
+                  library.abi, " ABI, or use --abi none");
+  }
+
+  // Whether the loader would come to another library of this name first.
+  bool is_shadowed(const AbiLibrary& library) const {
+    Words directories = needs_.first_directories;
+    append(directories, split(variable("LD_LIBRARY_PATH"), ':'));
+    for (const std::string& directory : directories) {
+      const std::string path = text(directory.empty() ? "." : directory, "/", library.soname);
+      if (exists(path)) return real_path(path) != real_path(installation_.path_of(library));
+    }
+    return true;
+  }
+
+  // Under an audit module Valgrind reports false errors, and ThreadSanitizer cannot be loaded.
+  bool tolerates_audit() const {
+    const auto objects = [](const std::string& word) {
+      const std::string file = base_name(word);
+      return is_among(file, "valgrind valgrind.bin") || file.starts_with("libtsan.");
+    };
+    return std::none_of(program_.command.begin(), program_.command.end(), objects) &&
+           std::none_of(needs_.libraries.begin(), needs_.libraries.end(), objects);
+  }
+
+  // The library directory itself may hold anything, so it must not override the user's choices.
+  void put_on_path(const AbiLibrary& library) {
+    add("LD_LIBRARY_PATH", installation_.folder_of(library),
+        *library.folder ? End::front : End::back);
+  }
+
+  // At the back, so that a profiling library that the user preloads still comes first.
+  void preload(const AbiLibrary& library) {
+    add("LD_PRELOAD", has_space(library) ? library.soname : installation_.path_of(library),
+        End::back);
+    // AddressSanitizer insists on being first, lest malloc be replaced. Tagline does not replace
+    // it.
+    add("ASAN_OPTIONS", "verify_asan_link_order=0", End::front);
+  }
+
+  void audit() {
+    if (!exists(installation_.audit_module())) return;
+    for (const AbiLibrary& library : abi_libraries()) {
+      if (is_installed(library)) {
+        add("TAGLINE_JOB_LIBRARIES", installation_.path_of(library), End::back);
+      }
+    }
+    add("LD_AUDIT", installation_.audit_module(), End::back);
+    // With an audit module, the loader sizes static TLS before it has seen the program's libraries.
+    add("GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=8192", End::front);
+  }
+
+  void add(const char* list, const std::string& entry, End end) {
+    Words entries = split(variable(list), ':');
+    if (end == End::back ? contains(entries, entry) : !entries.empty() && entries[0] == entry) {
+      return;
+    }
+    entries.insert(end == End::front ? entries.begin() : entries.end(), entry);
+    program_.environment[list] = join(entries, ':');
+    std::string& added = program_.environment[text(added_prefix, list)];
+    added += text(added.empty() ? "" : ":", entry);
+  }
+
+  Program& program_;
+  const Installation& installation_;
+  LoaderNeeds needs_;
+};
+
+}  // namespace
+
+void substitute(Program& program, const std::string& path, const std::string& abi,
+                const Installation& installation) {
+  if (abi != "none") Substitution(program, path, installation).apply(abi);
+}
+
+void undo_substitution(Environment& environment) {
+  for (const auto& [record, added] : Environment(environment)) {
+    if (!record.starts_with(added_prefix)) continue;
+    const std::string list = record.substr(added_prefix.size());
+    Words entries = split(value_of(environment, list), ':');
+    for (const std::string& entry : split(added, ':')) {
+      const auto found = std::find(entries.begin(), entries.end(), entry);
+      if (found != entries.end()) entries.erase(found);
+    }
+    environment[list] = join(entries, ':');
+    if (entries.empty()) environment.erase(list);
+    environment.erase(record);
+  }
+}
+
+}  // namespace tagline::launcher

@@ -1,0 +1,18 @@
+// Making a program load Tagline in place of the MPI library that it was built with.
+#pragma once
+
+#include <string>
+
+#include "launcher/host/host.hpp"
+#include "launcher/system/installation.hpp"
+
+namespace tagline::launcher {
+
+// Changes the program's environment. `path` is its file, and `abi` the value of --abi.
+void substitute(Program& program, const std::string& path, const std::string& abi,
+                const Installation& installation);
+
+// Takes out what an outer mpiexec put in, and leaves the user's own entries.
+void undo_substitution(Environment& environment);
+
+}  // namespace tagline::launcher

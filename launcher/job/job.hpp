@@ -1,0 +1,59 @@
+// One MPI_COMM_WORLD: its PMI server, and the verdict on each rank that ends.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "launcher/host/host.hpp"
+#include "launcher/job/pmi_server.hpp"
+#include "launcher/system/event_loop.hpp"
+
+namespace tagline::launcher {
+
+class Job final : private PmiServer::Owner {
+ public:
+  class Owner {
+   public:
+    virtual void send(ProcessId process, Channel channel, std::string_view bytes) = 0;
+    // A failure that the other ranks cannot outlive.
+    virtual void end(int status, const std::string& reason) = 0;
+    // A failure after which they may still finish their own work.
+    virtual void record(int status, const std::string& reason) = 0;
+
+   protected:
+    ~Owner() = default;
+  };
+
+  // Rank r is the process first_process + r.
+  Job(EventLoop& loop, Owner& owner, ProcessId first_process, const std::vector<Program>& programs);
+
+  int size() const { return static_cast<int>(ranks_.size()); }
+  int program_of(int rank) const { return ranks_[rank].program; }
+
+  void received(int rank, std::string_view bytes) { server_.receive(rank, bytes); }
+  void disconnected(int rank);
+  void exited(int rank, Exit exit);
+
+ private:
+  struct Rank {
+    int program;
+    bool exited = false;
+  };
+
+  static std::vector<Rank> ranks_of(const std::vector<Program>& programs);
+  PmiServer::Layout layout() const;
+  std::string name_of(int rank) const;
+
+  void reply(int rank, std::string_view line) override;
+  void aborted(int rank, int exit_code) override;
+  void broken(int rank, const std::string& what) override;
+
+  EventLoop& loop_;
+  Owner& owner_;
+  ProcessId first_process_;
+  Words program_names_;
+  std::vector<Rank> ranks_;
+  PmiServer server_;
+};
+
+}  // namespace tagline::launcher

@@ -1,0 +1,166 @@
+#include "launcher/job/pmi_server.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "launcher/system/words.hpp"
+#include "runtime/base/text.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+// These include the NUL. MPICH's client crashes if values may be longer.
+constexpr std::size_t name_limit = 256;
+constexpr std::size_t key_limit = 64;
+constexpr std::size_t value_limit = 1024;
+constexpr std::size_t line_limit = 64 * 1024;
+
+// Pairs are split at their first '='. A value may hold spaces, so it reaches to the end of the
+// line.
+std::map<std::string, std::string> parse(std::string_view line) {
+  std::map<std::string, std::string> pairs;
+  while (!line.empty()) {
+    const std::size_t end = line.starts_with("value=") ? line.size() : line.find(' ');
+    const std::string_view pair = line.substr(0, end);
+    if (const std::size_t equals = pair.find('='); equals != std::string_view::npos) {
+      pairs.emplace(pair.substr(0, equals), pair.substr(equals + 1));
+    }
+    line.remove_prefix(std::min(pair.size() + 1, line.size()));
+  }
+  return pairs;
+}
+
+}  // namespace
+
+PmiServer::PmiServer(Owner& owner, Layout layout)
+    : owner_(owner), layout_(std::move(layout)), clients_(layout_.program_of_rank.size()) {
+  values_["PMI_process_mapping"] = layout_.process_mapping;
+}
+
+void PmiServer::receive(int rank, std::string_view bytes) {
+  std::string& partial = clients_[rank].partial_line;
+  for (std::size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos;) {
+    take_line(rank, std::exchange(partial, {}).append(bytes.substr(0, end)));
+    bytes.remove_prefix(end + 1);
+  }
+  if (partial.append(bytes).size() > line_limit) {
+    partial.clear();
+    owner_.broken(rank, "wrote something other than PMI to the descriptor in PMI_FD");
+  }
+  serve(rank);
+  while (waiting_.size() == clients_.size()) release_barrier();
+  check_barrier();
+}
+
+void PmiServer::depart(int rank) {
+  if (std::exchange(clients_[rank].departed, true)) return;
+  departed_.push_back(rank);
+  check_barrier();
+}
+
+// What a request says of the rank's state counts at once, even if its answer has to wait.
+void PmiServer::take_line(int rank, std::string_view line) {
+  Client& client = clients_[rank];
+  if (client.spawn_block || line == "mcmd=spawn") return take_spawn_line(rank, line);
+  if (line.empty()) return;
+  Request request = parse(line);
+  const std::string& command = request["cmd"];
+  if (command == "abort") {
+    return owner_.aborted(rank, static_cast<int>(parse_integer(request["exitcode"]).value_or(1)));
+  }
+  if (command == "init" && request["pmi_version"] == "1") {
+    if (std::exchange(client.open, true)) {
+      return owner_.broken(rank, "started an MPI program after one that did not call MPI_Finalize");
+    }
+  } else if (command == "finalize") {
+    client.open = false;
+    client.finalized = true;
+  }
+  client.unanswered.push_back(std::move(request));
+}
+
+// A spawn request has a block of lines for each program, and gets one answer after the last.
+void PmiServer::take_spawn_line(int rank, std::string_view line) {
+  Client& client = clients_[rank];
+  Request& block = client.spawn_block ? *client.spawn_block : client.spawn_block.emplace();
+  if (line != "endcmd") return block.merge(parse(line));
+  if (block["spawnssofar"] == block["totspawns"]) client.unanswered.push_back({{"cmd", "spawn"}});
+  client.spawn_block.reset();
+}
+
+void PmiServer::serve(int rank) {
+  Client& client = clients_[rank];
+  while (!client.in_barrier && !client.unanswered.empty()) {
+    Request request = std::move(client.unanswered.front());
+    client.unanswered.pop_front();
+    if (request["cmd"] == "barrier_in") {
+      client.in_barrier = true;
+      waiting_.push_back(rank);
+    } else if (const std::string line = answer(rank, request); !line.empty()) {
+      owner_.reply(rank, text("cmd=", line, "\n"));
+    } else {
+      owner_.broken(rank, text("sent a request that PMI-1 does not have: cmd=",
+                               request["cmd"].substr(0, key_limit)));
+    }
+  }
+}
+
+void PmiServer::release_barrier() {
+  for (const int rank : std::exchange(waiting_, {})) {
+    clients_[rank].in_barrier = false;
+    owner_.reply(rank, "cmd=barrier_out\n");
+    serve(rank);
+  }
+}
+
+void PmiServer::check_barrier() {
+  if (waiting_.empty() || departed_.empty()) return;
+  const auto absent = std::find_if(departed_.begin(), departed_.end(),
+                                   [&](int rank) { return !clients_[rank].in_barrier; });
+  const auto stuck = std::find_if(waiting_.begin(), waiting_.end(),
+                                  [&](int rank) { return !clients_[rank].departed; });
+  if (absent == departed_.end() || stuck == waiting_.end()) return;
+  owner_.broken(*absent, text(clients_[*absent].finalized ? "has left the job"
+                                                          : "left without calling MPI_Init",
+                              ", but rank ", *stuck, " waits for it to start MPI"));
+}
+
+std::string PmiServer::answer(int rank, Request& request) {
+  const std::string& command = request["cmd"];
+  if (command == "put") return put(request);
+  if (command == "get") return get(request);
+  if (command == "init") {
+    return text("response_to_init pmi_version=1 pmi_subversion=1 rc=",
+                request["pmi_version"] == "1" ? 0 : -1);
+  }
+  if (command == "get_maxes") {
+    return text("maxes kvsname_max=", name_limit, " keylen_max=", key_limit,
+                " vallen_max=", value_limit);
+  }
+  if (command == "get_my_kvsname") return text("my_kvsname kvsname=", layout_.name);
+  if (command == "get_appnum") return text("appnum appnum=", layout_.program_of_rank[rank]);
+  if (command == "get_universe_size") return text("universe_size size=", layout_.universe_size);
+  if (command == "finalize") return "finalize_ack";
+  if (is_among(command, "spawn publish_name unpublish_name lookup_name")) {
+    return text(command.substr(0, command.find('_')), "_result rc=-1 msg=not_supported");
+  }
+  return "";
+}
+
+std::string PmiServer::put(Request& request) {
+  const std::string& key = request["key"];
+  if (request["kvsname"] != layout_.name) return "put_result rc=-1 msg=unknown_kvsname";
+  if (key.empty() || key.size() >= key_limit) return "put_result rc=-1 msg=invalid_key";
+  if (request["value"].size() >= value_limit) return "put_result rc=-1 msg=value_too_long";
+  values_[key] = std::move(request["value"]);
+  return "put_result rc=0";
+}
+
+std::string PmiServer::get(Request& request) const {
+  if (request["kvsname"] != layout_.name) return "get_result rc=-1 msg=unknown_kvsname";
+  const auto found = values_.find(request["key"]);
+  if (found == values_.end()) return "get_result rc=-1 msg=key_not_found";
+  return text("get_result rc=0 value=", found->second);
+}
+
+}  // namespace tagline::launcher

@@ -1,0 +1,75 @@
+// The PMI-1 wire protocol for one job: its key-value space and its barrier. It does no I/O itself.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tagline::launcher {
+
+class PmiServer {
+ public:
+  class Owner {
+   public:
+    virtual void reply(int rank, std::string_view line) = 0;
+    virtual void aborted(int rank, int exit_code) = 0;
+    // The job cannot go on because of this rank. `what` continues the sentence "rank 3 ...".
+    virtual void broken(int rank, const std::string& what) = 0;
+
+   protected:
+    ~Owner() = default;
+  };
+
+  struct Layout {
+    std::string name;
+    std::vector<int> program_of_rank;
+    std::string process_mapping;
+    int universe_size = 0;
+  };
+
+  PmiServer(Owner& owner, Layout layout);
+
+  // Bytes from a rank, cut anywhere.
+  void receive(int rank, std::string_view bytes);
+  // The rank will send no more.
+  void depart(int rank);
+
+  // Whether the rank has sent init with no finalize after it.
+  bool is_open(int rank) const { return clients_[rank].open; }
+  bool has_finalized(int rank) const { return clients_[rank].finalized; }
+
+ private:
+  using Request = std::map<std::string, std::string>;
+
+  struct Client {
+    std::string partial_line;
+    std::deque<Request> unanswered;  // Replies keep their order, so these wait for the barrier.
+    std::optional<Request> spawn_block;
+    bool open = false;
+    bool finalized = false;
+    bool in_barrier = false;
+    bool departed = false;
+  };
+
+  void take_line(int rank, std::string_view line);
+  void take_spawn_line(int rank, std::string_view line);
+  void serve(int rank);
+  void release_barrier();
+  void check_barrier();
+  // Empty if the request is unknown.
+  std::string answer(int rank, Request& request);
+  std::string put(Request& request);
+  std::string get(Request& request) const;
+
+  Owner& owner_;
+  Layout layout_;
+  std::vector<Client> clients_;
+  std::map<std::string, std::string> values_;
+  std::vector<int> waiting_;
+  std::vector<int> departed_;
+};
+
+}  // namespace tagline::launcher

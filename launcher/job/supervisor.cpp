@@ -1,0 +1,127 @@
+#include "launcher/job/supervisor.hpp"
+
+#include "launcher/host/local_host.hpp"
+#include "launcher/system/failure.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+// Ranks that print faster than the output is read wait once this much is queued.
+constexpr std::size_t backlog_limit = 1 << 20;
+
+}  // namespace
+
+Supervisor::Supervisor(const Options& options, const Keeper& keeper)
+    : options_(options),
+      host_(
+          std::make_unique<LocalHost>(loop_, static_cast<HostEvents&>(*this), keeper.inheritance)),
+      signal_watch_(loop_, keeper.signals, [this](int signal) { signalled(signal); }),
+      output_(loop_, [this] { output_changed(); }) {}
+
+int Supervisor::run() {
+  for (const std::string& warning : options_.warnings) output_.say(text("warning: ", warning));
+  if (options_.timeout > Duration::zero()) {
+    loop_.after(options_.timeout, [this] {
+      interrupt(status::timed_out, "the job reached its time limit", SIGTERM);
+    });
+  }
+  start_job(options_.programs);
+  while (!emptied_ || (output_.backlog() > 0 && !output_abandoned_)) loop_.turn();
+  return status_.value_or(0);
+}
+
+void Supervisor::start_job(const std::vector<Program>& programs) {
+  const auto first = static_cast<ProcessId>(processes_.size());
+  Job& job = *jobs_.emplace_back(
+      std::make_unique<Job>(loop_, static_cast<Job::Owner&>(*this), first, programs));
+  HostPlan plan{.programs = programs,
+                .job_size = job.size(),
+                .abi = options_.abi,
+                .binding = options_.binding,
+                .report_bindings = options_.report_bindings,
+                .output_is_terminal = isatty(STDOUT_FILENO) == 1};
+  for (int rank = 0; rank < job.size(); ++rank) {
+    const ProcessId id = first + rank;
+    processes_.push_back({&job, rank});
+    output_.add_process(id, options_.label ? text("[", rank, "] ") : "", job.size() == 1);
+    plan.processes.push_back({id, rank, job.program_of(rank), id == options_.input_rank});
+  }
+  running_ += job.size();
+  host_->start(plan);
+}
+
+void Supervisor::signalled(int signal) {
+  switch (signal) {
+    case front_died_signal: stopping_ = output_abandoned_ = true; return host_->kill();
+    case SIGTSTP: return host_->signal(SIGSTOP);  // A rank may ignore SIGTSTP, but not this.
+    case SIGCONT:
+    case SIGUSR1:
+    case SIGUSR2: return host_->signal(signal);
+    default:
+      interrupt(status::of_signal(signal), text("ending the job on ", describe_signal(signal)),
+                signal);
+  }
+}
+
+void Supervisor::output_changed() {
+  const bool held = output_.backlog() > (output_held_ ? backlog_limit / 2 : backlog_limit);
+  if (std::exchange(output_held_, held) != held) host_->hold_output(held);
+
+  const int error = output_.error();
+  if (error == 0 || std::exchange(output_failed_, true)) return;
+  if (error != EPIPE) {
+    return end(status::failed, text("cannot write the job's output: ", system_reason(error)));
+  }
+  // As for any command in a pipeline, a reader that has had enough is no cause for a message.
+  status_ = status_.value_or(status::of_signal(SIGPIPE));
+  stop_processes(SIGTERM);
+}
+
+void Supervisor::stop_processes(int signal) {
+  if (std::exchange(stopping_, true)) return;
+  host_->signal(signal);
+  host_->signal(SIGCONT);  // A stopped process would not act on it.
+  loop_.after(options_.grace, [this] { host_->kill(); });
+}
+
+void Supervisor::interrupt(int status, const std::string& reason, int signal) {
+  record(status, reason);
+  stop_processes(signal);
+  loop_.after(options_.grace + Duration(500), [this] { output_abandoned_ = true; });
+}
+
+void Supervisor::received(ProcessId process, Channel channel, std::string_view bytes) {
+  if (channel != Channel::pmi) return output_.print(process, channel, bytes);
+  processes_[process].job->received(processes_[process].rank, bytes);
+}
+
+void Supervisor::closed(ProcessId process, Channel channel) {
+  if (channel != Channel::pmi) return output_.flush(process, channel);
+  processes_[process].job->disconnected(processes_[process].rank);
+}
+
+void Supervisor::exited(ProcessId process, Exit exit) {
+  output_.flush(process, Channel::output);
+  output_.flush(process, Channel::error);
+  processes_[process].job->exited(processes_[process].rank, exit);
+  // What the ranks started, such as a tee for their output, gets a moment to finish by itself.
+  if (--running_ == 0) loop_.after(options_.grace, [this] { host_->kill(); });
+}
+
+void Supervisor::send(ProcessId process, Channel channel, std::string_view bytes) {
+  host_->send(process, channel, bytes);
+}
+
+void Supervisor::end(int status, const std::string& reason) {
+  record(status, reason);
+  stop_processes(SIGTERM);
+}
+
+// Once the processes are being stopped, their failures are only consequences.
+void Supervisor::record(int status, const std::string& reason) {
+  if (stopping_) return;
+  status_ = status_.value_or(status);
+  output_.say(reason);
+}
+
+}  // namespace tagline::launcher

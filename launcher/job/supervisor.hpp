@@ -1,0 +1,64 @@
+// One run of mpiexec: routes events between host, jobs and output, and decides how the run ends.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "launcher/command/options.hpp"
+#include "launcher/job/job.hpp"
+#include "launcher/job/output.hpp"
+#include "launcher/system/family.hpp"
+#include "launcher/system/signals.hpp"
+
+namespace tagline::launcher {
+
+class Supervisor final : private HostEvents, private Job::Owner {
+ public:
+  Supervisor(const Options& options, const Keeper& keeper);
+
+  // Gives mpiexec's exit status.
+  int run();
+
+ private:
+  struct Process {
+    Job* job;
+    int rank;
+  };
+
+  void start_job(const std::vector<Program>& programs);
+  void signalled(int signal);
+  void output_changed();
+  // Sends the signal now and SIGKILL after the grace period, unless that has been done.
+  void stop_processes(int signal);
+  // Ends the run for a reason from outside, even if the reader of the output has stalled.
+  void interrupt(int status, const std::string& reason, int signal);
+
+  void received(ProcessId process, Channel channel, std::string_view bytes) override;
+  void closed(ProcessId process, Channel channel) override;
+  void exited(ProcessId process, Exit exit) override;
+  void emptied() override { emptied_ = true; }
+  void start_failed(int status, const std::string& reason) override { end(status, reason); }
+  void noted(const std::string& message) override { output_.say(message); }
+
+  void send(ProcessId process, Channel channel, std::string_view bytes) override;
+  void end(int status, const std::string& reason) override;
+  void record(int status, const std::string& reason) override;
+
+  const Options& options_;
+  EventLoop loop_;
+  std::unique_ptr<Host> host_;
+  SignalWatch signal_watch_;
+  Output output_;
+  std::vector<std::unique_ptr<Job>> jobs_;
+  std::vector<Process> processes_;  // By ProcessId.
+  int running_ = 0;
+  std::optional<int> status_;  // Of the first failure.
+  bool stopping_ = false;
+  bool emptied_ = false;
+  bool output_held_ = false;
+  bool output_failed_ = false;
+  bool output_abandoned_ = false;
+};
+
+}  // namespace tagline::launcher

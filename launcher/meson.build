@@ -1,0 +1,59 @@
+layout = configuration_data()
+foreach directory : ['prefix', 'bindir', 'libdir', 'includedir']
+  layout.set_quoted('TAGLINE_' + directory.to_upper(), get_option(directory))
+endforeach
+configure_file(output: 'layout.hpp', configuration: layout)
+
+launcher_library = static_library('launcher',
+  files(
+    'command/information.cpp',
+    'command/options.cpp',
+    'command/rank_environment.cpp',
+    'host/binding.cpp',
+    'host/cpus.cpp',
+    'host/elf_file.cpp',
+    'host/local_host.cpp',
+    'host/spawn.cpp',
+    'host/substitution.cpp',
+    'job/job.cpp',
+    'job/output.cpp',
+    'job/pmi_server.cpp',
+    'job/sink.cpp',
+    'job/supervisor.cpp',
+    'system/connection.cpp',
+    'system/event_loop.cpp',
+    'system/family.cpp',
+    'system/installation.cpp',
+    'system/signals.cpp',
+    'wrapper/wrapper.cpp',
+  ),
+  include_directories: root_include,
+  dependencies: hwloc,
+)
+launcher = declare_dependency(
+  link_with: launcher_library,
+  dependencies: [runtime, hwloc, cxx.find_library('util', required: false)],
+)
+
+# Loading the C++ library would take about as long as the rest of mpiexec's work. And a rank may run
+# these programs with an older one on its library path.
+static_cxx = get_option('b_sanitize') != 'none' ? [] : cxx.get_supported_link_arguments(
+  '-static-libstdc++', '-static-libgcc')
+
+mpiexec = executable('mpiexec', 'mpiexec.cpp',
+  dependencies: launcher, link_args: static_cxx, install: true)
+mpicc = executable('mpicc', 'wrapper/mpicc.cpp',
+  dependencies: launcher, link_args: static_cxx, install: true)
+mpicxx = executable('mpicxx', 'wrapper/mpicxx.cpp',
+  dependencies: launcher, link_args: static_cxx, install: true)
+install_symlink('mpirun', pointing_to: 'mpiexec', install_dir: get_option('bindir'))
+install_symlink('mpic++', pointing_to: 'mpicxx', install_dir: get_option('bindir'))
+
+audit_module = shared_module('audit', 'host/audit.c',
+  name_prefix: '',
+  c_args: ['-D_GNU_SOURCE', '-ffreestanding', '-fno-stack-protector'],
+  link_args: ['-nostdlib'],
+  override_options: ['b_sanitize=none', 'b_coverage=false'],
+  install: true,
+  install_dir: get_option('libdir') / 'tagline',
+)

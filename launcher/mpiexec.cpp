@@ -1,0 +1,72 @@
+// mpiexec: reads the command line, becomes a front and a keeper, and supervises the job.
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "launcher/command/information.hpp"
+#include "launcher/command/options.hpp"
+#include "launcher/job/supervisor.hpp"
+#include "launcher/system/failure.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+// If one were closed, the next descriptor to be opened would be taken for it.
+void open_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) checked(open("/dev/null", O_RDWR), "open /dev/null");
+  }
+}
+
+// If a rank started this mpiexec, the new ranks must not inherit that rank's socket.
+void close_outer_socket(const Environment& environment) {
+  const auto descriptor = parse_integer(value_of(environment, "PMI_FD")).value_or(-1);
+  struct stat file{};
+  if (descriptor > STDERR_FILENO && fstat(static_cast<int>(descriptor), &file) == 0 &&
+      text(file.st_ino) == value_of(environment, "TAGLINE_JOB_SOCKET")) {
+    close(static_cast<int>(descriptor));
+  }
+}
+
+// Ranks are outside the terminal's job control, so nothing would stop them taking the shell's
+// input.
+bool is_in_background() {
+  const pid_t foreground = tcgetpgrp(STDIN_FILENO);
+  return foreground > 0 && foreground != getpgrp();
+}
+
+int print(const std::string& answer) {
+  checked(std::fputs(answer.c_str(), stdout), "write");
+  return checked(std::fflush(stdout), "write");
+}
+
+int run(const Words& arguments) {
+  open_standard_descriptors();
+  const Environment environment = current_environment();
+  Options options = parse_options(arguments, environment);
+  switch (options.action) {
+    case Options::Action::help: return print(help_text());
+    case Options::Action::version: return print(version_text());
+    case Options::Action::info: return print(info_text());
+    case Options::Action::run: break;
+  }
+  close_outer_socket(environment);
+  if (is_in_background()) options.input_rank = Options::no_rank;
+  return Supervisor(options, fork_keeper()).run();
+}
+
+}  // namespace
+}  // namespace tagline::launcher
+
+int main(int count, char** arguments) {
+  using namespace tagline::launcher;
+  try {
+    return run(Words(arguments + 1, arguments + count));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "mpiexec: %s\n", error.what());
+    const auto* failure = dynamic_cast<const Failure*>(&error);
+    return failure ? failure->status() : status::failed;
+  }
+}

@@ -1,0 +1,158 @@
+#include "launcher/wrapper/wrapper.hpp"
+
+#include <unistd.h>
+
+#include <cctype>
+#include <cstdio>
+
+#include "launcher/system/environment.hpp"
+#include "launcher/system/failure.hpp"
+#include "launcher/system/installation.hpp"
+#include "runtime/config.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+// For a shell. CMake reads a quoted path only in the form -I"a b", with the flag left outside.
+std::string quoted(const std::string& word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) ||
+           std::string_view("-_./=,:+@%").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return word;
+  const std::size_t flag = word.starts_with("-I") || word.starts_with("-L") ? 2 : 0;
+  std::string result = word.substr(0, flag) + '"';
+  for (const char c : word.substr(flag)) {
+    if (c == '"' || c == '\\' || c == '$' || c == '`') result += '\\';
+    result += c;
+  }
+  return result + '"';
+}
+
+std::string command_line(Words words) {
+  for (std::string& word : words) word = quoted(word);
+  return join(words, ' ');
+}
+
+std::string chosen_compiler(const Language& language) {
+  const SettingDefinition& setting = setting_definitions()[static_cast<int>(language.compiler)];
+  const Environment environment = current_environment();
+  for (const std::string& name :
+       split(text(setting.variable, " ", language.compiler_variables), ' ')) {
+    if (std::string value = value_of(environment, name); !value.empty()) return value;
+  }
+  return setting.fallback;
+}
+
+class Wrapper {
+ public:
+  Wrapper(const Language& language, const Words& arguments)
+      : language_(language), compiler_(chosen_compiler(language)) {
+    for (const std::string& argument : arguments) {
+      const std::string option = argument.starts_with("--") ? argument.substr(1) : argument;
+      if (option.starts_with("-showme:") ||
+          is_among(option,
+                   "-show -showme -compile-info -compile_info -link-info -link_info "
+                   "-show-compile-info -show-link-info")) {
+        question_ = option;
+      } else if (argument.starts_with(language.compiler_option)) {
+        compiler_ = argument.substr(argument.find('=') + 1);
+      } else {
+        arguments_.push_back(argument);
+      }
+    }
+  }
+
+  int run() const {
+    if (!question_.empty()) {
+      checked(std::puts(answer().c_str()), "write");
+      return checked(std::fflush(stdout), "write");
+    }
+    const Words words = command(has_input() && !stops_before_linking());
+    execvp(words.front().c_str(), pointers_to(words).data());
+    const int error = errno;
+    throw Failure(error == ENOENT ? status::not_found : status::not_executable, "cannot run ",
+                  words.front(), ": ", system_reason(error), "; name a compiler in ",
+                  setting_definitions()[static_cast<int>(language_.compiler)].variable);
+  }
+
+ private:
+  Words compile_flags() const { return {"-I" + installation_.include_directory}; }
+
+  Words link_flags() const {
+    const std::string& directory = installation_.library_directory;
+    // -Wl splits at commas, and build tools cannot read it with quotes in it.
+    if (directory.find(',') != std::string::npos || quoted(directory) != directory) {
+      return {"-L" + directory, "-Xlinker", "-rpath", "-Xlinker", directory, "-lmpi_abi"};
+    }
+    return {"-L" + directory, "-Wl,-rpath," + directory, "-lmpi_abi"};
+  }
+
+  // With none, as in `mpicc -v`, a library on the command line would make the compiler try to link.
+  bool has_input() const {
+    return std::any_of(arguments_.begin(), arguments_.end(), [](const std::string& word) {
+      return !word.starts_with('-') || word == "-" || word.starts_with("-l") ||
+             word.starts_with("-Wl,");
+    });
+  }
+
+  bool stops_before_linking() const {
+    for (std::size_t i = 0; i < arguments_.size(); ++i) {
+      if (arguments_[i] == "-Xlinker") {
+        ++i;
+      } else if (is_among(arguments_[i], "-c -S -E -M -MM -fsyntax-only")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Words command(bool links) const {
+    Words words = split(compiler_, ' ');  // It may be "ccache gcc".
+    std::erase(words, "");
+    if (words.empty()) throw Failure(status::usage, "the name of the compiler is empty");
+    append(words, compile_flags());
+    append(words, arguments_);
+    if (links) append(words, link_flags());
+    return words;
+  }
+
+  std::string answer() const {
+    const auto asks = [&](const char* choices) { return is_among(question_, choices); };
+    if (asks("-show -showme")) return command_line(command(!stops_before_linking()));
+    if (asks("-compile-info -compile_info")) return command_line(command(false));
+    if (asks("-link-info -link_info")) return command_line(command(true));
+    if (asks("-showme:compile -show-compile-info")) return command_line(compile_flags());
+    if (asks("-showme:link -show-link-info")) return command_line(link_flags());
+    if (asks("-showme:command")) return compiler_;
+    if (asks("-showme:incdirs")) return quoted(installation_.include_directory);
+    if (asks("-showme:libdirs")) return quoted(installation_.library_directory);
+    if (asks("-showme:libs")) return "mpi_abi";
+    if (asks("-showme:version")) {
+      return text(language_.wrapper, ": Tagline " TAGLINE_VERSION " (Language: ", language_.name,
+                  ")");
+    }
+    throw Failure(
+        status::usage, "unknown option -", question_,
+        "; after --showme: use compile, link, command, incdirs, libdirs, libs or version");
+  }
+
+  const Language& language_;
+  Installation installation_ = Installation::of_this_program();
+  std::string compiler_;
+  std::string question_;
+  Words arguments_;
+};
+
+}  // namespace
+
+int wrap_compiler(const Language& language, int count, char** arguments) {
+  try {
+    return Wrapper(language, Words(arguments + 1, arguments + count)).run();
+  } catch (const Failure& failure) {
+    std::fprintf(stderr, "%s: %s\n", language.wrapper, failure.what());
+    return failure.status();
+  }
+}
+
+}  // namespace tagline::launcher
