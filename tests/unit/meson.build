@@ -1,5 +1,6 @@
 unit_tests = executable('unit_tests',
   files(
+    'custom_stream_test.cpp',
     'datatype_test.cpp',
     'reduction_test.cpp',
     'settings_test.cpp',
