@@ -40,8 +40,12 @@ launcher = declare_dependency(
 static_cxx = get_option('b_sanitize') != 'none' ? [] : cxx.get_supported_link_arguments(
   '-static-libstdc++', '-static-libgcc')
 
+hwloc_directory = hwloc.get_variable(pkgconfig: 'libdir', default_value: '/usr/lib')
+is_system_hwloc = hwloc_directory.startswith('/usr/lib') or hwloc_directory.startswith('/lib')
+
 mpiexec = executable('mpiexec', 'mpiexec.cpp',
-  dependencies: launcher, link_args: static_cxx, install: true)
+  dependencies: launcher, link_args: static_cxx, install: true,
+  install_rpath: is_system_hwloc ? '' : hwloc_directory)
 mpicc = executable('mpicc', 'wrapper/mpicc.cpp',
   dependencies: launcher, link_args: static_cxx, install: true)
 mpicxx = executable('mpicxx', 'wrapper/mpicxx.cpp',
@@ -57,3 +61,26 @@ audit_module = shared_module('audit', 'host/audit.c',
   install: true,
   install_dir: get_option('libdir') / 'tagline',
 )
+
+# The prefix is given from the file's own place, so that it can be moved.
+package_prefix = '${pcfiledir}/..'
+foreach level : get_option('libdir').split('/')
+  package_prefix += '/..'
+endforeach
+package_files = []
+foreach name : ['mpi-c.pc', 'mpi-cxx.pc']
+  package_files += configure_file(input: 'wrapper/mpi.pc.in', output: name,
+    configuration: {
+      'prefix': get_option('libdir').startswith('/') ? get_option('prefix') : package_prefix,
+      'includedir': '${prefix}' / get_option('includedir'),
+      'libdir': '${prefix}' / get_option('libdir'),
+      'version': meson.project_version(),
+    },
+    install_dir: get_option('libdir') / 'pkgconfig',
+  )
+endforeach
+
+install_man('man/mpiexec.1', 'man/mpicc.1')
+foreach alias, page : {'mpirun': 'mpiexec', 'mpicxx': 'mpicc', 'mpic++': 'mpicc'}
+  install_symlink(alias + '.1', pointing_to: page + '.1', install_dir: get_option('mandir') / 'man1')
+endforeach

@@ -37,7 +37,7 @@ class Parser {
   Section& first_or_own() { return sections_.size() == 1 ? all : own(); }
 
   const std::string& value() {
-    if (attached_) return value_ = *std::exchange(attached_, std::nullopt);
+    if (auto attached = std::exchange(attached_, std::nullopt)) return value_ = *attached;
     if (next_ == arguments_.size()) throw Failure(status::usage, option_, " needs a value");
     return value_ = arguments_[next_++];
   }

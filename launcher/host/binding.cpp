@@ -27,8 +27,10 @@ class Topology {
   // end, which visits every CPU, would take longer than the rest of a short job.
   explicit Topology(hwloc_obj_type_t wanted) {
     setenv("HWLOC_PLUGINS_PATH", "", 1);
-    setenv("HWLOC_COMPONENTS", "-x86", 0);
     checked(hwloc_topology_init(&topology_), "start hwloc");
+#if HWLOC_API_VERSION >= 0x00020100
+    hwloc_topology_set_components(topology_, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+#endif
     hwloc_topology_set_all_types_filter(topology_, HWLOC_TYPE_FILTER_KEEP_NONE);
     for (const hwloc_obj_type_t type : {HWLOC_OBJ_PACKAGE, HWLOC_OBJ_CORE, wanted}) {
       hwloc_topology_set_type_filter(topology_, type, HWLOC_TYPE_FILTER_KEEP_ALL);
@@ -66,6 +68,8 @@ class Topology {
 
 // Whole cores while there are enough of them, and hardware threads after that.
 std::vector<CpuList> even_shares(std::size_t ranks, const CpuList& allowed) {
+  // Two CPUs divide in only one way, so the smallest hosts are spared the discovery.
+  if (allowed.size() == 2) return {{allowed[0]}, {allowed[1]}};
   const Topology topology(HWLOC_OBJ_CORE);
   std::vector<CpuList> places = topology.places(HWLOC_OBJ_CORE, allowed);
   if (places.size() < ranks) places = topology.places(HWLOC_OBJ_PU, allowed);

@@ -72,7 +72,7 @@ const char* become_program(const Launch& launch) {
 
 // posix_spawn can set neither the CPUs nor the parent-death signal, and fork is slower.
 [[gnu::noinline]] pid_t start_child(Launch& launch) {
-  const pid_t child = vfork();
+  const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions): see above
   if (child != 0) return child;
   launch.failed_action = become_program(launch);
   launch.error = errno;

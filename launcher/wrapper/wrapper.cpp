@@ -129,8 +129,9 @@ class Wrapper {
     if (asks("-showme:libdirs")) return quoted(installation_.library_directory);
     if (asks("-showme:libs")) return "mpi_abi";
     if (asks("-showme:version")) {
-      return text(language_.wrapper, ": Tagline " TAGLINE_VERSION " (Language: ", language_.name,
-                  ")");
+      // Of all the wrappers that it finds, Meson takes the one whose first version is the highest.
+      return text(language_.wrapper,
+                  ": MPI 5.0.0, Tagline " TAGLINE_VERSION " (Language: ", language_.name, ")");
     }
     throw Failure(
         status::usage, "unknown option -", question_,

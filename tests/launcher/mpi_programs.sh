@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# mpiexec with real MPI programs.
+# shellcheck source=tests/launcher/common.sh
+source "$(dirname "$0")/common.sh"
+need_program mpicc.mpich
+
+client=$scratch/client
+mpicc "$root/tests/launcher/client.c" -o "$client"
+
+test_more_ranks_than_cores_just_run() {
+  run 0 mpiexec -n 9 "$client" : -n 7 "$client"
+  expect_lines {0..15}" of 16"
+}
+
+test_the_first_failure_is_named_and_gives_the_status() {
+  run 42 mpiexec -n 3 "$client" abort
+  grep -q "rank 1 (client) aborted the job with code 42" err
+  run 137 mpiexec -n 3 "$client" crash && expect_message "rank 1 (client) was killed by signal 9"
+  run 1 mpiexec -n 3 "$client" leave && expect_message "rank 1 (client) exited with status 0 without"
+  run 3 mpiexec -n 3 "$client" fail && expect_message "rank 1 (client) exited with status 3"
+  expect_lines {0..2}" of 3"
+  run 1 mpiexec -n 2 "$client" : true && expect_message "rank 2 (true) left without calling MPI_Init"
+}
+
+test_a_script_can_run_one_program_after_another() {
+  run 0 mpiexec -n 2 sh -c "$client && $client"
+  expect_lines {0,0,1,1}" of 2"
+}
+
+test_the_child_of_a_rank_is_no_rank() {
+  run 0 mpiexec -n 2 "$client" run "$client && mpiexec -n 3 $client"
+  expect_lines "0 of 1" {0,1}" of 2" {0..2}" of 3"
+}
+
+test_mpich_itself_can_use_the_pmi_server() {
+  mpicc.mpich "$root/tests/launcher/client.c" -o on_mpich
+  UCX_NET_DEVICES=lo run 0 mpiexec --abi none -n 3 ./on_mpich
+  expect_lines {0..2}" of 3"
+}
+
+run_tests

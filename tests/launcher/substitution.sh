@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Which library a program loads. Small stand-ins that print their owner take the place of both
+# Tagline's libraries and the other MPI's, in a prefix that has been moved.
+# shellcheck disable=SC2016 source=tests/launcher/common.sh
+source "$(dirname "$0")/common.sh"
+
+libraries=(libmpi_abi.so.1 tagline/mpich/{libmpi.so.12,libmpich.so.12} tagline/openmpi/libmpi.so.40)
+mkdir -p moved/bin moved/lib/tagline/{mpich,openmpi} other
+cp "$STAGE/bin/mpiexec" moved/bin
+cp "$STAGE/lib/tagline/audit.so" moved/lib/tagline
+PATH=$scratch/moved/bin:$PATH
+
+cc -fPIC -c -o ours.o -xc - <<<'const char* owner(void) { return "ours"; }'
+cc -fPIC -c -o theirs.o -xc - <<<'const char* owner(void) { return "theirs"; }'
+cc -c -o main.o -xc - <<<'int puts(const char*); const char* owner(void); int main() { puts(owner()); }'
+for library in "${libraries[@]}"; do
+  name=${library##*/}
+  cc -shared -Wl,-soname,"$name" ours.o -o "moved/lib/$library"
+  cc -shared -Wl,-soname,"$name" theirs.o -o "other/$name"
+  cc main.o "other/$name" -Wl,--enable-new-dtags,-rpath,'$ORIGIN/other' -o "runpath-$name"
+  cc main.o "other/$name" -Wl,--disable-new-dtags,-rpath,'$ORIGIN/other' -o "rpath-$name"
+done
+
+test_every_abi_is_replaced_directly_and_behind_a_script() {
+  local program
+  for program in "$scratch"/{runpath,rpath}-*; do
+    run 0 mpiexec "$program" : sh -c "$program" && expect_lines ours ours
+    LD_LIBRARY_PATH=$scratch/other run 0 mpiexec "$program" : sh -c "$program"
+    expect_lines ours ours
+    expect_equal "$(<err)" ""
+    run 0 mpiexec --abi none "$program" : sh -c "$program" && expect_lines theirs theirs
+  done
+}
+
+test_a_named_abi_is_not_audited() {
+  run 0 mpiexec --abi openmpi sh -c '"$0"; echo "audit=$LD_AUDIT"' "$scratch/rpath-libmpi.so.40"
+  expect_lines ours audit=
+  run 2 mpiexec --abi mpich "$scratch/rpath-libmpi.so.40"
+  expect_message "built for the openmpi ABI"
+}
+
+test_valgrind_is_not_audited() {
+  run 0 mpiexec sh -c 'echo "audit=$LD_AUDIT"' /usr/bin/valgrind && expect_lines audit=
+}
+
+test_an_inner_mpiexec_can_refuse() {
+  run 0 mpiexec mpiexec --abi none "$scratch/runpath-libmpi.so.12" && expect_lines theirs
+}
+
+test_a_prefix_may_have_a_space() {
+  cp -r "$scratch/moved" "a prefix"
+  run 0 "a prefix/bin/mpiexec" "$scratch/rpath-libmpi.so.12" && expect_lines ours
+}
+
+test_a_missing_library_is_named() {
+  cp -r "$scratch/moved" partial
+  rm partial/lib/tagline/openmpi/libmpi.so.40
+  run 1 partial/bin/mpiexec "$scratch/runpath-libmpi.so.40"
+  expect_message "libmpi.so.40 is not installed"
+}
+
+run_tests
