@@ -23,6 +23,7 @@ root_include = include_directories('.')
 subdir('include')
 subdir('runtime')
 subdir('launcher')
+subdir('libmpi')
 
 catch2 = dependency('catch2', required: get_option('tests'))
 if catch2.found()

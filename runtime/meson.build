@@ -6,7 +6,15 @@ configure_file(output: 'config.hpp', configuration: config)
 
 runtime_sources = []
 subdir('base')
+subdir('bootstrap')
 subdir('datatype')
+subdir('transport')
+subdir('progress')
+subdir('comm')
+subdir('p2p')
+subdir('coll')
+subdir('construct')
+subdir('engine')
 
 runtime_library = static_library('runtime', runtime_sources,
   include_directories: root_include,

@@ -7,4 +7,19 @@ catch = declare_dependency(
   link_with: catch_library, include_directories: root_include, dependencies: catch2)
 catch_main = declare_dependency(sources: files('support/main.cpp'), dependencies: catch)
 
+# Tests run the product as it is installed.
+stage = custom_target('stage',
+  output: 'stage.stamp',
+  command: [
+    files('support/stage'), find_program('meson'), meson.project_build_root(), get_option('prefix'),
+    '@OUTPUT@',
+  ],
+  depends: [abi_libraries, mpiexec, mpicc, mpicxx, audit_module],
+  depend_files: public_headers,
+  build_by_default: true,
+)
+stage_folder = meson.project_build_root() / 'stage'
+test_environment = {'STAGE': stage_folder, 'UCX_NET_DEVICES': 'lo'}
+
 subdir('unit')
+subdir('mpi')

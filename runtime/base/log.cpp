@@ -1,6 +1,7 @@
 #include "runtime/base/log.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "runtime/base/text.hpp"
 
@@ -18,6 +19,12 @@ void log_line(std::string_view message) {
                                         : text("tagline: rank ", log_rank, ": ", message, "\n");
   std::fwrite(line.data(), 1, line.size(), stderr);
   std::fflush(stderr);
+}
+
+void die(std::string_view message) {
+  log_line(message);
+  std::fflush(nullptr);
+  std::_Exit(1);
 }
 
 }  // namespace tagline

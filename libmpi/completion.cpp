@@ -1,0 +1,137 @@
+// The Wait, Test and Request_get_status families.
+#include "libmpi/support/request_list.hpp"
+
+using namespace tagline;
+
+namespace {
+
+int complete_any(const char* name, Manner manner, int count, const MPI_Request* handles, int* index,
+                 int* flag, MPI_Status* status) {
+  return guarded(name, [&](Call& call) {
+    RequestList requests(call, manner, count, handles);
+    int& found = arg::out(index, "index");
+    int& is_over = arg::out(flag, "flag");
+    arg::status_or_ignore(status);
+    found = MPI_UNDEFINED;
+    is_over = 1;
+    if (!requests.has_active()) return write_empty_status(status);
+    if (const auto first = requests.await_any()) {
+      found = *first;
+      requests.finish_alone(found, status);
+    } else {
+      is_over = 0;
+    }
+  });
+}
+
+int complete_all(const char* name, Manner manner, int count, const MPI_Request* handles, int* flag,
+                 MPI_Status* statuses) {
+  return guarded(name, [&](Call& call) {
+    RequestList requests(call, manner, count, handles);
+    StatusList results(statuses, count);
+    int& is_over = arg::out(flag, "flag");
+    is_over = requests.await_all() ? 1 : 0;
+    for (int i = 0; is_over != 0 && i < count; ++i) requests.finish(i, results);
+    results.raise_failure();
+  });
+}
+
+int complete_some(const char* name, Manner manner, int count, const MPI_Request* handles,
+                  int* outcount, int* indices, MPI_Status* statuses) {
+  return guarded(name, [&](Call& call) {
+    RequestList requests(call, manner, count, handles);
+    StatusList results(statuses, count);
+    arg::array(indices, count, "array_of_indices");
+    int& finished = arg::out(outcount, "outcount");
+    finished = requests.has_active() ? 0 : MPI_UNDEFINED;
+    if (finished == MPI_UNDEFINED) return;
+    for (int i = requests.await_any().value_or(count); i < count; ++i) {
+      if (!requests.is_complete(i)) continue;
+      indices[finished++] = i;
+      requests.finish(i, results);
+    }
+    results.raise_failure();
+  });
+}
+
+}  // namespace
+
+int PMPI_Wait(MPI_Request* request, MPI_Status* status) {
+  int index = 0;
+  int flag = 0;
+  return complete_any("MPI_Wait", Manner::wait, 1, request, &index, &flag, status);
+}
+PROFILING_ALIAS(MPI_Wait);
+
+int PMPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
+  int index = 0;
+  return complete_any("MPI_Test", Manner::test, 1, request, &index, flag, status);
+}
+PROFILING_ALIAS(MPI_Test);
+
+int PMPI_Request_get_status(MPI_Request request, int* flag, MPI_Status* status) {
+  int index = 0;
+  return complete_any("MPI_Request_get_status", Manner::look, 1, &request, &index, flag, status);
+}
+PROFILING_ALIAS(MPI_Request_get_status);
+
+int PMPI_Waitany(int count, MPI_Request array_of_requests[], int* index, MPI_Status* status) {
+  int flag = 0;
+  return complete_any("MPI_Waitany", Manner::wait, count, array_of_requests, index, &flag, status);
+}
+PROFILING_ALIAS(MPI_Waitany);
+
+int PMPI_Testany(int count, MPI_Request array_of_requests[], int* index, int* flag,
+                 MPI_Status* status) {
+  return complete_any("MPI_Testany", Manner::test, count, array_of_requests, index, flag, status);
+}
+PROFILING_ALIAS(MPI_Testany);
+
+int PMPI_Request_get_status_any(int count, const MPI_Request array_of_requests[], int* index,
+                                int* flag, MPI_Status* status) {
+  return complete_any("MPI_Request_get_status_any", Manner::look, count, array_of_requests, index,
+                      flag, status);
+}
+PROFILING_ALIAS(MPI_Request_get_status_any);
+
+int PMPI_Waitall(int count, MPI_Request array_of_requests[], MPI_Status* array_of_statuses) {
+  int flag = 0;
+  return complete_all("MPI_Waitall", Manner::wait, count, array_of_requests, &flag,
+                      array_of_statuses);
+}
+PROFILING_ALIAS(MPI_Waitall);
+
+int PMPI_Testall(int count, MPI_Request array_of_requests[], int* flag,
+                 MPI_Status* array_of_statuses) {
+  return complete_all("MPI_Testall", Manner::test, count, array_of_requests, flag,
+                      array_of_statuses);
+}
+PROFILING_ALIAS(MPI_Testall);
+
+int PMPI_Request_get_status_all(int count, const MPI_Request array_of_requests[], int* flag,
+                                MPI_Status* array_of_statuses) {
+  return complete_all("MPI_Request_get_status_all", Manner::look, count, array_of_requests, flag,
+                      array_of_statuses);
+}
+PROFILING_ALIAS(MPI_Request_get_status_all);
+
+int PMPI_Waitsome(int incount, MPI_Request array_of_requests[], int* outcount,
+                  int array_of_indices[], MPI_Status* array_of_statuses) {
+  return complete_some("MPI_Waitsome", Manner::wait, incount, array_of_requests, outcount,
+                       array_of_indices, array_of_statuses);
+}
+PROFILING_ALIAS(MPI_Waitsome);
+
+int PMPI_Testsome(int incount, MPI_Request array_of_requests[], int* outcount,
+                  int array_of_indices[], MPI_Status* array_of_statuses) {
+  return complete_some("MPI_Testsome", Manner::test, incount, array_of_requests, outcount,
+                       array_of_indices, array_of_statuses);
+}
+PROFILING_ALIAS(MPI_Testsome);
+
+int PMPI_Request_get_status_some(int incount, const MPI_Request array_of_requests[], int* outcount,
+                                 int array_of_indices[], MPI_Status* array_of_statuses) {
+  return complete_some("MPI_Request_get_status_some", Manner::look, incount, array_of_requests,
+                       outcount, array_of_indices, array_of_statuses);
+}
+PROFILING_ALIAS(MPI_Request_get_status_some);

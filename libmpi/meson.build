@@ -1,0 +1,53 @@
+# The entry points are written once, and compiled once for each ABI.
+entry_points = files(
+  'abi_queries.cpp',
+  'buffered_send.cpp',
+  'collectives.cpp',
+  'comm.cpp',
+  'completion.cpp',
+  'environment.cpp',
+  'errors.cpp',
+  'lifetime.cpp',
+  'probe.cpp',
+  'receive.cpp',
+  'requests.cpp',
+  'send.cpp',
+  'send_receive.cpp',
+  'status.cpp',
+  'support/comm_arguments.cpp',
+  'support/datatype_arguments.cpp',
+  'support/error_codes.cpp',
+  'support/error_handlers.cpp',
+  'support/guard.cpp',
+  'support/handles.cpp',
+  'support/keyvals.cpp',
+  'support/request_list.cpp',
+  'support/send_buffers.cpp',
+)
+
+abis = ['standard']
+foreach abi : get_option('abis')
+  abis += abi in abis ? [] : [abi]
+endforeach
+
+# Each ABI's folder links its libraries with these options, and adds them to abi_libraries.
+abi_libraries = []
+foreach abi : abis
+  abi_code = static_library('entry_points_' + abi, entry_points,
+    include_directories: [root_include, include_directories('abi' / abi)],
+    gnu_symbol_visibility: 'inlineshidden',
+    pic: true,
+  )
+  abi_options = {
+    'link_whole': abi_code,
+    'dependencies': runtime,
+    'gnu_symbol_visibility': 'inlineshidden',
+    # The library registers an exit handler, so it must never be unloaded.
+    'link_args': [
+      '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-Wl,-z,nodelete',
+    ],
+    'link_depends': files('exports.map'),
+    'install': true,
+  }
+  subdir('abi' / abi)
+endforeach

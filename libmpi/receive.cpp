@@ -1,0 +1,74 @@
+// Receives.
+#include "runtime/p2p/receive.hpp"
+
+#include "libmpi/support/message_arguments.hpp"
+
+using namespace tagline;
+
+namespace {
+
+[[gnu::flatten]] int receive(const char* call, void* buf, MPI_Count count, MPI_Datatype datatype,
+                             int source, int tag, MPI_Comm comm, MPI_Status* status) {
+  return guarded(call, comm, [&](Comm& c) {
+    const auto message = arg::incoming(c, buf, count, datatype, source, tag);
+    StatusOut result(status);
+    p2p::receive(c, message, result);
+  });
+}
+
+[[gnu::flatten]] int start_receive(const char* call, void* buf, MPI_Count count,
+                                   MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+                                   MPI_Request* request) {
+  return guarded(call, comm, [&](Comm& c) {
+    const auto message = arg::incoming(c, buf, count, datatype, source, tag);
+    MPI_Request& result = arg::out(request, "request");
+    result = publish_started(p2p::start_receive(c, message));
+  });
+}
+
+int prepare_receive(const char* call, void* buf, MPI_Count count, MPI_Datatype datatype, int source,
+                    int tag, MPI_Comm comm, MPI_Request* request) {
+  return guarded(call, comm, [&](Comm& c) {
+    MPI_Request& result = arg::out(request, "request");
+    result = publish_persistent(
+        p2p::make_receive(c, arg::incoming(c, buf, count, datatype, source, tag)));
+  });
+}
+
+}  // namespace
+
+int PMPI_Recv(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+              MPI_Status* status) {
+  return receive("MPI_Recv", buf, count, datatype, source, tag, comm, status);
+}
+PROFILING_ALIAS(MPI_Recv);
+
+int PMPI_Recv_c(void* buf, MPI_Count count, MPI_Datatype datatype, int source, int tag,
+                MPI_Comm comm, MPI_Status* status) {
+  return receive("MPI_Recv_c", buf, count, datatype, source, tag, comm, status);
+}
+PROFILING_ALIAS(MPI_Recv_c);
+
+int PMPI_Irecv(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+               MPI_Request* request) {
+  return start_receive("MPI_Irecv", buf, count, datatype, source, tag, comm, request);
+}
+PROFILING_ALIAS(MPI_Irecv);
+
+int PMPI_Irecv_c(void* buf, MPI_Count count, MPI_Datatype datatype, int source, int tag,
+                 MPI_Comm comm, MPI_Request* request) {
+  return start_receive("MPI_Irecv_c", buf, count, datatype, source, tag, comm, request);
+}
+PROFILING_ALIAS(MPI_Irecv_c);
+
+int PMPI_Recv_init(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+                   MPI_Request* request) {
+  return prepare_receive("MPI_Recv_init", buf, count, datatype, source, tag, comm, request);
+}
+PROFILING_ALIAS(MPI_Recv_init);
+
+int PMPI_Recv_init_c(void* buf, MPI_Count count, MPI_Datatype datatype, int source, int tag,
+                     MPI_Comm comm, MPI_Request* request) {
+  return prepare_receive("MPI_Recv_init_c", buf, count, datatype, source, tag, comm, request);
+}
+PROFILING_ALIAS(MPI_Recv_init_c);

@@ -1,0 +1,112 @@
+// A send and a receive in one call.
+#include "runtime/p2p/send_receive.hpp"
+
+#include "libmpi/support/message_arguments.hpp"
+
+using namespace tagline;
+
+namespace {
+
+// One half's arguments, unchecked.
+struct Half {
+  p2p::Outgoing outgoing(const Comm& comm) const {
+    return arg::outgoing(comm, buf, count, datatype, peer, tag);
+  }
+  p2p::Incoming incoming(const Comm& comm) const {
+    return arg::incoming(comm, const_cast<void*>(buf), count, datatype, peer, tag);
+  }
+
+  const void* buf;
+  MPI_Count count;
+  MPI_Datatype datatype;
+  int peer;
+  int tag;
+};
+
+int send_receive(const char* call, const Half& out, const Half& in, p2p::Buffers buffers,
+                 MPI_Comm comm, MPI_Status* status) {
+  return guarded(call, comm, [&](Comm& c) {
+    const auto sent = out.outgoing(c);
+    const auto received = in.incoming(c);
+    StatusOut result(status);
+    p2p::send_receive(c, sent, received, buffers, result);
+  });
+}
+
+int start_send_receive(const char* call, const Half& out, const Half& in, p2p::Buffers buffers,
+                       MPI_Comm comm, MPI_Request* request) {
+  return guarded(call, comm, [&](Comm& c) {
+    MPI_Request& result = arg::out(request, "request");
+    result = publish_started(p2p::start_send_receive(c, out.outgoing(c), in.incoming(c), buffers));
+  });
+}
+
+}  // namespace
+
+int PMPI_Sendrecv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                  void* recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
+                  MPI_Comm comm, MPI_Status* status) {
+  return send_receive("MPI_Sendrecv", {sendbuf, sendcount, sendtype, dest, sendtag},
+                      {recvbuf, recvcount, recvtype, source, recvtag}, p2p::Buffers::separate, comm,
+                      status);
+}
+PROFILING_ALIAS(MPI_Sendrecv);
+
+int PMPI_Sendrecv_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest,
+                    int sendtag, void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
+                    int source, int recvtag, MPI_Comm comm, MPI_Status* status) {
+  return send_receive("MPI_Sendrecv_c", {sendbuf, sendcount, sendtype, dest, sendtag},
+                      {recvbuf, recvcount, recvtype, source, recvtag}, p2p::Buffers::separate, comm,
+                      status);
+}
+PROFILING_ALIAS(MPI_Sendrecv_c);
+
+int PMPI_Isendrecv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                   void* recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
+                   MPI_Comm comm, MPI_Request* request) {
+  return start_send_receive("MPI_Isendrecv", {sendbuf, sendcount, sendtype, dest, sendtag},
+                            {recvbuf, recvcount, recvtype, source, recvtag}, p2p::Buffers::separate,
+                            comm, request);
+}
+PROFILING_ALIAS(MPI_Isendrecv);
+
+int PMPI_Isendrecv_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest,
+                     int sendtag, void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
+                     int source, int recvtag, MPI_Comm comm, MPI_Request* request) {
+  return start_send_receive("MPI_Isendrecv_c", {sendbuf, sendcount, sendtype, dest, sendtag},
+                            {recvbuf, recvcount, recvtype, source, recvtag}, p2p::Buffers::separate,
+                            comm, request);
+}
+PROFILING_ALIAS(MPI_Isendrecv_c);
+
+int PMPI_Sendrecv_replace(void* buf, int count, MPI_Datatype datatype, int dest, int sendtag,
+                          int source, int recvtag, MPI_Comm comm, MPI_Status* status) {
+  return send_receive("MPI_Sendrecv_replace", {buf, count, datatype, dest, sendtag},
+                      {buf, count, datatype, source, recvtag}, p2p::Buffers::replace, comm, status);
+}
+PROFILING_ALIAS(MPI_Sendrecv_replace);
+
+int PMPI_Sendrecv_replace_c(void* buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                            int sendtag, int source, int recvtag, MPI_Comm comm,
+                            MPI_Status* status) {
+  return send_receive("MPI_Sendrecv_replace_c", {buf, count, datatype, dest, sendtag},
+                      {buf, count, datatype, source, recvtag}, p2p::Buffers::replace, comm, status);
+}
+PROFILING_ALIAS(MPI_Sendrecv_replace_c);
+
+int PMPI_Isendrecv_replace(void* buf, int count, MPI_Datatype datatype, int dest, int sendtag,
+                           int source, int recvtag, MPI_Comm comm, MPI_Request* request) {
+  return start_send_receive("MPI_Isendrecv_replace", {buf, count, datatype, dest, sendtag},
+                            {buf, count, datatype, source, recvtag}, p2p::Buffers::replace, comm,
+                            request);
+}
+PROFILING_ALIAS(MPI_Isendrecv_replace);
+
+int PMPI_Isendrecv_replace_c(void* buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                             int sendtag, int source, int recvtag, MPI_Comm comm,
+                             MPI_Request* request) {
+  return start_send_receive("MPI_Isendrecv_replace_c", {buf, count, datatype, dest, sendtag},
+                            {buf, count, datatype, source, recvtag}, p2p::Buffers::replace, comm,
+                            request);
+}
+PROFILING_ALIAS(MPI_Isendrecv_replace_c);

@@ -1,0 +1,44 @@
+#include "libmpi/support/datatype_arguments.hpp"
+
+#include <array>
+
+namespace tagline {
+namespace {
+
+// Not a table, since Open MPI's handles are known only once the library is loaded.
+std::array<MPI_Datatype, predefined_type_count> predefined_handles() {
+  return {
+#define PREDEFINED_TYPE(name, constant, ...) constant,
+#include "runtime/datatype/predefined_types.def"
+#undef PREDEFINED_TYPE
+  };
+}
+
+}  // namespace
+
+Datatype* HandleTraits<Datatype>::search(MPI_Datatype handle) {
+  const auto handles = predefined_handles();
+  for (std::size_t i = 0; i < handles.size() && handle != MPI_DATATYPE_NULL; ++i) {
+    if (handles[i] != handle) continue;
+    Datatype* type = &predefined_type(static_cast<Predefined>(i));
+    known_[place_of(handle)] = {handle, type};
+    return type;
+  }
+  return nullptr;
+}
+
+std::optional<MPI_Datatype> HandleTraits<Datatype>::predefined_handle(const Datatype& type) {
+  if (!type.is_predefined()) return std::nullopt;
+  return predefined_handles()[static_cast<std::size_t>(type.which())];
+}
+
+void arg::check_special_base(const Buffer& buffer) {
+  if (buffer.bytes() == 0) return;
+  if (buffer.base) fail(ErrorClass::buffer, "MPI_IN_PLACE cannot be used here");
+  // No object lies in the first page, so data there was not described by its address.
+  if (buffer.type->true_lower_bound() < 4096) {
+    fail(ErrorClass::buffer, "the buffer is a null pointer, but its count is ", buffer.count);
+  }
+}
+
+}  // namespace tagline

@@ -1,0 +1,77 @@
+// Datatype handles, and the buffers that they describe.
+#pragma once
+
+#include "libmpi/support/arguments.hpp"
+#include "libmpi/support/guard.hpp"
+#include "runtime/datatype/buffer.hpp"
+
+namespace tagline {
+
+template <>
+struct HandleTraits<Datatype> {
+  using Handle = MPI_Datatype;
+  static constexpr HandleKind kind = HandleKind::datatype;
+  static constexpr ErrorClass error_class = ErrorClass::type;
+  static constexpr const char* noun = "datatype";
+  static Handle null() { return MPI_DATATYPE_NULL; }
+
+  static Datatype* predefined(Handle handle) {
+    const Known& known = known_[place_of(handle)];
+    return known.handle == handle && known.type ? known.type : search(handle);
+  }
+  static std::optional<Handle> predefined_handle(const Datatype& type);
+
+ private:
+  // A direct-mapped cache of the predefined handles that the program has used.
+  struct Known {
+    Handle handle;
+    Datatype* type;
+  };
+  static constexpr int place_bits = 9;
+  static inline constinit Known known_[1 << place_bits] = {};
+
+  static std::size_t place_of(Handle handle) {
+    return value_of_handle(handle) * 0x9e3779b97f4a7c15 >> (64 - place_bits);
+  }
+  static Datatype* search(Handle handle);
+};
+
+namespace arg {
+
+inline Datatype& datatype(MPI_Datatype handle) { return Handles<Datatype>::get(handle); }
+
+inline const Datatype& committed_type(MPI_Datatype handle) {
+  const Datatype& type = datatype(handle);
+  if (!type.is_committed()) [[unlikely]] {
+    fail(ErrorClass::type, "the datatype is not committed; call MPI_Type_commit");
+  }
+  return type;
+}
+
+// Throws for a base that cannot be right: MPI_IN_PLACE, or null without absolute displacements.
+[[gnu::cold]] void check_special_base(const Buffer& buffer);
+
+// The buffer of a point-to-point call, which may have a custom type.
+inline Buffer message_buffer(const void* base, MPI_Count elements, MPI_Datatype handle) {
+  const Buffer buffer{const_cast<void*>(base), count(elements), &committed_type(handle)};
+  std::int64_t bytes = 0;
+  if (__builtin_mul_overflow(buffer.count, buffer.type->size(), &bytes)) [[unlikely]] {
+    fail(ErrorClass::count, "count ", elements, " makes more bytes than can be addressed");
+  }
+  if (!base || base == MPI_IN_PLACE) [[unlikely]] {
+    check_special_base(buffer);
+  }
+  return buffer;
+}
+
+// The buffer of any other call.
+inline Buffer buffer(const void* base, MPI_Count elements, MPI_Datatype handle) {
+  const Buffer checked = message_buffer(base, elements, handle);
+  if (checked.type->is_custom()) [[unlikely]] {
+    fail(ErrorClass::type, "a custom datatype can be used only in point-to-point calls");
+  }
+  return checked;
+}
+
+}  // namespace arg
+}  // namespace tagline

@@ -1,0 +1,53 @@
+#include "libmpi/support/error_handlers.hpp"
+
+#include "libmpi/support/error_codes.hpp"
+#include "runtime/base/log.hpp"
+#include "runtime/engine/engine.hpp"
+
+namespace tagline {
+namespace {
+
+[[noreturn]] void end_job(int code, const char* message) {
+  const auto error_class = class_of(code);
+  log_line(error_class ? text(message, " (", name_of(*error_class), ")") : message);
+  Engine::abort(code == 0 ? 1 : code);
+}
+
+// MPI_ERRORS_ABORT may end only the communicator's processes, but the others could not finish.
+class PredefinedHandler final : public ErrorHandler {
+ public:
+  explicit PredefinedHandler(MPI_Errhandler name) : constant(name) { retain(); }
+
+  void handle(ErrorTarget& /*target*/, int code, const char* message) const override {
+    if (constant != MPI_ERRORS_RETURN) end_job(code, message);
+  }
+
+  const MPI_Errhandler constant;
+};
+
+}  // namespace
+
+ErrorHandler* HandleTraits<ErrorHandler>::predefined(MPI_Errhandler handle) {
+  // Never destroyed, since exit handlers may still call MPI.
+  static PredefinedHandler* const handlers[] = {new PredefinedHandler(MPI_ERRORS_ARE_FATAL),
+                                                new PredefinedHandler(MPI_ERRORS_ABORT),
+                                                new PredefinedHandler(MPI_ERRORS_RETURN)};
+  for (PredefinedHandler* handler : handlers) {
+    if (handler->constant == handle) return handler;
+  }
+  return nullptr;
+}
+
+std::optional<MPI_Errhandler> HandleTraits<ErrorHandler>::predefined_handle(
+    const ErrorHandler& handler) {
+  const auto* fixed = dynamic_cast<const PredefinedHandler*>(&handler);
+  return fixed ? std::optional(fixed->constant) : std::nullopt;
+}
+
+void raise_error(ErrorTarget* target, int code, const std::string& message) {
+  if (!target || !target->error_handler) end_job(code, message.c_str());
+  const Ref<const ErrorHandler> handler = target->error_handler;
+  handler->handle(*target, code, message.c_str());
+}
+
+}  // namespace tagline

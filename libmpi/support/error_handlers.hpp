@@ -1,0 +1,94 @@
+// Error handlers, and the bodies that communicators, windows, files and sessions share for them.
+#pragma once
+
+#include <string>
+
+#include "libmpi/support/arguments.hpp"
+#include "libmpi/support/guard.hpp"
+
+namespace tagline {
+
+template <>
+struct HandleTraits<ErrorHandler> {
+  using Handle = MPI_Errhandler;
+  static constexpr HandleKind kind = HandleKind::error_handler;
+  static constexpr ErrorClass error_class = ErrorClass::errhandler;
+  static constexpr const char* noun = "error handler";
+  static Handle null() { return MPI_ERRHANDLER_NULL; }
+  static ErrorHandler* predefined(Handle handle);
+  static std::optional<Handle> predefined_handle(const ErrorHandler& handler);
+};
+
+// Calls the target's handler. With no target, or no handler, it ends the job.
+void raise_error(ErrorTarget* target, int code, const std::string& message);
+
+template <class T>
+class UserErrorHandler final : public ErrorHandler {
+ public:
+  using Function = void(HandleOf<T>*, int*, ...);
+  explicit UserErrorHandler(Function* function) : function_(function) {}
+
+  void handle(ErrorTarget& target, int code, const char* message) const override {
+    // A target of another class stands for the null handle, as for files that failed to open.
+    std::optional<LentHandle<T>> lent;
+    if (auto* object = dynamic_cast<T*>(&target)) lent.emplace(*object);
+    HandleOf<T> handle = lent ? lent->handle : HandleTraits<T>::null();
+    const Unlocked unlocked;
+    function_(&handle, &code, message, nullptr);
+  }
+
+ private:
+  Function* function_;
+};
+
+namespace arg {
+
+// A predefined handler, or one that was made for objects of class T.
+template <class T>
+const ErrorHandler& error_handler(MPI_Errhandler handle) {
+  const ErrorHandler& handler = Handles<ErrorHandler>::get(handle);
+  if (handler.slot() != 0 && !dynamic_cast<const UserErrorHandler<T>*>(&handler)) {
+    fail(ErrorClass::errhandler, "the error handler was not made for a ", HandleTraits<T>::noun);
+  }
+  return handler;
+}
+
+}  // namespace arg
+
+inline MPI_Errhandler publish_error_handler(const ErrorTarget& target) {
+  return target.error_handler ? Handles<ErrorHandler>::publish(*target.error_handler)
+                              : MPI_ERRORS_ARE_FATAL;
+}
+
+template <class T>
+int create_error_handler(const char* call, typename UserErrorHandler<T>::Function* function,
+                         MPI_Errhandler* errhandler) {
+  return guarded_at_any_time(call, [&] {
+    MPI_Errhandler& result = arg::out(errhandler, "errhandler");
+    result = Handles<ErrorHandler>::publish(
+        *make<UserErrorHandler<T>>(arg::not_null(function, "the function")));
+  });
+}
+
+template <class T>
+int set_error_handler(const char* call, HandleOf<T> handle, MPI_Errhandler errhandler) {
+  return guarded(call, handle,
+                 [&](T& object) { object.error_handler = &arg::error_handler<T>(errhandler); });
+}
+
+template <class T>
+int get_error_handler(const char* call, HandleOf<T> handle, MPI_Errhandler* errhandler) {
+  return guarded(call, handle, [&](T& object) {
+    MPI_Errhandler& result = arg::out(errhandler, "errhandler");
+    result = publish_error_handler(object);
+  });
+}
+
+template <class T>
+int call_error_handler(const char* call, HandleOf<T> handle, int code) {
+  return guarded(call, handle, [&](T& object) {
+    raise_error(&object, code, text(call, ": the program raised error code ", code));
+  });
+}
+
+}  // namespace tagline

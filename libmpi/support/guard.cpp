@@ -1,0 +1,35 @@
+#include "libmpi/support/guard.hpp"
+
+#include "libmpi/support/error_codes.hpp"
+#include "libmpi/support/error_handlers.hpp"
+#include "runtime/engine/engine.hpp"
+#include "runtime/engine/world.hpp"
+
+namespace tagline {
+namespace {
+
+// Since MPI 4.0 an error that belongs to no object is raised on MPI_COMM_SELF. Older programs set a
+// handler only on MPI_COMM_WORLD for that, so it serves as long as MPI_COMM_SELF was given none.
+ErrorTarget* default_target() {
+  Comm* self = world.comm_self();
+  return self && !self->error_handler ? world.comm_world() : self;
+}
+
+}  // namespace
+
+int Call::report() {
+  const Error error = current_error();
+  const int code = code_of(error);
+  const std::string message = text(name_, ": ", error.what());
+  remember_detail(code, message);
+  raise_error(target_ ? target_.get() : default_target(), code, message);
+  return code;
+}
+
+void require_open_engine() {
+  if (Engine::is_open()) return;
+  fail(ErrorClass::other, world.was_finalized() ? "called after MPI_Finalize"
+                                                : "called before MPI_Init or MPI_Session_init");
+}
+
+}  // namespace tagline

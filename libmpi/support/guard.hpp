@@ -1,0 +1,97 @@
+// The frame of every entry point: take the engine lock, check that MPI is running, and turn an
+// exception into a call of the right error handler.
+#pragma once
+
+#include <type_traits>
+
+#include "libmpi/support/handles.hpp"
+#include "runtime/base/error_handler.hpp"
+#include "runtime/progress/engine_lock.hpp"
+
+// Follows the definition of PMPI_Name. A profiling library can replace the weak MPI_Name.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a function.
+#define PROFILING_ALIAS(name) \
+  extern "C" decltype(P##name) name __attribute__((weak, alias("P" #name)))
+
+namespace tagline {
+
+// One call of an MPI function.
+class Call {
+ public:
+  explicit Call(const char* name) : name_(name) {
+    engine_lock.enter();
+    engine_lock.call = name;
+  }
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call() {
+    target_ = nullptr;
+    engine_lock.leave();
+  }
+
+  // Errors are raised on `target` from now on, and it stays alive until the call ends. With none,
+  // they are raised on MPI_COMM_SELF.
+  void raise_on(ErrorTarget* target) { target_ = target; }
+
+  // Passes the exception being handled to the error handler, and gives its code.
+  [[gnu::cold]] int report();
+
+ private:
+  const char* name_;
+  Ref<ErrorTarget> target_;
+};
+
+// Throws unless the world model or a session is open.
+void require_open_engine();
+
+// For the functions that may be called before MPI_Init and after MPI_Finalize. `body` takes
+// nothing, or the Call. What an error handler throws reaches the program, as C++ programs expect.
+template <class Body>
+[[gnu::always_inline]] inline int guarded_at_any_time(const char* name, const Body& body) {
+  Call call(name);
+  try {
+    if constexpr (std::is_invocable_v<Body, Call&>) {
+      body(call);
+    } else {
+      body();
+    }
+    return MPI_SUCCESS;
+  } catch (...) {
+    return call.report();
+  }
+}
+
+template <class Body>
+[[gnu::always_inline]] inline int guarded(const char* name, const Body& body) {
+  return guarded_at_any_time(name, [&](Call& call) {
+    require_open_engine();
+    if constexpr (std::is_invocable_v<Body, Call&>) {
+      body(call);
+    } else {
+      body();
+    }
+  });
+}
+
+namespace detail {
+template <class Lambda, class T>
+T* parameter_of(void (Lambda::*)(T&) const);
+}  // namespace detail
+
+// For a call on a communicator, window, file or session. `body` takes the object, whose class it
+// thereby names (MPICH's handles are all `int`), and errors are raised on that object.
+template <class Handle, class Body>
+[[gnu::always_inline]] inline int guarded(const char* name, Handle handle, const Body& body) {
+  using T = std::remove_pointer_t<decltype(detail::parameter_of(&Body::operator()))>;
+  return guarded_at_any_time(name, [&](Call& call) {
+    T* object = Handles<T>::find(handle);
+    if (!object) [[unlikely]] {
+      require_open_engine();
+      object = &Handles<T>::get(handle);
+    }
+    call.raise_on(object);
+    body(*object);
+  });
+}
+
+}  // namespace tagline

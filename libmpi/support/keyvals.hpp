@@ -1,0 +1,124 @@
+// Attribute keys, and the bodies that communicators, datatypes and windows share for attributes.
+// T is the owner's class, which has a member `attributes`.
+#pragma once
+
+#include "libmpi/support/arguments.hpp"
+#include "libmpi/support/error_codes.hpp"
+#include "libmpi/support/guard.hpp"
+#include "runtime/base/attributes.hpp"
+
+namespace tagline {
+
+template <>
+struct HandleTraits<Keyval> {
+  using Handle = int;
+  static constexpr HandleKind kind = HandleKind::keyval;
+  static constexpr ErrorClass error_class = ErrorClass::keyval;
+  static constexpr const char* noun = "attribute key";
+  static Handle null() { return MPI_KEYVAL_INVALID; }
+};
+
+template <class T>
+class UserKeyval final : public Keyval {
+ public:
+  using CopyFunction = int(HandleOf<T>, int, void*, void*, void*, int*);
+  using DeleteFunction = int(HandleOf<T>, int, void*, void*);
+
+  UserKeyval(CopyFunction* on_copy, DeleteFunction* on_delete, void* extra_state)
+      : copy_(on_copy), delete_(on_delete), extra_state_(extra_state) {}
+
+  std::optional<void*> copy(Object& owner, void* value) override {
+    // The standard ABI's MPI_*_NULL_COPY_FN and MPI_*_DUP_FN are the numbers 0 and 1.
+    if (!copy_) return std::nullopt;
+    if (reinterpret_cast<std::uintptr_t>(copy_) == 1) return value;
+    void* copied = nullptr;
+    int is_wanted = 0;
+    call(copy_, "an attribute's copy callback", owner, extra_state_, value, &copied, &is_wanted);
+    return is_wanted != 0 ? std::optional(copied) : std::nullopt;
+  }
+
+  void discard(Object& owner, void* value) override {
+    if (delete_) call(delete_, "an attribute's delete callback", owner, value, extra_state_);
+  }
+
+  // The program may free a key that attributes still use. Its number stays taken and valid until
+  // they are gone, since callbacks get it and programs use it in them.
+  bool was_freed = false;
+
+ private:
+  template <class Function, class... Rest>
+  void call(Function* function, const char* name, Object& owner, Rest... rest) {
+    const LentHandle<T> object(static_cast<T&>(owner));
+    const LentHandle<Keyval> key(*this);
+    int code = MPI_SUCCESS;
+    {
+      const Unlocked unlocked;
+      code = function(object.handle, key.handle, rest...);
+    }
+    check_callback(code, name);
+  }
+
+  CopyFunction* copy_;
+  DeleteFunction* delete_;
+  void* extra_state_;
+};
+
+// Takes back the handles of freed keys that no attribute uses any more. `freed` joins them.
+void retire_keyvals(Keyval* freed = nullptr);
+
+namespace arg {
+
+template <class T>
+UserKeyval<T>& keyval(int handle) {
+  auto* key = dynamic_cast<UserKeyval<T>*>(&Handles<Keyval>::get(handle));
+  if (!key)
+    fail(ErrorClass::keyval, "the attribute key was not made for a ", HandleTraits<T>::noun);
+  return *key;
+}
+
+}  // namespace arg
+
+template <class T>
+int create_keyval(const char* call, typename UserKeyval<T>::CopyFunction* on_copy,
+                  typename UserKeyval<T>::DeleteFunction* on_delete, int* keyval,
+                  void* extra_state) {
+  return guarded(call, [&] {
+    int& result = arg::out(keyval, "keyval");
+    retire_keyvals();
+    result = Handles<Keyval>::publish(*make<UserKeyval<T>>(on_copy, on_delete, extra_state));
+  });
+}
+
+template <class T>
+int free_keyval(const char* call, int* keyval) {
+  return guarded(call, [&] {
+    UserKeyval<T>& key = arg::keyval<T>(arg::out(keyval, "keyval"));
+    if (std::exchange(key.was_freed, true)) fail(ErrorClass::keyval, "the key was already freed");
+    retire_keyvals(&key);
+    *keyval = MPI_KEYVAL_INVALID;
+  });
+}
+
+template <class T>
+void set_attribute(T& owner, int keyval, void* value) {
+  owner.attributes.set(owner, arg::keyval<T>(keyval), value);
+}
+
+template <class T>
+void delete_attribute(T& owner, int keyval) {
+  owner.attributes.erase(owner, arg::keyval<T>(keyval));
+}
+
+// Hands a value, found or not, to the program as MPI_*_get_attr does.
+inline void write_attribute(std::optional<void*> value, void* attribute_val, int* flag) {
+  arg::out(flag, "flag") = value ? 1 : 0;
+  void*& result = arg::out(static_cast<void**>(attribute_val), "attribute_val");
+  if (value) result = *value;
+}
+
+template <class T>
+void get_attribute(const T& owner, int keyval, void* attribute_val, int* flag) {
+  write_attribute(owner.attributes.find(arg::keyval<T>(keyval)), attribute_val, flag);
+}
+
+}  // namespace tagline

@@ -1,0 +1,122 @@
+#include "libmpi/support/request_list.hpp"
+
+#include "libmpi/support/error_codes.hpp"
+#include "runtime/engine/engine.hpp"
+
+namespace tagline {
+
+void write_empty_status(MPI_Status* status) {
+  write_status({}, status);
+  if (status != MPI_STATUS_IGNORE) status->MPI_ERROR = MPI_SUCCESS;
+}
+
+StatusList::StatusList(MPI_Status* statuses, int count) : statuses_(statuses) {
+  if (statuses != MPI_STATUSES_IGNORE) arg::array(statuses, count, "array_of_statuses");
+}
+
+void StatusList::record_failure(int index, const Error& error) {
+  if (statuses_ != MPI_STATUSES_IGNORE) {
+    for (int i = 0; !has_failure() && i < used_; ++i) statuses_[i].MPI_ERROR = MPI_SUCCESS;
+    statuses_[used_ - 1].MPI_ERROR = code_of(error);
+  }
+  if (!has_failure()) first_failure_ = text("request ", index, " failed: ", error.what());
+}
+
+RequestList::RequestList(Call& call, Manner manner, int count, const MPI_Request* handles)
+    : call_(call),
+      manner_(manner),
+      count_(count),
+      handles_(const_cast<MPI_Request*>(arg::array(handles, count, "the request").data())) {
+  for (int i = 0; i < count; ++i) {
+    if (handles[i] == MPI_REQUEST_NULL) continue;
+    has_active_ |= is_finished_request(handles[i]) || Handles<Request>::get(handles[i]).is_active();
+  }
+}
+
+template <class Done>
+bool RequestList::await(const Done& done) {
+  Progress& progress = Engine::current().services().progress;
+  if (manner_ != Manner::wait) return progress.test(done);
+  progress.wait(*this, done);
+  return true;
+}
+
+std::optional<int> RequestList::await_any() {
+  awaits_any_ = true;
+  int index = 0;
+  const bool found = await([&] {
+    for (index = 0; index < count_; ++index) {
+      if (is_complete(index)) return true;
+    }
+    return false;
+  });
+  return found ? std::optional(index) : std::nullopt;
+}
+
+bool RequestList::await_all() {
+  int settled = 0;
+  return await([&] {
+    for (; settled < count_; ++settled) {
+      const Request* request = find(settled);
+      if (request && request->is_pending()) return false;
+    }
+    return true;
+  });
+}
+
+void RequestList::describe(Needs& needs) const {
+  needs.one_suffices = awaits_any_ && count_ > 1;
+  for (int i = 0; i < count_; ++i) {
+    const Request* request = find(i);
+    if (request && request->is_pending()) request->describe(needs);
+  }
+}
+
+inline void RequestList::retire(Request& request, int index) {
+  if (manner_ == Manner::look) return;
+  if (!request.is_persistent()) {
+    Handles<Request>::withdraw(request);
+    handles_[index] = MPI_REQUEST_NULL;
+  }
+  request.retire();
+}
+
+inline void RequestList::report(Request& request, int index, MPI_Status* status) {
+  try {
+    StatusOut result(status);
+    request.collect(result);
+  } catch (...) {
+    retire(request, index);
+    throw;
+  }
+  retire(request, index);
+}
+
+void RequestList::finish_alone(int index, MPI_Status* status) {
+  if (const Ref<Request> request = find(index)) {
+    if (!request->is_active()) return write_empty_status(status);
+    try {
+      report(*request, index, status);
+    } catch (...) {
+      call_.raise_on(request->owner());
+      throw;
+    }
+  } else if (is_finished_request(handles_[index])) {
+    write_status({handles_[index] == null_process_request() ? null_process : any_source}, status);
+    if (manner_ != Manner::look) handles_[index] = MPI_REQUEST_NULL;
+  } else if (handles_[index] == MPI_REQUEST_NULL) {
+    write_empty_status(status);
+  } else {
+    fail(ErrorClass::request, "the same request is in the array twice");
+  }
+}
+
+[[gnu::flatten]] void RequestList::finish(int index, StatusList& results) {
+  try {
+    finish_alone(index, results.next());
+  } catch (...) {
+    results.record_failure(index, current_error());
+  }
+}
+
+}  // namespace tagline

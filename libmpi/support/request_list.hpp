@@ -1,0 +1,78 @@
+// An array of requests, as the completion calls see it.
+#pragma once
+
+#include "libmpi/support/request_arguments.hpp"
+
+namespace tagline {
+
+enum class Manner : std::uint8_t {
+  wait,
+  test,
+  look,  // As test, but the requests stay as they are.
+};
+
+void write_empty_status(MPI_Status* status);
+
+// The statuses of a call that completes several requests. MPI_ERROR is written only if one fails.
+class StatusList {
+ public:
+  StatusList(MPI_Status* statuses, int count);
+
+  // The next status, or MPI_STATUS_IGNORE.
+  MPI_Status* next() {
+    if (statuses_ == MPI_STATUSES_IGNORE) return MPI_STATUS_IGNORE;
+    if (has_failure()) statuses_[used_].MPI_ERROR = MPI_SUCCESS;
+    return &statuses_[used_++];
+  }
+  // Of the request whose status came last.
+  void record_failure(int index, const Error& error);
+  bool has_failure() const { return !first_failure_.empty(); }
+  void raise_failure() const {
+    if (has_failure()) fail(ErrorClass::in_status, first_failure_);
+  }
+
+ private:
+  MPI_Status* statuses_;
+  int used_ = 0;
+  std::string first_failure_;
+};
+
+class RequestList final : private Awaited {
+ public:
+  // Checks every handle.
+  RequestList(Call& call, Manner manner, int count, const MPI_Request* handles);
+
+  bool has_active() const { return has_active_; }
+  // Active, and no longer pending.
+  bool is_complete(int index) const {
+    const Request* request = find(index);
+    return request ? request->is_active() && !request->is_pending()
+                   : is_finished_request(handles_[index]);
+  }
+
+  // These block or not, as the manner says.
+  std::optional<int> await_any();
+  bool await_all();
+
+  // Reports a request that is not pending, and retires it unless the manner is `look`.
+  void finish(int index, StatusList& results);
+  // Likewise, but the request's own error is the call's.
+  void finish_alone(int index, MPI_Status* status);
+
+ private:
+  Request* find(int index) const { return Handles<Request>::find(handles_[index]); }
+  template <class Done>
+  bool await(const Done& done);
+  void report(Request& request, int index, MPI_Status* status);
+  void retire(Request& request, int index);
+  void describe(Needs& needs) const override;
+
+  Call& call_;
+  Manner manner_;
+  int count_;
+  MPI_Request* handles_;
+  bool has_active_ = false;
+  bool awaits_any_ = false;
+};
+
+}  // namespace tagline

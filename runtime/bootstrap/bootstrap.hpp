@@ -1,0 +1,48 @@
+// How a process learns its place in the job and finds its peers: its line to the launcher.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "runtime/base/object.hpp"
+#include "runtime/bootstrap/placement.hpp"
+
+namespace tagline {
+
+struct Job {
+  int rank = 0;
+  int size = 1;
+  int application = 0;  // MPI_APPNUM
+  int universe_size = 1;
+  Placement placement = Placement::on_one_host(1);
+  int usable_cores = 1;  // Shared by the ranks of this host.
+};
+
+class Bootstrap : public Object {
+ public:
+  // Joins whichever launcher started this process. With none, the process is a job of its own.
+  static Ref<Bootstrap> join();
+
+  const Job& job() const { return job_; }
+
+  // Peers can look an address up once a fence that followed its publication has ended.
+  virtual void publish_address(std::string_view address) = 0;
+  virtual std::string address_of(int rank) = 0;
+
+  // A barrier over the job that does not block: descriptor() turns readable when there is news.
+  virtual void begin_fence() = 0;
+  virtual bool fence_has_ended() = 0;
+  virtual int descriptor() const = 0;
+
+  // Whether the process uses MPI, and so whether its exit would be a failure. It starts as true.
+  virtual void set_in_use(bool in_use) = 0;
+  // The process is exiting, with nothing open.
+  virtual void leave() = 0;
+  // Asks the launcher to end the job.
+  virtual void abort(int status) noexcept = 0;
+
+ protected:
+  Job job_;
+};
+
+}  // namespace tagline

@@ -1,0 +1,5 @@
+runtime_sources += files(
+  'bootstrap.cpp',
+  'placement.cpp',
+  'pmi_client.cpp',
+)

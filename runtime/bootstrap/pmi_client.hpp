@@ -1,0 +1,46 @@
+// The client side of PMI-1: lines of key=value pairs on a socket that the launcher left open.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "runtime/bootstrap/bootstrap.hpp"
+
+namespace tagline {
+
+class PmiClient final : public Bootstrap {
+ public:
+  // Null if no PMI-1 launcher started this process.
+  static Ref<PmiClient> from_environment();
+
+  // `is_mpiexec` says that the server is Tagline's own, which lets a process finalize and return.
+  PmiClient(int socket, int rank, int size, bool is_mpiexec);
+
+  void publish_address(std::string_view address) override;
+  std::string address_of(int rank) override;
+  void begin_fence() override;
+  bool fence_has_ended() override;
+  int descriptor() const override { return socket_; }
+  void set_in_use(bool in_use) override;
+  void leave() override;
+  void abort(int status) noexcept override;
+
+ private:
+  void initialize();
+  void finalize();
+  std::optional<std::string> get(std::string_view key);
+
+  // One request and its reply. The protocol allows no request during a fence, so that ends first.
+  std::string call(const std::string& request, std::string_view reply_command);
+  void write_line(const std::string& line) const;
+  std::optional<std::string> read_line(bool wait);
+
+  int socket_;
+  bool is_mpiexec_;
+  bool is_initialized_ = false;
+  bool in_fence_ = false;
+  std::string space_;  // The name of the job's key-value space.
+  std::string unread_;
+};
+
+}  // namespace tagline

@@ -1,0 +1,73 @@
+// A communicator, as data. runtime/construct makes them.
+#pragma once
+
+#include <string>
+
+#include "runtime/base/attributes.hpp"
+#include "runtime/base/error_handler.hpp"
+#include "runtime/comm/group.hpp"
+#include "runtime/comm/services.hpp"
+#include "runtime/progress/progress.hpp"
+#include "runtime/progress/request.hpp"
+
+namespace tagline {
+
+// "Peers" are the ranks that a send or receive names: the remote group of an intercommunicator, and
+// otherwise the communicator's own group.
+class Comm final : public ErrorTarget {
+ public:
+  // An intracommunicator.
+  Comm(Services& services, Ref<const Group> group, ContextRange own, PeerBases bases);
+  // An intercommunicator. `local` spans its local group, and is private to it.
+  Comm(Ref<Comm> local, Ref<const Group> remote, ContextRange own, PeerBases bases);
+
+  int rank() const { return rank_; }
+  int size() const { return group().size(); }
+  const Group& group() const { return local_ ? *local_->peers_ : *peers_; }
+  const Group& peers() const { return *peers_; }
+  bool is_inter() const { return static_cast<bool>(local_); }
+  // Only of an intercommunicator.
+  Comm& local() const { return *local_; }
+
+  Services& services() const { return services_; }
+  Progress& progress() const { return progress_; }
+  Transport& transport() const { return progress_.transport(); }
+
+  Envelope envelope_to(int peer, int tag, Traffic traffic = Traffic::user) const {
+    return Envelope::of(traffic, bases_.of(peer) + rank_, tag);
+  }
+  // `peer` may be any_source, and `tag` any_tag.
+  Pattern pattern_from(int peer, int tag, Traffic traffic = Traffic::user) const {
+    const bool any_peer = peer == any_source;
+    const Envelope ignored = Envelope::of(Traffic::user, any_peer ? own_.rank_mask() : 0,
+                                          tag == any_tag ? Envelope::tag_mask : 0);
+    return {Envelope::of(traffic, own_.base() + (any_peer ? 0 : peer), tag == any_tag ? 0 : tag),
+            ~ignored.bits};
+  }
+  int source_of(Envelope received) const {
+    return static_cast<int>(received.context() - own_.base());
+  }
+
+  // For messages: its name, or "an unnamed communicator".
+  std::string label() const;
+
+  std::string name;
+  Attributes attributes;
+  // How many collectives, and how many persistent ones, have been called on it.
+  std::uint32_t collective_turn = 0;
+  std::uint32_t persistent_turn = 0;
+  // State of the folders that come later, made when it is first needed.
+  Ref<Object> send_buffer;
+  Ref<Object> collective_state;
+
+ private:
+  Services& services_;
+  Progress& progress_;
+  Ref<const Group> peers_;
+  Ref<Comm> local_;
+  int rank_;
+  ContextRange own_;
+  PeerBases bases_;
+};
+
+}  // namespace tagline

@@ -1,0 +1,61 @@
+#include "runtime/comm/context.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <utility>
+
+#include "runtime/base/error.hpp"
+
+namespace tagline {
+
+// The last number of each range in use, and its first.
+struct ContextSpace::Taken : std::map<std::uint32_t, std::uint32_t> {};
+
+ContextRange::ContextRange(ContextRange&& other) noexcept
+    : space_(std::exchange(other.space_, nullptr)),
+      position_(other.position_),
+      rank_mask_(other.rank_mask_) {}
+
+ContextRange::~ContextRange() {
+  if (space_) space_->taken_->erase(base() + rank_mask_);
+}
+
+ContextSpace::ContextSpace() : taken_(new Taken) {}
+
+ContextSpace::~ContextSpace() { delete taken_; }
+
+ContextRange ContextSpace::reserve(int senders) {
+  const std::uint32_t mask = std::bit_ceil(static_cast<std::uint32_t>(std::max(senders, 1))) - 1;
+  const ContextPosition give_up = cursor_ + (ContextPosition{1} << 32) + mask;
+  for (ContextPosition position = cursor_; position <= give_up;) {
+    position = (position + mask) & ~ContextPosition{mask};
+    const auto base = static_cast<std::uint32_t>(position);
+    const auto next = taken_->lower_bound(base);
+    if (next != taken_->end() && next->second <= base + mask) {
+      position += ContextPosition{next->first - base} + 1;
+      continue;
+    }
+    taken_->emplace_hint(next, base + mask, base);
+    cursor_ = position + mask + 1;
+    return {*this, position, mask};
+  }
+  fail(ErrorClass::other, "too many communicators of ", senders, " ranks exist; free some");
+}
+
+void ContextSpace::skip_past(ContextPosition position, std::uint32_t rank_mask) {
+  cursor_ = std::max(cursor_, position + rank_mask + 1);
+}
+
+PeerBases::PeerBases(std::span<const ContextPosition> positions) {
+  if (positions.empty()) return;
+  common_ = static_cast<std::uint32_t>(positions.front());
+  const auto differs = [&](ContextPosition other) {
+    return static_cast<std::uint32_t>(other) != common_;
+  };
+  if (std::any_of(positions.begin(), positions.end(), differs)) {
+    each_.assign(positions.begin(), positions.end());
+  }
+}
+
+}  // namespace tagline

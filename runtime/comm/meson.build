@@ -1,0 +1,6 @@
+runtime_sources += files(
+  'comm.cpp',
+  'context.cpp',
+  'group.cpp',
+  'services.cpp',
+)

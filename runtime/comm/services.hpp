@@ -1,0 +1,22 @@
+// The process-wide parts that communicators, and all that is built on them, work with.
+#pragma once
+
+#include "runtime/base/process_id.hpp"
+#include "runtime/comm/context.hpp"
+
+namespace tagline {
+
+class Progress;
+class Settings;
+
+struct Services {
+  // A range for a new communicator, free of any messages that an earlier one left behind.
+  ContextRange reserve_contexts(int senders);
+
+  const Settings& settings;
+  Progress& progress;
+  ProcessId self;
+  ContextSpace contexts;
+};
+
+}  // namespace tagline

@@ -1,0 +1,12 @@
+// Making a communicator with the same groups as another.
+#pragma once
+
+#include "runtime/comm/comm.hpp"
+
+namespace tagline::construct {
+
+// Collective. The copy has new contexts and nothing else of the original, which suits a window or
+// a file that needs traffic of its own.
+Ref<Comm> private_copy(Comm& comm);
+
+}  // namespace tagline::construct

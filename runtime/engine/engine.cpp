@@ -1,0 +1,139 @@
+#include "runtime/engine/engine.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime/base/error.hpp"
+#include "runtime/base/log.hpp"
+#include "runtime/config.hpp"
+
+namespace tagline {
+namespace {
+
+Ref<Bootstrap> join_job() {
+  Ref<Bootstrap> bootstrap = Bootstrap::join();
+  set_log_rank(bootstrap->job().rank);
+  return bootstrap;
+}
+
+WaitPolicy wait_policy(const Job& job, const Settings& settings) {
+  const std::string& crowded = settings.text(Setting::crowded);
+  const int neighbours = job.placement.ranks_on_host(job.placement.host_of(job.rank));
+  return {crowded == "auto" ? neighbours > job.usable_cores : crowded == "on",
+          std::min(settings.number(Setting::spin_microseconds), 3600 * second) * microsecond};
+}
+
+class Fence final : public Awaited {
+ public:
+  explicit Fence(const Bootstrap& bootstrap) : bootstrap_(bootstrap) {}
+  // Only the launcher knows who is missing.
+  void describe(Needs& needs) const override {
+    needs.items.push_back({"waiting for the other ranks", {}, true});
+  }
+  int descriptor() const override { return bootstrap_.descriptor(); }
+
+ private:
+  const Bootstrap& bootstrap_;
+};
+
+}  // namespace
+
+Engine::Engine()
+    : settings_(Settings::from_environment()),
+      bootstrap_(join_job()),
+      transport_(*bootstrap_, settings_),
+      progress_(transport_, wait_policy(job(), settings_)),
+      services_{settings_, progress_, job().rank},
+      world_contexts_(services_.contexts.reserve(job().size)),
+      self_contexts_(services_.contexts.reserve(1)),
+      process_(getpid()) {
+  bootstrap_->publish_address(transport_.address());
+  bootstrap_->begin_fence();
+  if (settings_.flag(Setting::verbose)) {
+    log_line(text("Tagline ", TAGLINE_VERSION, " on ", transport_.description(),
+                  progress_.is_crowded() ? ", crowded" : ""));
+  }
+}
+
+Engine& Engine::open() {
+  if (!instance_) {
+    instance_ = new Engine;
+    on_exit(at_exit, nullptr);
+  }
+  if (users_ == 0) instance_->bootstrap_->set_in_use(true);
+  ++users_;
+  return *instance_;
+}
+
+void Engine::close() {
+  if (--users_ > 0) return;
+  send_buffer = nullptr;
+  if (is_exiting_) return tear_down();
+  // The launcher cannot be told anything in the middle of a fence, and that must not be waited for.
+  if (bootstrap_->fence_has_ended()) bootstrap_->set_in_use(false);
+  pool.trim();
+}
+
+Ref<Comm> Engine::make_world() {
+  const PeerBases bases(world_contexts_.base());
+  return make<Comm>(services_, make<Group>(0, job().size, job().rank), std::move(world_contexts_),
+                    bases);
+}
+
+Ref<Comm> Engine::make_self() {
+  const PeerBases bases(self_contexts_.base());
+  return make<Comm>(services_, make<Group>(job().rank, 1, job().rank), std::move(self_contexts_),
+                    bases);
+}
+
+void Engine::await_fence() {
+  progress_.wait(Fence(*bootstrap_), [&] { return bootstrap_->fence_has_ended(); });
+}
+
+void Engine::await_job() { await_fence(); }
+
+void Engine::meet_for_departure() {
+  if (std::exchange(has_met_for_departure_, true)) return;
+  bootstrap_->set_in_use(true);
+  await_fence();
+  bootstrap_->begin_fence();
+  await_fence();
+  // Receives whose requests were freed may still have their data to take in.
+  while (progress_.poll()) {
+  }
+}
+
+void Engine::at_exit(int status, void* /*unused*/) {
+  if (!instance_ || instance_->process_ != getpid()) return;
+  // A later exit handler may be the one that calls MPI_Finalize.
+  instance_->is_exiting_ = true;
+  // A failing process does not wait for the others.
+  if (is_open() || (status != 0 && !instance_->has_met_for_departure_)) return;
+  engine_lock.enter();
+  engine_lock.call = "exit";
+  tear_down();
+  engine_lock.leave();
+}
+
+void Engine::tear_down() {
+  try {
+    if (!instance_->has_met_for_departure_) std::fflush(nullptr);
+    instance_->meet_for_departure();
+    instance_->bootstrap_->leave();
+  } catch (...) {
+    log_line(current_error().what());
+  }
+  delete std::exchange(instance_, nullptr);
+  pool.trim();
+}
+
+void Engine::abort(int status) noexcept {
+  std::fflush(nullptr);
+  if (instance_ && instance_->process_ == getpid()) instance_->bootstrap_->abort(status);
+  // The system keeps eight bits, and a failure must not turn into a success.
+  _exit(status != 0 && status % 256 == 0 ? 1 : status);
+}
+
+}  // namespace tagline

@@ -1,0 +1,63 @@
+// The one process-wide engine: the line to the launcher, the UCX worker and the wait loop.
+//
+// It starts with its first user, the world model or a session, and rests when the last one ends.
+// It is torn down only at exit. Ending a session is not collective over the job, so a peer may
+// still hold this worker's address, and expects to reach the next session there.
+#pragma once
+
+#include "runtime/base/settings.hpp"
+#include "runtime/bootstrap/bootstrap.hpp"
+#include "runtime/comm/comm.hpp"
+
+namespace tagline {
+
+class Engine {
+ public:
+  // Adds a user. It does not wait for other processes.
+  static Engine& open();
+  void close();
+  static bool is_open() { return users_ > 0; }
+  // Only while it is open.
+  static Engine& current() { return *instance_; }
+
+  // Ends the whole job, open or not.
+  [[noreturn]] static void abort(int status) noexcept;
+
+  const Job& job() const { return bootstrap_->job(); }
+  Services& services() { return services_; }
+
+  // The communicators of the world model, whose contexts are the same in every process. Once each.
+  Ref<Comm> make_world();
+  Ref<Comm> make_self();
+
+  // Waits until every process of the job has started its engine.
+  void await_job();
+  // Waits, serving peers meanwhile, until every process of the job has come here. After it nobody
+  // needs this process any more. It happens once: in MPI_Finalize, or else at exit.
+  void meet_for_departure();
+
+  // What MPI_Buffer_attach gave the process.
+  Ref<Object> send_buffer;
+
+ private:
+  Engine();
+  void await_fence();
+  static void at_exit(int status, void* unused);
+  static void tear_down();
+
+  static inline constinit Engine* instance_ = nullptr;
+  static inline constinit int users_ = 0;
+
+  Settings settings_;
+  Ref<Bootstrap> bootstrap_;
+  Transport transport_;
+  Progress progress_;
+  Services services_;
+  ContextRange world_contexts_;
+  ContextRange self_contexts_;
+  int process_;  // A forked child must leave the engine alone.
+  bool has_met_for_departure_ = false;
+  bool is_exiting_ = false;
+};
+
+}  // namespace tagline

@@ -1,0 +1,48 @@
+#include "runtime/engine/world.hpp"
+
+#include "runtime/base/error.hpp"
+#include "runtime/engine/engine.hpp"
+
+namespace tagline {
+
+void World::initialize(ThreadLevel level) {
+  if (was_initialized()) {
+    fail(ErrorClass::other, was_finalized() ? "MPI cannot be initialized again after MPI_Finalize; "
+                                              "use MPI_Session_init"
+                                            : "MPI is already initialized");
+  }
+  Engine& engine = Engine::open();
+  engine.await_job();
+  comm_world_ = engine.make_world().detach();
+  comm_world_->name = "MPI_COMM_WORLD";
+  comm_self_ = engine.make_self().detach();
+  comm_self_->name = "MPI_COMM_SELF";
+  level_ = level;
+  main_thread_ = pthread_self();
+  if (level != ThreadLevel::multiple) engine_lock.drop_need();
+  stage_ = Stage::running;
+}
+
+void World::finalize() {
+  if (!comm_world_) fail(ErrorClass::other, "there is no MPI_Init to match this call");
+  std::exception_ptr failure;
+  for (Comm* comm : {comm_self_, comm_world_}) {
+    try {
+      comm->attributes.clear(*comm);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  }
+  Engine& engine = Engine::current();
+  engine.meet_for_departure();
+  if (level_ != ThreadLevel::multiple) engine_lock.add_need();
+  std::exchange(comm_self_, nullptr)->release();
+  std::exchange(comm_world_, nullptr)->release();
+  stage_ = Stage::after;
+  engine.close();
+  if (failure) std::rethrow_exception(failure);
+}
+
+bool World::is_main_thread() const { return pthread_equal(main_thread_, pthread_self()) != 0; }
+
+}  // namespace tagline

@@ -1,0 +1,7 @@
+runtime_sources += files(
+  'parts.cpp',
+  'receive.cpp',
+  'send.cpp',
+  'send_buffer.cpp',
+  'send_receive.cpp',
+)

@@ -1,0 +1,42 @@
+// The two halves of point-to-point communication, as a call describes them.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/comm/comm.hpp"
+
+namespace tagline::p2p {
+
+struct Outgoing {
+  Buffer data;
+  int destination;  // A peer, or null_process.
+  int tag;
+};
+
+struct Incoming {
+  Buffer room;
+  int source;  // A peer, any_source or null_process.
+  int tag;
+};
+
+inline constexpr Status null_process_status{null_process, any_tag};
+
+// Fills in the status of a completed receive, and then throws if it failed.
+inline void conclude_receive(const Comm& comm, Transfer& transfer, Status& status) {
+  if (transfer.outcome() == Outcome::cancelled) [[unlikely]] {
+    status = {.cancelled = true};
+  } else {
+    const Envelope envelope = transfer.envelope();
+    status = {comm.source_of(envelope), envelope.tag(), transfer.received_bytes()};
+  }
+  transfer.conclude();
+}
+
+Need need_of_send(const Comm& comm, int destination, int tag);
+Need need_of_receive(const Comm& comm, int source, int tag);
+
+// The message that a buffer would make, so that the buffer can be reused.
+std::vector<std::byte> snapshot(const Buffer& data);
+
+}  // namespace tagline::p2p

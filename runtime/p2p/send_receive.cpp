@@ -1,0 +1,105 @@
+#include "runtime/p2p/send_receive.hpp"
+
+#include "runtime/p2p/blocking.hpp"
+#include "runtime/p2p/receive.hpp"
+#include "runtime/p2p/send.hpp"
+
+namespace tagline::p2p {
+namespace {
+
+// Makes `out` name a copy of its data, which the caller keeps, if the receive would overwrite it.
+std::vector<std::byte> separate(Outgoing& out, Buffers buffers) {
+  if (buffers == Buffers::separate || out.destination == null_process) return {};
+  std::vector<std::byte> copy = snapshot(out.data);
+  out.data = byte_buffer(copy.data(), std::ssize(copy));
+  return copy;
+}
+
+class SendReceiveRequest final : public Request {
+ public:
+  SendReceiveRequest(Comm& comm, const Outgoing& out, const Incoming& in, Buffers buffers)
+      : Request(&comm), comm_(comm), out_(out), in_(in), copy_(separate(out_, buffers)) {}
+
+  void cancel() override { comm_.transport().cancel(receiving_); }
+
+  void collect(Status& status) override {
+    status = null_process_status;
+    if (in_.source != null_process) conclude_receive(comm_, receiving_, status);
+    if (send_failure_) std::rethrow_exception(send_failure_);
+    sending_.conclude();
+  }
+
+  void describe(Needs& needs) const override {
+    if (!sending_.is_over) needs.items.push_back(need_of_send(comm_, out_.destination, out_.tag));
+    if (!receiving_.is_over) needs.items.push_back(need_of_receive(comm_, in_.source, in_.tag));
+  }
+
+ private:
+  struct Half final : Transfer {
+    explicit Half(SendReceiveRequest& request) : whole(request) {}
+    void completed() noexcept override {
+      is_over = true;
+      if (whole.sending_.is_over && whole.receiving_.is_over) whole.complete();
+    }
+
+    SendReceiveRequest& whole;
+    bool is_over = false;
+  };
+
+  void begin() override {
+    Transport& transport = comm_.transport();
+    if (in_.source == null_process) {
+      receiving_.completed();
+    } else {
+      transport.receive(comm_.pattern_from(in_.source, in_.tag), in_.room, receiving_);
+    }
+    if (out_.destination == null_process) return sending_.completed();
+    try {
+      transport.send(comm_.peers().process(out_.destination),
+                     comm_.envelope_to(out_.destination, out_.tag), out_.data, Delivery::standard,
+                     sending_);
+    } catch (...) {
+      // UCX may be writing into the receive, so the request has to stay until that is over.
+      send_failure_ = std::current_exception();
+      cancel();
+      sending_.completed();
+    }
+  }
+
+  Comm& comm_;
+  Outgoing out_;
+  Incoming in_;
+  std::vector<std::byte> copy_;
+  Half sending_{*this};
+  Half receiving_{*this};
+  std::exception_ptr send_failure_;
+};
+
+}  // namespace
+
+void send_receive(Comm& comm, Outgoing out, const Incoming& in, Buffers buffers, Status& status) {
+  if (in.source == null_process) {
+    status = null_process_status;
+    return send(comm, out, Delivery::standard);
+  }
+  const std::vector<std::byte> copy = separate(out, buffers);
+  BlockingReceive receiving(comm, in.source, in.tag);
+  comm.transport().receive(comm.pattern_from(in.source, in.tag), in.room, receiving);
+  try {
+    send(comm, out, Delivery::standard);
+  } catch (...) {
+    comm.transport().cancel(receiving);
+    receiving.wait();
+    throw;
+  }
+  receiving.finish(status);
+}
+
+Ref<Request> start_send_receive(Comm& comm, const Outgoing& out, const Incoming& in,
+                                Buffers buffers) {
+  auto request = make<SendReceiveRequest>(comm, out, in, buffers);
+  request->start();
+  return request;
+}
+
+}  // namespace tagline::p2p

@@ -1,0 +1,44 @@
+// What a blocking call waits for. It is put into words only when a wait has lasted long.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/base/process_id.hpp"
+
+namespace tagline {
+
+// One thing that has yet to happen.
+struct Need {
+  std::string what;                  // "from rank 0, tag 7, on MPI_COMM_WORLD"
+  std::vector<ProcessId> providers;  // Any one of them could make it happen.
+  bool is_external = false;          // So could something outside the job's MPI calls.
+};
+
+struct Needs {
+  std::vector<Need> items;
+  bool one_suffices = false;  // As in MPI_Waitany.
+};
+
+class Awaited {
+ public:
+  virtual void describe(Needs& needs) const = 0;
+  // A descriptor that turns readable when the wait may be over, if UCX's would not.
+  virtual int descriptor() const { return -1; }
+
+ protected:
+  ~Awaited() = default;
+};
+
+// An Awaited made of a function that fills in Needs.
+template <class Describe>
+class DescribedBy final : public Awaited {
+ public:
+  explicit DescribedBy(Describe describer) : describer_(describer) {}
+  void describe(Needs& needs) const override { describer_(needs); }
+
+ private:
+  Describe describer_;
+};
+
+}  // namespace tagline

@@ -1,0 +1,6 @@
+runtime_sources += files(
+  'engine_lock.cpp',
+  'progress.cpp',
+  'request.cpp',
+  'sleepers.cpp',
+)

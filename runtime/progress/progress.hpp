@@ -1,0 +1,111 @@
+// The one wait loop, and the tasks that it drives.
+#pragma once
+
+#include <coroutine>
+#include <vector>
+
+#include "runtime/progress/sleepers.hpp"
+#include "runtime/progress/task.hpp"
+#include "runtime/transport/transport.hpp"
+
+namespace tagline {
+
+struct WaitPolicy {
+  bool is_crowded;    // Ranks outnumber cores, so spinning would only hold up a peer.
+  Nanoseconds awake;  // How long a fruitless wait lasts before it sleeps.
+};
+
+// A suspended task's place in the queue of those that can go on.
+struct Resumption {
+  std::coroutine_handle<> task;
+  Resumption* next = nullptr;
+};
+
+// A suspended task whose reason to go on raises no callback, so each poll looks at it.
+class Polled : public Resumption {
+ public:
+  virtual bool is_ready() = 0;
+
+ protected:
+  ~Polled() = default;
+};
+
+class Progress {
+ public:
+  Progress(Transport& transport, WaitPolicy policy)
+      : transport_(transport), policy_(policy), sleepers_(transport) {}
+
+  Transport& transport() const { return transport_; }
+  Sleepers& sleepers() { return sleepers_; }
+  bool is_crowded() const { return policy_.is_crowded; }
+
+  // Drives all pending work once. True if anything happened.
+  bool poll() {
+    const bool moved = transport_.poll();
+    return first_ready_ || !polled_.empty() ? run_tasks() || moved : moved;
+  }
+
+  // Every blocking call waits here. It spins briefly, then yields, then sleeps.
+  template <class Done>
+  void wait(const Awaited& what, const Done& done) {
+    if (!done()) wait_until(what, done);
+  }
+
+  // The nonblocking counterpart, for MPI_Test and MPI_Iprobe.
+  template <class Done>
+  bool test(const Done& done) {
+    if (done()) return true;
+    const bool moved = poll();
+    if (done()) return true;
+    test_failed(moved);
+    return false;
+  }
+
+  // Starts a task and waits for its end.
+  void run(const Awaited& what, Task task);
+
+  // Has a task resumed at the next poll. UCX callbacks may call it.
+  void schedule(Resumption& resumption) noexcept {
+    resumption.next = nullptr;
+    (first_ready_ ? last_ready_->next : first_ready_) = &resumption;
+    last_ready_ = &resumption;
+    sleepers_.alert();
+  }
+
+  // `co_await progress.until(ready)`. Whoever makes `ready` true from another process must also
+  // wake this one; see SleepObserver.
+  template <class Ready>
+  auto until(Ready ready) {
+    struct Awaiter final : Polled {
+      Awaiter(Progress& loop, Ready condition) : progress(loop), holds(condition) {}
+      bool is_ready() override { return holds(); }
+      bool await_ready() { return holds(); }
+      void await_suspend(std::coroutine_handle<> suspended) {
+        task = suspended;
+        progress.polled_.push_back(this);
+        progress.sleepers_.alert();
+      }
+      void await_resume() const {}
+
+      Progress& progress;
+      Ready holds;
+    };
+    return Awaiter(*this, ready);
+  }
+
+ private:
+  void wait_until(const Awaited& what, Condition done);
+  void test_failed(bool moved);
+  bool run_tasks();
+  bool shares_its_core();
+
+  Transport& transport_;
+  Resumption* first_ready_ = nullptr;
+  Resumption* last_ready_ = nullptr;
+  std::vector<Polled*> polled_;
+  WaitPolicy policy_;
+  std::uint64_t handovers_seen_ = 0;
+  Sleepers sleepers_;
+};
+
+}  // namespace tagline

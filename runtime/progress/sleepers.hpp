@@ -1,0 +1,64 @@
+// The threads that sleep in MPI. One of them, the lookout, sleeps on the descriptors and wakes for
+// every event. The others are woken by whichever thread brings about what they wait for.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/base/clock.hpp"
+#include "runtime/base/function_ref.hpp"
+#include "runtime/progress/awaited.hpp"
+#include "runtime/progress/engine_lock.hpp"
+
+namespace tagline {
+
+class Transport;
+
+// Whether a wait is over. Any thread may ask, with the engine lock held. It must not wait or call
+// the program back, and it is not asked again after it has said yes.
+using Condition = FunctionRef<bool()>;
+
+// For sources of progress that cause no event unless they are told to, such as shared memory.
+class SleepObserver {
+ public:
+  virtual void before_sleep() = 0;
+  virtual void after_sleep() = 0;
+
+ protected:
+  ~SleepObserver() = default;
+};
+
+class Sleepers final : private ReleaseObserver {
+ public:
+  explicit Sleepers(Transport& transport);
+  Sleepers(const Sleepers&) = delete;
+  Sleepers& operator=(const Sleepers&) = delete;
+  ~Sleepers();
+
+  void add(SleepObserver& observer) { observers_.push_back(&observer); }
+  void remove(SleepObserver& observer) { std::erase(observers_, &observer); }
+
+  // Sleeps once, and gives true if `done` held meanwhile. `poll` is called after the observers were
+  // told, and keeps the thread awake if it finds work. Where no event can be had, the sleep lasts
+  // `nap`.
+  bool sleep(const Awaited& what, Condition done, Condition poll, Nanoseconds nap);
+
+  // Work was added that the lookout has not seen.
+  void alert() { has_news_ = true; }
+
+ private:
+  struct Sleeper;
+  void keep_watch(Sleeper& self, Condition poll, Nanoseconds nap);
+  void wake(Sleeper& sleeper) const;
+  void before_release() noexcept override;
+
+  Transport& transport_;
+  int doorbell_;  // An eventfd that wakes the lookout.
+  std::vector<SleepObserver*> observers_;
+  std::vector<Sleeper*> asleep_;
+  Sleeper* lookout_ = nullptr;
+  std::uint64_t activity_seen_ = 0;
+  bool has_news_ = false;
+};
+
+}  // namespace tagline

@@ -1,0 +1,200 @@
+// Sending, receiving and probing tag-matched messages.
+#include "runtime/base/error.hpp"
+#include "runtime/base/pool.hpp"
+#include "runtime/transport/transport.hpp"
+#include "runtime/transport/ucx.hpp"
+
+namespace tagline {
+namespace {
+
+// A send's Transfer is kept in the room that UCX reserves in each request.
+Transfer*& transfer_of(void* ucx_request) { return *static_cast<Transfer**>(ucx_request); }
+
+// Only the fields that op_attr_mask names are read, so the rest need not be cleared.
+void describe_memory(ucp_request_param_t& parameters, std::uint32_t fields) {
+  parameters.op_attr_mask = fields | UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA |
+                            UCP_OP_ATTR_FIELD_MEMORY_TYPE;
+  parameters.memory_type = UCS_MEMORY_TYPE_HOST;
+}
+
+Arrival probe(ucp_worker* worker, Pattern pattern, bool remove) {
+  ucp_tag_recv_info_t found;
+  ucp_tag_message_h handle =
+      ucx.ucp_tag_probe_nb(worker, pattern.envelope.bits, pattern.mask, remove ? 1 : 0, &found);
+  if (!handle) return {};
+  return {handle, {found.sender_tag}, static_cast<std::int64_t>(found.length)};
+}
+
+class Discarded final : public Transfer, public Pooled {
+  void completed() noexcept override { delete this; }
+};
+
+}  // namespace
+
+struct Transport::Callbacks {
+  static void sent(void* ucx_request, ucs_status_t status, void* transport) {
+    Transfer* transfer = transfer_of(ucx_request);
+    ucx.ucp_request_free(ucx_request);
+    --static_cast<Transport*>(transport)->unfinished_sends_;
+    if (transfer) complete(*transfer, status);
+  }
+
+  static void received(void* ucx_request, ucs_status_t status, const ucp_tag_recv_info_t* message,
+                       void* receiver) {
+    Transfer& transfer = *static_cast<Transfer*>(receiver);
+    if (status == UCS_OK || status == UCS_ERR_MESSAGE_TRUNCATED) [[likely]] {
+      transfer.envelope_ = {message->sender_tag};
+      transfer.length_ = static_cast<std::int64_t>(message->length);
+      transfer.transport_->backlog_.consume(transfer.length_);
+    }
+    // While the starting call is under way, it is the one to finish up.
+    transfer.is_complete_ = true;
+    transfer.ucx_status_ = static_cast<std::int8_t>(status);
+    if (!transfer.ucx_request_) return;
+    ucx.ucp_request_free(ucx_request);
+    complete(transfer, status);
+  }
+};
+
+void Transport::complete(Transfer& transfer, int ucx_status) noexcept {
+  transfer.ucx_request_ = nullptr;
+  transfer.is_complete_ = true;
+  transfer.ucx_status_ = static_cast<std::int8_t>(ucx_status);
+  transfer.outcome_ = ucx_status == UCS_OK                      ? Outcome::delivered
+                      : ucx_status == UCS_ERR_MESSAGE_TRUNCATED ? Outcome::truncated
+                      : ucx_status == UCS_ERR_CANCELED          ? Outcome::cancelled
+                                                                : Outcome::failed;
+  transfer.completed();
+}
+
+void Transfer::conclude_slowly() {
+  const Ref<Stream> stream = std::move(stream_);
+  if (outcome_ == Outcome::cancelled) return;
+  if (outcome_ == Outcome::truncated) {
+    fail(ErrorClass::truncate, "a message of ", length_,
+         " bytes does not fit the receive buffer of ", capacity_, " bytes");
+  }
+  check_ucx(static_cast<ucs_status_t>(ucx_status_), "transfer a message");
+  if (stream) stream->finish();
+}
+
+UnfinishedSend Transport::send_now(ProcessId to, Envelope envelope, const void* data,
+                                   std::int64_t bytes) {
+  Peer& peer = peers_[to];
+  peer.allowance -= pinned_by(bytes);
+  ucp_request_param_t parameters;
+  describe_memory(parameters, 0);
+  parameters.cb.send = Callbacks::sent;
+  parameters.user_data = this;
+  void* request = ucx.ucp_tag_send_nbx(peer.endpoint, data, bytes, envelope.bits, &parameters);
+  if (!request) [[likely]] {
+    return {};
+  }
+  if (UCS_PTR_IS_ERR(request)) check_ucx(UCS_PTR_STATUS(request), "send a message");
+  transfer_of(request) = nullptr;
+  ++unfinished_sends_;
+  ++activity_;
+  return {request};
+}
+
+void Transport::watch(UnfinishedSend send, Transfer& transfer) {
+  transfer_of(send.ucx_request) = &transfer;
+}
+
+void Transport::send(ProcessId to, Envelope envelope, const Buffer& data, Delivery delivery,
+                     Transfer& transfer) {
+  endpoint_to(to);
+  Send send{to, envelope, nullptr, 0, delivery, &transfer};
+  if (data.is_contiguous()) {
+    send.data = data.start();
+    send.bytes = data.bytes();
+  } else {
+    transfer.stream_ = open_for_sending(data);
+    send.bytes = transfer.stream_->size();
+  }
+  if (!peers_[to].first_held && spend(to, send.bytes)) {
+    post(send);
+  } else {
+    hold_back(send);
+  }
+}
+
+void Transport::post(const Send& send) {
+  Stream* stream = send.bytes > 0 ? send.transfer->stream_.get() : nullptr;
+  ucp_request_param_t parameters;
+  describe_memory(parameters, stream ? UCP_OP_ATTR_FIELD_DATATYPE : 0);
+  parameters.datatype = stream_type_;
+  parameters.cb.send = Callbacks::sent;
+  parameters.user_data = this;
+  const auto start =
+      send.delivery == Delivery::synchronous ? ucx.ucp_tag_send_sync_nbx : ucx.ucp_tag_send_nbx;
+  void* request = start(peers_[send.to].endpoint, stream ? stream : send.data,
+                        stream ? 1 : send.bytes, send.envelope.bits, &parameters);
+  if (!UCS_PTR_IS_PTR(request)) return complete(*send.transfer, UCS_PTR_RAW_STATUS(request));
+  transfer_of(request) = send.transfer;
+  ++unfinished_sends_;
+  ++activity_;
+}
+
+// Immediate completion is turned off, because UCX before 1.16 then omits the sender and length.
+template <class Start>
+void Transport::start_receive(const Buffer& room, Transfer& transfer, Start start) {
+  ucp_request_param_t parameters;
+  describe_memory(parameters, UCP_OP_ATTR_FLAG_NO_IMM_CMPL);
+  parameters.cb.recv = Callbacks::received;
+  parameters.user_data = &transfer;
+  void* data = nullptr;
+  std::size_t count = 1;
+  if (room.is_contiguous()) [[likely]] {
+    data = room.start();
+    count = transfer.capacity_ = room.bytes();
+  } else {
+    transfer.stream_ = open_for_receiving(room);
+    transfer.capacity_ = transfer.stream_->size();
+    data = transfer.stream_.get();
+    parameters.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
+    parameters.datatype = stream_type_;
+  }
+  transfer.transport_ = this;
+  transfer.length_ = 0;
+  transfer.is_complete_ = false;
+  ++activity_;
+
+  void* request = start(data, count, parameters);
+  if (UCS_PTR_IS_ERR(request)) [[unlikely]] {
+    complete(transfer, UCS_PTR_STATUS(request));
+  } else if (transfer.is_complete_) {
+    ucx.ucp_request_free(request);
+    complete(transfer, transfer.ucx_status_);
+  } else {
+    transfer.ucx_request_ = request;
+  }
+}
+
+void Transport::receive(Pattern pattern, const Buffer& room, Transfer& transfer) {
+  start_receive(room, transfer, [&](void* data, std::size_t count, ucp_request_param_t& how) {
+    return ucx.ucp_tag_recv_nbx(worker_, data, count, pattern.envelope.bits, pattern.mask, &how);
+  });
+}
+
+void Transport::receive(Arrival claimed, const Buffer& room, Transfer& transfer) {
+  start_receive(room, transfer, [&](void* data, std::size_t count, ucp_request_param_t& how) {
+    return ucx.ucp_tag_msg_recv_nbx(worker_, data, count, claimed.handle, &how);
+  });
+}
+
+void Transport::cancel(Transfer& transfer) {
+  if (transfer.ucx_request_) ucx.ucp_request_cancel(worker_, transfer.ucx_request_);
+}
+
+Arrival Transport::peek(Pattern pattern) { return probe(worker_, pattern, false); }
+
+Arrival Transport::claim(Pattern pattern) { return probe(worker_, pattern, true); }
+
+void Transport::discard(Pattern pattern) {
+  while (const Arrival message = claim(pattern)) {
+    receive(message, byte_buffer(nullptr, 0), *new Discarded);
+  }
+}
+
+}  // namespace tagline

@@ -1,0 +1,54 @@
+// One send or receive that the transport is carrying out.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/datatype/stream.hpp"
+#include "runtime/transport/envelope.hpp"
+
+namespace tagline {
+
+enum class Outcome : std::uint8_t { delivered, truncated, cancelled, failed };
+
+// It must stay in place from when it is started until completed() is called.
+class Transfer {
+ public:
+  Transfer() = default;
+  Transfer(const Transfer&) = delete;
+  Transfer& operator=(const Transfer&) = delete;
+
+  // What follows is known once completed() has been called.
+  Outcome outcome() const { return outcome_; }
+  // Of a receive: the message's envelope, its whole length, and how much of it had room.
+  Envelope envelope() const { return envelope_; }
+  std::int64_t length() const { return length_; }
+  std::int64_t received_bytes() const { return length_ < capacity_ ? length_ : capacity_; }
+
+  // Lets go of the data, and throws if the transfer failed. Call it outside UCX.
+  void conclude() {
+    if (stream_ || outcome_ != Outcome::delivered) [[unlikely]] {
+      conclude_slowly();
+    }
+  }
+
+ protected:
+  ~Transfer() = default;
+  // Runs inside UCX, or before the starting call returns: it may only take note.
+  virtual void completed() noexcept = 0;
+
+ private:
+  friend class Transport;
+  void conclude_slowly();
+
+  Outcome outcome_ = Outcome::delivered;
+  std::int8_t ucx_status_ = 0;
+  bool is_complete_ = true;
+  Envelope envelope_{};
+  std::int64_t length_ = 0;
+  std::int64_t capacity_ = 0;
+  void* ucx_request_ = nullptr;
+  class Transport* transport_ = nullptr;
+  Ref<Stream> stream_;  // Null for contiguous data.
+};
+
+}  // namespace tagline

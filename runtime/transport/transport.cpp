@@ -1,0 +1,125 @@
+// The worker's life, endpoints and progress.
+#include "runtime/transport/transport.hpp"
+
+#include <cstdlib>
+
+#include "runtime/base/error.hpp"
+#include "runtime/base/log.hpp"
+#include "runtime/base/settings.hpp"
+#include "runtime/bootstrap/bootstrap.hpp"
+#include "runtime/transport/stream_type.hpp"
+#include "runtime/transport/ucx.hpp"
+
+namespace tagline {
+
+Transport::Transport(Bootstrap& bootstrap, const Settings& settings)
+    : peers_(bootstrap.job().size),
+      backlog_(settings.number(Setting::backlog)),
+      bootstrap_(bootstrap),
+      shares_memory_(settings.flag(Setting::shm)),
+      tuning_({shares_memory_, !bootstrap.job().placement.is_one_host()}) {
+  tuning_.apply();
+  try {
+    const std::string path = load_ucx();
+    description_ = text("UCX ", ucx.ucp_get_version_string(), " (", path, "), transports ",
+                        tuning_.transports());
+    open_worker();
+  } catch (...) {
+    tuning_.restore();
+    close();
+    throw;
+  }
+  tuning_.restore();
+  listen(Topic::credit_request, this);
+  listen(Topic::credit_grant, this);
+}
+
+void Transport::open_worker() {
+  ucp_config_t* config = nullptr;
+  check_ucx(ucx.ucp_config_read(nullptr, nullptr, &config), "read its UCX_* settings");
+  ucp_params_t context{};
+  context.field_mask =
+      UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_REQUEST_SIZE | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS;
+  context.features = UCP_FEATURE_TAG | UCP_FEATURE_AM | UCP_FEATURE_WAKEUP;
+  context.request_size = sizeof(Transfer*);
+  context.estimated_num_eps = peers_.size();
+  const auto status =
+      ucx.ucp_init_version(UCP_API_MAJOR, UCP_API_MINOR, &context, config, &context_);
+  ucx.ucp_config_release(config);
+  check_ucx(status, text("start with UCX_TLS=", tuning_.transports()).c_str());
+
+  ucp_worker_params_t worker{};
+  worker.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE;
+  worker.thread_mode = UCS_THREAD_MODE_SERIALIZED;  // By the engine lock.
+  check_ucx(ucx.ucp_worker_create(context_, &worker, &worker_), "create a worker");
+  check_ucx(ucx.ucp_worker_get_efd(worker_, &descriptor_), "give an event descriptor");
+  stream_type_ = create_stream_type();
+  accept_notes();
+}
+
+Transport::~Transport() { close(); }
+
+// Destroying the worker closes its endpoints without waiting for peers, which may have exited.
+void Transport::close() noexcept {
+  if (!context_) return;
+  // UCX would complain of every message that the program left unreceived, and of peers that hung
+  // up.
+  if (!std::getenv("UCX_LOG_LEVEL")) ucx.ucs_global_opts_set_value("LOG_LEVEL", "fatal");
+  drop_held_sends();
+  if (worker_) ucx.ucp_worker_destroy(worker_);
+  if (stream_type_) ucx.ucp_dt_destroy(stream_type_);
+  ucx.ucp_cleanup(context_);
+}
+
+std::string Transport::address() const {
+  ucp_address_t* address = nullptr;
+  std::size_t length = 0;
+  check_ucx(ucx.ucp_worker_get_address(worker_, &address, &length), "give its address");
+  std::string bytes(reinterpret_cast<const char*>(address), length);
+  ucx.ucp_worker_release_address(worker_, address);
+  return bytes;
+}
+
+int Transport::host_of(ProcessId process) const {
+  return shares_memory_ ? bootstrap_.job().placement.host_of(process) : process;
+}
+
+// Endpoints keep UCX's default error mode: its peer mode rules out shared memory, and it is the
+// launcher that notices a death.
+ucp_ep* Transport::endpoint_to(ProcessId process) {
+  if (peers_[process].endpoint) return peers_[process].endpoint;
+  const std::string remote =
+      process == bootstrap_.job().rank ? address() : bootstrap_.address_of(process);
+  ucp_ep_params_t parameters{};
+  parameters.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS;
+  parameters.address = reinterpret_cast<const ucp_address_t*>(remote.data());
+  ucp_ep_h endpoint = nullptr;
+  check_ucx(ucx.ucp_ep_create(worker_, &parameters, &endpoint),
+            text("reach rank ", process, " with UCX_TLS=", tuning_.transports()).c_str());
+  ++activity_;
+  Peer& peer = peers_[process];
+  peer.allowance = peer.unannounced = credit_window;
+  return peer.endpoint = endpoint;
+}
+
+bool Transport::poll() noexcept {
+  const bool moved = ucx.ucp_worker_progress(worker_) != 0;
+  if (inbox_.empty() && !backlog_.has_waiting_senders()) [[likely]] {
+    return moved;
+  }
+  const bool has_notes = !inbox_.empty();
+  try {
+    deliver_notes();
+    if (backlog_.is_short()) grant_credit();
+  } catch (...) {
+    die(current_error().what());
+  }
+  return moved || has_notes;
+}
+
+bool Transport::arm() {
+  if (!inbox_.empty()) return false;
+  return ucx.ucp_worker_arm(worker_) == UCS_OK;
+}
+
+}  // namespace tagline

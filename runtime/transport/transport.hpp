@@ -1,0 +1,164 @@
+// Tag-matched messages and notes over one UCX worker. Nothing here waits for a peer.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/base/process_id.hpp"
+#include "runtime/datatype/buffer.hpp"
+#include "runtime/transport/note.hpp"
+#include "runtime/transport/pacing.hpp"
+#include "runtime/transport/transfer.hpp"
+#include "runtime/transport/tuning.hpp"
+
+struct ucp_context;
+struct ucp_worker;
+struct ucp_recv_desc;
+
+namespace tagline {
+
+class Bootstrap;
+class Settings;
+
+enum class Delivery : std::uint8_t { standard, synchronous };
+
+// A message that a probe found. `handle` is null if there was none.
+struct Arrival {
+  explicit operator bool() const { return handle != nullptr; }
+
+  ucp_recv_desc* handle = nullptr;
+  Envelope envelope{};
+  std::int64_t bytes = 0;
+};
+
+// What send_now() leaves behind: nothing if the data has gone, else a send to watch().
+struct UnfinishedSend {
+  explicit operator bool() const { return ucx_request != nullptr; }
+
+  void* ucx_request;
+};
+
+class Transport final : private Listener {
+ public:
+  Transport(Bootstrap& bootstrap, const Settings& settings);
+  Transport(const Transport&) = delete;
+  Transport& operator=(const Transport&) = delete;
+  ~Transport();
+
+  std::string address() const;
+  // UCX's version, path and transports.
+  const std::string& description() const { return description_; }
+  // Processes with the same number can share memory.
+  int host_of(ProcessId process) const;
+
+  // Messages (messages.cpp).
+
+  void send(ProcessId to, Envelope envelope, const Buffer& data, Delivery delivery,
+            Transfer& transfer);
+  // The short way for a standard send of contiguous data, which mostly needs no Transfer.
+  bool can_send_now(ProcessId to, std::int64_t bytes) const {
+    return peers_[to].allowance >= pinned_by(bytes);
+  }
+  UnfinishedSend send_now(ProcessId to, Envelope envelope, const void* data, std::int64_t bytes);
+  void watch(UnfinishedSend send, Transfer& transfer);
+
+  void receive(Pattern pattern, const Buffer& room, Transfer& transfer);
+  // A receive that has met no message completes as cancelled. UCX cannot take back a send.
+  void cancel(Transfer& transfer);
+
+  // peek() leaves the message in place. What claim() finds must be passed to receive().
+  Arrival peek(Pattern pattern);
+  Arrival claim(Pattern pattern);
+  void receive(Arrival claimed, const Buffer& room, Transfer& transfer);
+  // Drops the messages that have arrived and fit the pattern.
+  void discard(Pattern pattern);
+
+  // Notes (notes.cpp). Those to one process arrive in order unless they exceed a segment.
+
+  void listen(Topic topic, Listener* listener);
+  void tell(ProcessId to, Topic topic, std::string_view payload);
+  void tell(ReturnPath to, Topic topic, std::string_view payload);
+
+  // Progress.
+
+  // True if anything happened.
+  bool poll() noexcept;
+  // The caller found nothing of what it wants, so no sender may be held back any longer.
+  void release_senders() {
+    if (backlog_.has_waiting_senders()) grant_credit();
+  }
+  // True if descriptor() will turn readable at the next event. It is false while a peer's ring is
+  // full, too, since room in it causes no event.
+  bool arm();
+  int descriptor() const { return descriptor_; }
+  // Changes whenever something is started that a sleeper who armed earlier might miss.
+  std::uint64_t activity() const { return activity_; }
+  bool is_sending() const { return unfinished_sends_ > 0; }
+
+ private:
+  friend class SharedRegion;
+  friend class MappedRegion;
+  struct Callbacks;
+  struct Send;
+
+  struct Peer {
+    ucp_ep* endpoint = nullptr;
+    // What may be sent before asking for credit. Zero while unconnected or held back.
+    std::int64_t allowance = 0;
+    std::int64_t unannounced = 0;  // What will have been spent when the allowance is.
+    bool awaits_grant = false;
+    Send* first_held = nullptr;
+    Send* last_held = nullptr;
+  };
+
+  void open_worker();
+  void close() noexcept;
+  ucp_ep* endpoint_to(ProcessId process);
+
+  void post(const Send& send);
+  template <class Start>
+  void start_receive(const Buffer& room, Transfer& transfer, Start start);
+  static void complete(Transfer& transfer, int ucx_status) noexcept;
+
+  void accept_notes();
+  void deliver_notes();
+
+  // Pacing (pacing.cpp).
+  bool spend(ProcessId to, std::int64_t bytes);
+  void hold_back(const Send& send);
+  void drop_held_sends() noexcept;
+  void grant_credit();
+  void heard(Note& note) override;
+
+  ucp_worker* worker_ = nullptr;
+  std::vector<Peer> peers_;
+  std::uint64_t activity_ = 0;
+  std::int64_t unfinished_sends_ = 0;
+  Backlog backlog_;
+  std::vector<Note> inbox_;
+  Listener* listeners_[static_cast<int>(Topic::count)] = {};
+  std::vector<Note> unheard_;  // On topics that have no listener yet.
+
+  Bootstrap& bootstrap_;
+  bool shares_memory_;
+  Tuning tuning_;
+  ucp_context* context_ = nullptr;
+  std::uint64_t stream_type_ = 0;
+  int descriptor_ = -1;
+  std::string description_;
+};
+
+// A send that is ready to be handed to UCX.
+struct Transport::Send {
+  ProcessId to;
+  Envelope envelope;
+  const void* data;  // Unused if the transfer has a stream.
+  std::int64_t bytes;
+  Delivery delivery;
+  Transfer* transfer;
+  Send* next_held = nullptr;
+};
+
+}  // namespace tagline

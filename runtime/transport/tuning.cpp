@@ -1,0 +1,97 @@
+#include "runtime/transport/tuning.hpp"
+
+#include <dirent.h>
+#include <sys/shm.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "runtime/base/text.hpp"
+
+namespace tagline {
+namespace {
+
+bool system_v_memory_works() {
+  const int segment = shmget(IPC_PRIVATE, 32 << 20, IPC_CREAT | SHM_NORESERVE | 0600);
+  if (segment >= 0) shmctl(segment, IPC_RMID, nullptr);
+  return segment >= 0;
+}
+
+bool has_rdma_hardware() {
+  DIR* devices = opendir("/sys/class/infiniband");
+  if (!devices) return false;
+  bool found = false;
+  while (const dirent* entry = readdir(devices)) found = found || entry->d_name[0] != '.';
+  closedir(devices);
+  return found;
+}
+
+}  // namespace
+
+Tuning::Tuning(Reach reach) {
+  // The program's signals stay its own.
+  prefer("UCX_HANDLE_ERRORS", "none");
+  prefer("UCX_DEBUG_SIGNO", "0");
+  // Not every version knows every variable below.
+  prefer("UCX_WARN_UNUSED_ENV_VARS", "n");
+  prefer("UCX_VFS_ENABLE", "n");
+  prefer_transports(reach);
+  prefer_sizes();
+
+  const bool may_use_rdma = (reach.other_hosts || std::getenv("UCX_TLS")) && has_rdma_hardware();
+  if (may_use_rdma) return;
+  // Only a registration cache needs libc's mapping functions patched.
+  prefer("UCX_MEM_EVENTS", "no");
+  prefer("UCX_RCACHE_ENABLE", "n");
+  prefer("UCX_MEMTYPE_CACHE", "n");
+  prefer("UCX_RNDV_THRESH", text(rendezvous_bytes));
+  if (!std::getenv("UCX_TLS")) prefer("UCX_MODULES", "none");
+}
+
+// Single-copy transports (cma, knem) are left out: with two copies both cores work at once, which
+// is two to three times as fast, and needs no right to ptrace. sysv needs no room in /dev/shm.
+void Tuning::prefer_transports(Reach reach) {
+  const bool system_v = reach.shared_memory && system_v_memory_works();
+  if (!reach.shared_memory) {
+    transports_ = "^sm";
+  } else if (reach.other_hosts) {
+    transports_ = system_v ? "^posix,cma,knem" : "^sysv,cma,knem";
+  } else {
+    transports_ = system_v ? "self,sysv" : "self,posix";
+  }
+  prefer("UCX_TLS", transports_);
+  if (const char* chosen = std::getenv("UCX_TLS")) transports_ = chosen;
+  if (reach.other_hosts) return;
+  // With one transport there is nothing to gain by starting it only at its first message.
+  prefer("UCX_ADAPTIVE_PROGRESS", "n");
+  if (!reach.shared_memory) prefer("UCX_NET_DEVICES", "lo");
+}
+
+void Tuning::prefer_sizes() {
+  constexpr int headers = 128;
+  prefer("UCX_MM_FIFO_ELEM_SIZE", text(inline_bytes + headers));
+  prefer("UCX_MM_SEG_SIZE", text(segment_bytes + headers));
+  // The ring's segments should stay in the cores' caches.
+  prefer("UCX_MM_FIFO_SIZE", "32");
+  prefer("UCX_MM_FIFO_RELEASE_FACTOR", "0.25");
+  // Each growth of a sysv pool takes one of the host's 4,096 segments, so it must be a large one.
+  prefer("UCX_MM_RX_BUFS_GROW", "512");
+  prefer("UCX_TCP_TX_SEG_SIZE", "256k");
+  prefer("UCX_TCP_RX_SEG_SIZE", "256k");
+}
+
+void Tuning::prefer(const char* variable, const std::string& value) {
+  if (!std::getenv(variable)) defaults_.push_back(text(variable, "=", value));
+}
+
+void Tuning::apply() {
+  original_ = environ;
+  for (char** entry = environ; entry && *entry; ++entry) environment_.push_back(*entry);
+  for (std::string& assignment : defaults_) environment_.push_back(assignment.data());
+  environment_.push_back(nullptr);
+  environ = environment_.data();
+}
+
+void Tuning::restore() { environ = original_; }
+
+}  // namespace tagline

@@ -1,0 +1,52 @@
+#include "runtime/transport/ucx.hpp"
+
+#include <dlfcn.h>
+
+#include "runtime/base/error.hpp"
+#include "runtime/config.hpp"
+
+namespace tagline {
+namespace {
+
+constexpr const char* soname = "libucp.so.0";
+
+// Two versions of UCX must not mix in one process. So one that is already loaded wins, and the
+// system's is sought by name: a conda process then gets all of conda's or none. A UCX in a folder
+// of its own finds its other libraries by itself.
+void* open_library() {
+  constexpr int flags = RTLD_LAZY | RTLD_NODELETE;
+  if (void* loaded = dlopen(soname, flags | RTLD_NOLOAD)) return loaded;
+  constexpr std::string_view folder = TAGLINE_UCX_LIBDIR;
+  if (!folder.starts_with("/usr/lib") && !folder.starts_with("/lib")) {
+    if (void* own = dlopen(text(folder, "/", soname).c_str(), flags)) return own;
+  }
+  if (void* found = dlopen(soname, flags)) return found;
+  fail(ErrorClass::other, "cannot load UCX (built against ", TAGLINE_UCX_VERSION, " in ", folder,
+       "): ", dlerror());
+}
+
+template <class Function>
+void resolve(void* library, const char* name, Function& function) {
+  function = reinterpret_cast<Function>(dlsym(library, name));
+  if (!function) fail(ErrorClass::other, "UCX lacks ", name, "; version 1.13 or newer is needed");
+}
+
+}  // namespace
+
+std::string load_ucx() {
+  void* library = open_library();
+#define TAGLINE_UCX_RESOLVE(name) resolve(library, #name, ucx.name);
+  TAGLINE_UCX_FUNCTIONS(TAGLINE_UCX_RESOLVE)
+#undef TAGLINE_UCX_RESOLVE
+  Dl_info origin{};
+  dladdr(reinterpret_cast<void*>(ucx.ucp_cleanup), &origin);
+  return origin.dli_fname ? origin.dli_fname : soname;
+}
+
+void check_ucx(ucs_status_t status, const char* action) {
+  if (status == UCS_OK) return;
+  fail(status == UCS_ERR_NO_MEMORY ? ErrorClass::no_mem : ErrorClass::other, "UCX could not ",
+       action, ": ", ucx.ucs_status_string(status));
+}
+
+}  // namespace tagline

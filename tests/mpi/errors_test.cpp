@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <string>
+
+#include "tests/mpi/harness.hpp"
+
+MPI_TEST("each wrong argument gives its error class") {
+  int value = 0;
+  const auto world = MPI_COMM_WORLD;  // NOLINT(misc-misplaced-const): a pointer in some ABIs
+  CHECK(MPI_Send(&value, 1, MPI_INT, size, 0, world) == MPI_ERR_RANK);
+  CHECK(MPI_Send(&value, 1, MPI_INT, MPI_ANY_SOURCE, 0, world) == MPI_ERR_RANK);
+  CHECK(MPI_Send(&value, 1, MPI_INT, 0, MPI_ANY_TAG, world) == MPI_ERR_TAG);
+  CHECK(MPI_Send(&value, -1, MPI_INT, 0, 0, world) == MPI_ERR_COUNT);
+  CHECK(MPI_Send_c(&value, INT64_MAX, MPI_INT, 0, 0, world) == MPI_ERR_COUNT);
+  CHECK(MPI_Send(nullptr, 1, MPI_INT, 0, 0, world) == MPI_ERR_BUFFER);
+  CHECK(MPI_Send(MPI_IN_PLACE, 1, MPI_INT, 0, 0, world) == MPI_ERR_BUFFER);
+  CHECK(MPI_Send(&value, 1, MPI_DATATYPE_NULL, 0, 0, world) == MPI_ERR_TYPE);
+  CHECK(MPI_Send(&value, 1, MPI_INT, 0, 0, MPI_COMM_NULL) == MPI_ERR_COMM);
+  CHECK(MPI_Recv(&value, 1, MPI_INT, -77, 0, world, MPI_STATUS_IGNORE) == MPI_ERR_RANK);
+  CHECK(MPI_Probe(0, -77, world, MPI_STATUS_IGNORE) == MPI_ERR_TAG);
+  CHECK(MPI_Irecv(&value, 1, MPI_INT, 0, 0, world, nullptr) == MPI_ERR_ARG);
+  CHECK(MPI_Comm_rank(world, nullptr) == MPI_ERR_ARG);
+  CHECK(MPI_Wait(nullptr, MPI_STATUS_IGNORE) == MPI_ERR_ARG);
+  CHECK(MPI_Bcast(&value, 1, MPI_INT, size, world) == MPI_ERR_ROOT);
+  CHECK(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_FLOAT, MPI_BAND, world) == MPI_ERR_OP);
+  CHECK(MPI_Init(nullptr, nullptr) == MPI_ERR_OTHER);
+}
+
+MPI_TEST("freed and made-up handles are errors") {
+  int value = 0;
+  MPI_Request request = MPI_REQUEST_NULL;
+  OK(MPI_Recv_init(&value, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request));
+  MPI_Request stale = request;
+  OK(MPI_Request_free(&request));
+  CHECK(MPI_Start(&stale) == MPI_ERR_REQUEST);
+  CHECK(MPI_Wait(&stale, MPI_STATUS_IGNORE) == MPI_ERR_REQUEST);
+  CHECK(MPI_Request_free(&request) == MPI_ERR_REQUEST);
+  CHECK(MPI_Barrier((MPI_Comm)0x12345) == MPI_ERR_COMM);
+  CHECK(MPI_Barrier((MPI_Comm)MPI_INT) == MPI_ERR_COMM);
+  CHECK(MPI_Send(&value, 1, (MPI_Datatype)0x12345, 0, 0, MPI_COMM_SELF) == MPI_ERR_TYPE);
+  MPI_Message message = MPI_MESSAGE_NULL;
+  CHECK(MPI_Mrecv(&value, 1, MPI_INT, &message, MPI_STATUS_IGNORE) == MPI_ERR_REQUEST);
+}
+
+MPI_TEST("a message that is too long is an error and stays inside the buffer") {
+  for (const int length : {16, 100'000, 8 << 20}) {
+    const Bytes out(length, 1);
+    Bytes in(length, 0);
+    const int room = length / 4;
+    MPI_Request sends[3];
+    MPI_Request receives[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
+    MPI_Status statuses[2];
+    int index = 0;
+    for (MPI_Request& send : sends) {
+      OK(MPI_Isend(out.data(), length, MPI_BYTE, next, 4, MPI_COMM_WORLD, &send));
+    }
+    CHECK(MPI_Recv(in.data(), room, MPI_BYTE, previous, 4, MPI_COMM_WORLD, statuses) ==
+          MPI_ERR_TRUNCATE);
+    CHECK(statuses[0].MPI_SOURCE == previous);
+    OK(MPI_Irecv(in.data(), room, MPI_BYTE, previous, 4, MPI_COMM_WORLD, &receives[1]));
+    CHECK(MPI_Waitany(2, receives, &index, statuses) == MPI_ERR_TRUNCATE);
+    CHECK(index == 1);
+    OK(MPI_Irecv(in.data(), room, MPI_BYTE, previous, 4, MPI_COMM_WORLD, &receives[1]));
+    CHECK(MPI_Waitall(2, receives, statuses) == MPI_ERR_IN_STATUS);
+    CHECK(statuses[0].MPI_ERROR == MPI_SUCCESS);
+    CHECK(statuses[1].MPI_ERROR == MPI_ERR_TRUNCATE);
+    OK(MPI_Waitall(3, sends, MPI_STATUSES_IGNORE));
+    CHECK(std::find(in.begin() + room, in.end(), 1) == in.end());
+  }
+}
+
+MPI_TEST("an error string names the call and the value") {
+  const int code = MPI_Send(nullptr, 0, MPI_INT, 4, 0, MPI_COMM_SELF);
+  char string[MPI_MAX_ERROR_STRING];
+  int length = 0;
+  OK(MPI_Error_string(code, string, &length));
+  CHECK(std::string(string, length) ==
+        "MPI_ERR_RANK: invalid rank; last seen in MPI_Send: destination 4 is outside MPI_COMM_SELF "
+        "(ranks 0-0)");
+}
+
+MPI_TEST("a user's handler gets its communicator and the code, also after it was freed") {
+  static MPI_Comm seen_comm;
+  static int seen_code;
+  struct Handler {
+    static void note(MPI_Comm* comm, int* code, ...) {
+      seen_comm = *comm;
+      seen_code = *code;
+    }
+  };
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  OK(MPI_Comm_create_errhandler(Handler::note, &handler));
+  OK(MPI_Comm_set_errhandler(MPI_COMM_SELF, handler));
+  OK(MPI_Errhandler_free(&handler));
+  CHECK(MPI_Barrier(MPI_COMM_NULL) == MPI_ERR_COMM);
+  CHECK(seen_comm == MPI_COMM_SELF);
+  CHECK(seen_code == MPI_ERR_COMM);
+  OK(MPI_Comm_call_errhandler(MPI_COMM_SELF, MPI_ERR_IO));
+  CHECK(seen_code == MPI_ERR_IO);
+  OK(MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN));
+  OK(MPI_Comm_get_errhandler(MPI_COMM_SELF, &handler));
+  CHECK(handler == MPI_ERRORS_RETURN);
+}
+
+MPI_TEST("the library names itself and the standard") {
+  char version[MPI_MAX_LIBRARY_VERSION_STRING];
+  int major = 0;
+  int minor = 0;
+  OK(MPI_Get_library_version(version, &major));
+  CHECK(std::string(version, major).starts_with("Tagline"));
+  OK(MPI_Get_version(&major, &minor));
+  CHECK(major == 5);
+  OK(MPI_Abi_get_version(&major, &minor));
+  CHECK(major == (std::string(tagline::abi::name) == "standard" ? 1 : -1));
+}

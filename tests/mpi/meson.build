@@ -1,0 +1,47 @@
+# Catch2 programs that run under mpiexec: each on every count of ranks that it lists, over shared
+# memory and over TCP. 'abis' also builds it for the other ABIs; 'environment' adds variables.
+mpi_suites = {
+  'point_to_point': {
+    'sources': files('completion_test.cpp', 'probe_test.cpp', 'send_receive_test.cpp'),
+    'ranks': [1, 2, 5],
+    'abis': true,
+  },
+  'errors': {'sources': files('errors_test.cpp'), 'ranks': [1, 2], 'abis': true},
+  'volume': {'sources': files('volume_test.cpp'), 'ranks': [2]},
+  'threads': {
+    'sources': files('threads_test.cpp'),
+    'ranks': [1, 2, 3],
+    'environment': {'TEST_THREADS': 'multiple'},
+  },
+}
+
+run_job = find_program('run_job')
+foreach abi : abis
+  library = get_variable(abi + '_library')
+  mpi_header = declare_dependency(
+    include_directories: include_directories('../../libmpi/abi' / abi, '../../include'))
+  mpi_main = static_library('mpi_main_' + abi, 'main.cpp',
+    dependencies: [catch, mpi_header], override_options: test_options)
+  foreach name, suite : mpi_suites
+    if abi != 'standard' and not suite.get('abis', false)
+      continue
+    endif
+    program = executable(abi == 'standard' ? name : name + '_' + abi, suite['sources'],
+      dependencies: [catch, mpi_header, threads],
+      link_with: [mpi_main, library],
+      override_options: test_options,
+    )
+    foreach ranks : abi == 'standard' ? suite['ranks'] : [2]
+      foreach transport : abi == 'standard' ? ['shm', 'tcp'] : ['shm']
+        test('@0@ @1@ @2@'.format(program.name(), ranks, transport), run_job,
+          args: [transport, ranks.to_string(), program],
+          env: test_environment + suite.get('environment', {}),
+          depends: stage,
+          suite: 'mpi',
+          timeout: 200,
+          is_parallel: false,
+        )
+      endforeach
+    endforeach
+  endforeach
+endforeach

@@ -1,0 +1,96 @@
+// MPI_THREAD_MULTIPLE. Catch2's assertions are not thread-safe, so threads count their faults.
+#include <unistd.h>
+
+#include <atomic>
+#include <thread>
+
+#include "tests/mpi/harness.hpp"
+
+namespace {
+
+template <class Work>
+void in_threads(int count, Work work) {
+  std::vector<std::jthread> threads;
+  threads.reserve(count);
+  for (int i = 0; i < count; ++i) threads.emplace_back(work, i);
+}
+
+}  // namespace
+
+MPI_TEST("the thread level is the one asked for, and only one thread is the main one") {
+  int level = 0;
+  int is_main = 0;
+  OK(MPI_Query_thread(&level));
+  REQUIRE(level == MPI_THREAD_MULTIPLE);
+  OK(MPI_Is_thread_main(&is_main));
+  REQUIRE(is_main == 1);
+  in_threads(1, [&](int) { MPI_Is_thread_main(&is_main); });
+  REQUIRE(is_main == 0);
+}
+
+MPI_TEST("threads that compete by matched probe each get whole messages") {
+  constexpr int receivers = 3;
+  constexpr int each = 40;
+  std::atomic<int> faults = 0;
+  std::atomic<long> tags = 0;
+  const auto length_for = [](int tag) { return protocol_lengths[tag % 10] + tag; };
+  in_threads(receivers + 1, [&](int thread) {
+    for (int tag = 0; thread == receivers && tag < receivers * each; ++tag) {
+      const Bytes out = pattern(length_for(tag), tag);
+      MPI_Send(out.data(), length_of(out), MPI_BYTE, next, tag, MPI_COMM_WORLD);
+    }
+    for (int i = 0; thread != receivers && i < each; ++i) {
+      MPI_Message message = MPI_MESSAGE_NULL;
+      MPI_Status status;
+      MPI_Mprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &message, &status);
+      Bytes in(count_in(status));
+      MPI_Mrecv(in.data(), length_of(in), MPI_BYTE, &message, MPI_STATUS_IGNORE);
+      if (in != pattern(length_for(status.MPI_TAG), status.MPI_TAG)) ++faults;
+      tags += status.MPI_TAG;
+    }
+  });
+  REQUIRE(faults == 0);
+  REQUIRE(tags == receivers * each * (receivers * each - 1) / 2);
+}
+
+MPI_TEST("sleeping threads wake for their own messages, in any order") {
+  constexpr int sleepers = 4;
+  int values[sleepers] = {};
+  in_threads(sleepers + 1, [&](int thread) {
+    if (thread < sleepers) {
+      MPI_Recv(&values[thread], 1, MPI_INT, previous, thread, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+      return;
+    }
+    for (const int tag : {2, 0, 3, 1}) {
+      usleep(20'000);
+      MPI_Ssend(&tag, 1, MPI_INT, next, tag, MPI_COMM_WORLD);
+    }
+  });
+  for (int i = 0; i < sleepers; ++i) REQUIRE(values[i] == i);
+}
+
+MPI_TEST("one thread can cancel the receive that another waits for") {
+  int value = 0;
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Status status;
+  OK(MPI_Irecv(&value, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_SELF, &request));
+  MPI_Request same = request;
+  std::thread listener([&] { MPI_Wait(&request, &status); });
+  usleep(20'000);
+  MPI_Cancel(&same);
+  listener.join();
+  OK(MPI_Test_cancelled(&status, &value));
+  REQUIRE(value == 1);
+}
+
+MPI_TEST("a freed send to oneself arrives by matched probe") {
+  const int out = 42;
+  int in = 0;
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Message message = MPI_MESSAGE_NULL;
+  OK(MPI_Isend(&out, 1, MPI_INT, rank, 0, MPI_COMM_WORLD, &request));
+  OK(MPI_Request_free(&request));
+  OK(MPI_Mprobe(rank, 0, MPI_COMM_WORLD, &message, MPI_STATUS_IGNORE));
+  OK(MPI_Mrecv(&in, 1, MPI_INT, &message, MPI_STATUS_IGNORE));
+  REQUIRE(in == 42);
+}

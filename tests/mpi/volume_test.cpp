@@ -1,0 +1,88 @@
+// Very long messages and very many, between two ranks.
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "tests/mpi/harness.hpp"
+
+namespace {
+
+long peak_resident_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss * 1024;
+}
+
+}  // namespace
+
+// It comes first, while the peak is still low. The messages add up to 600 MB.
+MPI_TEST("a slow receiver's backlog stays bounded") {
+  constexpr int messages = 20'000;
+  Bytes data(30'000);
+  const long before = peak_resident_bytes();
+  for (int i = 0; i < messages; ++i) {
+    if (rank == 0) {
+      MPI_Send(data.data(), length_of(data), MPI_BYTE, 1, 0, MPI_COMM_WORLD);
+      continue;
+    }
+    MPI_Recv(data.data(), length_of(data), MPI_BYTE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    if (i % 4 == 0) usleep(20);
+  }
+  CHECK(peak_resident_bytes() - before < 150 << 20);
+}
+
+MPI_TEST("pacing lets a receiver take the last of many messages first") {
+  constexpr int messages = 3000;
+  std::vector<int> data(500);
+  for (int i = 0; i < messages; ++i) {
+    const int tag = rank == 0 ? i : messages - 1 - i;
+    data[0] = tag;
+    if (rank == 0) {
+      OK(MPI_Send(data.data(), 500, MPI_INT, 1, tag, MPI_COMM_WORLD));
+    } else {
+      OK(MPI_Recv(data.data(), 500, MPI_INT, 0, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+      REQUIRE(data[0] == tag);
+    }
+  }
+}
+
+MPI_TEST("sends that pacing holds back keep their order") {
+  constexpr int messages = 50'000;
+  std::vector<int> values(messages);
+  std::vector<MPI_Request> requests(messages);
+  for (int i = 0; i < messages; ++i) {
+    values[i] = i;
+    MPI_Isend(&values[i], 1, MPI_INT, next, 0, MPI_COMM_WORLD, &requests[i]);
+  }
+  std::vector<int> received(messages);
+  for (int& value : received) {
+    MPI_Recv(&value, 1, MPI_INT, previous, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  }
+  OK(MPI_Waitall(messages, requests.data(), MPI_STATUSES_IGNORE));
+  REQUIRE((received == values));
+}
+
+MPI_TEST("a message of 2 GiB has an exact large count and an undefined small one") {
+  constexpr MPI_Count length = MPI_Count{1} << 31;
+  constexpr MPI_Count stride = 1'000'003;
+  auto* data = static_cast<unsigned char*>(
+      mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  REQUIRE(data != MAP_FAILED);
+  const auto mark = [](MPI_Count at) { return static_cast<unsigned char>(at % 255 + 1); };
+  if (rank == 0) {
+    for (MPI_Count at = length - 1; at >= 0; at -= stride) data[at] = mark(at);
+    OK(MPI_Send_c(data, length, MPI_BYTE, 1, 0, MPI_COMM_WORLD));
+  } else {
+    MPI_Status statuses[2];
+    OK(MPI_Probe(0, 0, MPI_COMM_WORLD, &statuses[0]));
+    OK(MPI_Recv_c(data, length, MPI_BYTE, 0, 0, MPI_COMM_WORLD, &statuses[1]));
+    for (const MPI_Status& status : statuses) {
+      MPI_Count count = 0;
+      OK(MPI_Get_count_c(&status, MPI_BYTE, &count));
+      REQUIRE(count == length);
+      REQUIRE(count_in(status) == MPI_UNDEFINED);
+    }
+    for (MPI_Count at = length - 1; at >= 0; at -= stride) REQUIRE(data[at] == mark(at));
+  }
+  munmap(data, length);
+}
