@@ -24,6 +24,7 @@ subdir('include')
 subdir('runtime')
 subdir('launcher')
 subdir('libmpi')
+subdir('examples')
 
 catch2 = dependency('catch2', required: get_option('tests'))
 if catch2.found()

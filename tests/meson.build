@@ -23,3 +23,6 @@ test_environment = {'STAGE': stage_folder, 'UCX_NET_DEVICES': 'lo'}
 
 subdir('unit')
 subdir('mpi')
+subdir('abi')
+subdir('examples')
+subdir('interop')

@@ -1,0 +1,13 @@
+# The examples are plain MPI, so any library's mpicc builds them too.
+example_names = [
+  'hello_world',
+  'mprobe',
+  'osu_bw',
+  'osu_latency',
+  'probe',
+  'ring',
+]
+foreach name : example_names
+  executable(name, name + '.c',
+    include_directories: include_directories('../include'), link_with: standard_library)
+endforeach
