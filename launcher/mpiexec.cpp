@@ -20,12 +20,12 @@ void open_standard_descriptors() {
   }
 }
 
-// If a rank started this mpiexec, the new ranks must not inherit that rank's socket.
-void close_outer_socket(const Environment& environment) {
-  const auto descriptor = parse_integer(value_of(environment, "PMI_FD")).value_or(-1);
+// If a rank started this mpiexec, the new ranks must not inherit that rank's sockets.
+void close_outer_socket(const std::string& number, const std::string& inode) {
+  const auto descriptor = parse_integer(number).value_or(-1);
   struct stat file{};
   if (descriptor > STDERR_FILENO && fstat(static_cast<int>(descriptor), &file) == 0 &&
-      text(file.st_ino) == value_of(environment, "TAGLINE_JOB_SOCKET")) {
+      text(file.st_ino) == inode) {
     close(static_cast<int>(descriptor));
   }
 }
@@ -52,7 +52,9 @@ int run(const Words& arguments) {
     case Options::Action::info: return print(info_text());
     case Options::Action::run: break;
   }
-  close_outer_socket(environment);
+  close_outer_socket(value_of(environment, "PMI_FD"), value_of(environment, "TAGLINE_JOB_SOCKET"));
+  const Words watch = split(value_of(environment, "TAGLINE_JOB_WATCH"), ':');
+  if (watch.size() == 2) close_outer_socket(watch[0], watch[1]);
   if (is_in_background()) options.input_rank = Options::no_rank;
   return Supervisor(options, fork_keeper()).run();
 }

@@ -127,6 +127,12 @@ void read_abi(Parser& parser) {
   }
 }
 
+void read_deadlock_action(Parser& parser) {
+  const std::string& word = parser.value();
+  if (!is_among(word, "abort warn off")) parser.refuse("abort, warn or off");
+  parser.all.changes.values["TAGLINE_ON_DEADLOCK"] = word;
+}
+
 void read_input_rank(Parser& parser) {
   const std::string& word = parser.value();
   const auto rank = parse_integer(word).value_or(-1);
@@ -186,6 +192,9 @@ constexpr Option option_table[] = {
      [](Parser& p) { p.options.timeout = p.seconds(); }},
     {"grace", "--grace SECONDS", "Time from the signal that ends a job to SIGKILL (default 1)",
      [](Parser& p) { p.options.grace = p.seconds(); }},
+    {"on-deadlock", "--on-deadlock WHAT",
+     "abort (default), warn or off: what to do when the job can never finish",
+     read_deadlock_action},
     {"abi", "--abi ABI", "auto (default), standard, mpich, openmpi, or none for no substitution",
      read_abi},
     {"info", "--info", "Print the UCX, the libraries and the settings in use",
@@ -259,6 +268,9 @@ void Parser::assemble_programs() {
     size += program.count;
     options.programs.push_back(std::move(program));
   }
+  const std::string action = value_of(options.programs[0].environment, "TAGLINE_ON_DEADLOCK");
+  if (action == "warn") options.on_deadlock = OnDeadlock::warn;
+  if (action == "off") options.on_deadlock = OnDeadlock::off;
   if (size > most_ranks) throw Failure(status::usage, "a job has at most ", most_ranks, " ranks");
   if (options.input_rank >= size) {
     throw Failure(status::usage, "--stdin ", options.input_rank, " is outside the job (ranks 0-",

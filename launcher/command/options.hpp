@@ -9,6 +9,8 @@
 
 namespace tagline::launcher {
 
+enum class OnDeadlock : std::uint8_t { abort, warn, off };
+
 struct Options {
   enum class Action : std::uint8_t { run, help, version, info };
   static constexpr int no_rank = -1;
@@ -22,6 +24,7 @@ struct Options {
   int input_rank = 0;
   Duration timeout{0};  // Zero for none.
   Duration grace{1000};
+  OnDeadlock on_deadlock = OnDeadlock::abort;
   Words warnings;
 };
 

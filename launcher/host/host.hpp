@@ -14,9 +14,13 @@ namespace tagline::launcher {
 // Unique among all the processes of one mpiexec, whatever their job or host.
 using ProcessId = int;
 
-// The connections to each process.
-enum class Channel : std::uint8_t { output, error, pmi };
-constexpr int channel_count = 3;
+// The connections to each process. Over `watch` a rank says what it waits for.
+enum class Channel : std::uint8_t { output, error, pmi, watch };
+constexpr int channel_count = 4;
+
+constexpr bool is_printed(Channel channel) {
+  return channel == Channel::output || channel == Channel::error;
+}
 
 enum class Binding : std::uint8_t { share, none, hwthread, core, l2cache, l3cache, numa, package };
 

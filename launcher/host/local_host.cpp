@@ -80,6 +80,7 @@ LocalHost::LocalHost(EventLoop& loop, HostEvents& events, const Inheritance& inh
       events_(events),
       inheritance_(inheritance),
       nothing_(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null")),
+      watch_number_(checked(fcntl(nothing_.get(), F_DUPFD_CLOEXEC, 0), "open /dev/null")),
       child_watch_(loop, signal_set({SIGCHLD}), [this](int) { reap(); }) {}
 
 LocalHost::~LocalHost() {
@@ -116,6 +117,7 @@ void LocalHost::start_one(const ProcessPlan& process, SpawnRequest request,
   Ends output = output_is_terminal ? make_terminal() : make_pipe();
   Ends error = make_pipe();
   Ends pmi = make_sockets();
+  Ends watch = make_sockets();
   // The rank that reads gets the real standard input, so nothing is copied or read ahead.
   if (!process.reads_input) request.redirections.push_back({nothing_.get(), STDIN_FILENO});
   request.redirections.push_back({output.theirs.get(), STDOUT_FILENO});
@@ -123,10 +125,14 @@ void LocalHost::start_one(const ProcessPlan& process, SpawnRequest request,
   request.redirections.push_back({pmi.theirs.get(), nothing_.get()});
   append(request.environment, {text("PMI_FD=", nothing_.get()), text("PMI_RANK=", process.rank),
                                text("TAGLINE_JOB_SOCKET=", inode_of(pmi.theirs))});
+  request.redirections.push_back({watch.theirs.get(), watch_number_.get()});
+  request.environment.push_back(
+      text("TAGLINE_JOB_WATCH=", watch_number_.get(), ":", inode_of(watch.theirs)));
   const pid_t pid = spawn(request, inheritance_);
   connect(process.id, Channel::output, std::move(output.ours));
   connect(process.id, Channel::error, std::move(error.ours));
   connect(process.id, Channel::pmi, std::move(pmi.ours));
+  connect(process.id, Channel::watch, std::move(watch.ours));
   running_[pid] = process.id;
 }
 
@@ -138,7 +144,7 @@ void LocalHost::connect(ProcessId process, Channel channel, Descriptor descripto
                                                 return events_.closed(process, channel);
                                               events_.received(process, channel, bytes);
                                             });
-  if (output_held_ && channel != Channel::pmi) connection->hold(true);
+  if (output_held_ && is_printed(channel)) connection->hold(true);
 }
 
 void LocalHost::send(ProcessId process, Channel channel, std::string_view bytes) {

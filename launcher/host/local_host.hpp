@@ -37,6 +37,7 @@ class LocalHost final : public Host {
   Inheritance inheritance_;
   // /dev/null. In each process the PMI socket takes its number, which is low enough for a shell.
   Descriptor nothing_;
+  Descriptor watch_number_;  // Likewise for the watch socket.
   SignalWatch child_watch_;
   std::map<ProcessId, Connections> connections_;
   std::map<pid_t, ProcessId> running_;

@@ -91,12 +91,14 @@ void Supervisor::interrupt(int status, const std::string& reason, int signal) {
 }
 
 void Supervisor::received(ProcessId process, Channel channel, std::string_view bytes) {
-  if (channel != Channel::pmi) return output_.print(process, channel, bytes);
+  if (is_printed(channel)) return output_.print(process, channel, bytes);
+  if (channel == Channel::watch) return;
   processes_[process].job->received(processes_[process].rank, bytes);
 }
 
 void Supervisor::closed(ProcessId process, Channel channel) {
-  if (channel != Channel::pmi) return output_.flush(process, channel);
+  if (is_printed(channel)) return output_.flush(process, channel);
+  if (channel == Channel::watch) return;
   processes_[process].job->disconnected(processes_[process].rank);
 }
 

@@ -13,6 +13,7 @@ enum class Topic : std::uint8_t {
   credit_request,
   credit_grant,
   file_pointer,
+  watch,
   count
 };
 
