@@ -5,8 +5,10 @@
 
 #include "runtime/base/attributes.hpp"
 #include "runtime/base/error_handler.hpp"
+#include "runtime/base/info.hpp"
 #include "runtime/comm/group.hpp"
 #include "runtime/comm/services.hpp"
+#include "runtime/comm/topology.hpp"
 #include "runtime/progress/progress.hpp"
 #include "runtime/progress/request.hpp"
 
@@ -47,12 +49,18 @@ class Comm final : public ErrorTarget {
   int source_of(Envelope received) const {
     return static_cast<int>(received.context() - own_.base());
   }
+  std::uint32_t base_of(int peer) const { return bases_.of(peer); }
+  const ContextRange& own_range() const { return own_; }
+  // Ends the making of a communicator that exists before its ranks have heard from each other.
+  void learn_bases(PeerBases bases) { bases_ = std::move(bases); }
 
   // For messages: its name, or "an unnamed communicator".
   std::string label() const;
 
   std::string name;
   Attributes attributes;
+  Ref<const Topology> topology;  // Null if it has none.
+  Ref<const Info> hints;         // Null if it was given none.
   // How many collectives, and how many persistent ones, have been called on it.
   std::uint32_t collective_turn = 0;
   std::uint32_t persistent_turn = 0;

@@ -5,12 +5,13 @@
 
 namespace tagline {
 
-Group::Group(ProcessId first, int size, ProcessId self) : size_(size), first_(first) {
+Group::Group(ProcessId first, int size, ProcessId self, Ref<Object> session)
+    : session_(std::move(session)), self_(self), size_(size), first_(first) {
   rank_ = rank_of(self);
 }
 
-Group::Group(std::vector<ProcessId> members, ProcessId self)
-    : size_(static_cast<int>(members.size())) {
+Group::Group(std::vector<ProcessId> members, ProcessId self, Ref<Object> session)
+    : session_(std::move(session)), self_(self), size_(static_cast<int>(members.size())) {
   if (size_ > 0) first_ = members[0];
   if (size_ > 1) stride_ = members[1] - members[0];
   const auto own = std::find(members.begin(), members.end(), self);
@@ -19,6 +20,10 @@ Group::Group(std::vector<ProcessId> members, ProcessId self)
   if (std::adjacent_find(members.begin(), members.end(), is_uneven) != members.end()) {
     members_ = std::move(members);
   }
+}
+
+Ref<const Group> Group::derive(std::vector<ProcessId> members) const {
+  return make<Group>(std::move(members), self_, session_);
 }
 
 int Group::rank_of(ProcessId process) const {

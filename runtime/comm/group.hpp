@@ -13,9 +13,14 @@ class Group final : public Object {
   static constexpr int no_rank = -1;
 
   // `self` is this process, member or not.
-  Group(ProcessId first, int size, ProcessId self);
+  Group(ProcessId first, int size, ProcessId self, Ref<Object> session = nullptr);
   // Members that are evenly spaced take no memory.
-  Group(std::vector<ProcessId> members, ProcessId self);
+  Group(std::vector<ProcessId> members, ProcessId self, Ref<Object> session = nullptr);
+
+  // A group of the same session as this one.
+  Ref<const Group> derive(std::vector<ProcessId> members) const;
+  // The session that it comes from. Null in the world model.
+  Object* session() const { return session_.get(); }
 
   int size() const { return size_; }
   // This process's rank, or no_rank.
@@ -28,6 +33,8 @@ class Group final : public Object {
   std::vector<ProcessId> members() const;
 
  private:
+  Ref<Object> session_;
+  ProcessId self_;
   int size_;
   int rank_ = no_rank;
   ProcessId first_ = 0;

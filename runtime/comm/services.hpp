@@ -1,6 +1,7 @@
 // The process-wide parts that communicators, and all that is built on them, work with.
 #pragma once
 
+#include "runtime/base/object.hpp"
 #include "runtime/base/process_id.hpp"
 #include "runtime/comm/context.hpp"
 
@@ -17,6 +18,7 @@ struct Services {
   Progress& progress;
   ProcessId self;
   ContextSpace contexts;
+  Ref<Object> mailroom;  // See letters.hpp.
 };
 
 }  // namespace tagline

@@ -12,6 +12,7 @@ enum class Topic : std::uint8_t {
   wake_up,  // Has no listener: its arrival ends a sleep.
   credit_request,
   credit_grant,
+  letter,
   file_pointer,
   watch,
   count

@@ -1,0 +1,51 @@
+// Handles as integers, for Fortran (MPI 5.0, 19.3.4) and for serialization (20.4.5). A handle's
+// number is its value, except where an ABI's predefined handles are addresses.
+#pragma once
+
+#include <array>
+
+#include "libmpi/support/guard.hpp"
+
+#if __has_include("numbered_handles.hpp")
+#include "numbered_handles.hpp"
+#else
+namespace tagline::abi {
+template <class Handle>
+std::array<Handle, 0> numbered_handles(Handle /*kind*/) {
+  return {};
+}
+}  // namespace tagline::abi
+#endif
+
+namespace tagline {
+
+template <class Handle>
+int number_of_handle(Handle handle) {
+  int number = 0;
+  for (const Handle predefined : abi::numbered_handles(handle)) {
+    if (predefined == handle) return number;
+    ++number;
+  }
+  return static_cast<int>(value_of_handle(handle));
+}
+
+// A number that names nothing gives a handle that names nothing, as the standard asks.
+template <class Handle>
+Handle handle_with_number(int number) {
+  const auto predefined = abi::numbered_handles(Handle{});
+  const auto value = static_cast<std::uint32_t>(number);
+  return value < predefined.size() ? predefined[value] : handle_with_value<Handle>(value);
+}
+
+}  // namespace tagline
+
+// HANDLE_CONVERSIONS(MPI_Type, MPI_Datatype) defines MPI_Type_c2f, _f2c, _toint and _fromint.
+#define HANDLE_CONVERSIONS(prefix, Handle)                                                        \
+  MPI_Fint P##prefix##_c2f(Handle handle) { return tagline::number_of_handle(handle); }           \
+  PROFILING_ALIAS(prefix##_c2f);                                                                  \
+  Handle P##prefix##_f2c(MPI_Fint number) { return tagline::handle_with_number<Handle>(number); } \
+  PROFILING_ALIAS(prefix##_f2c);                                                                  \
+  int P##prefix##_toint(Handle handle) { return tagline::number_of_handle(handle); }              \
+  PROFILING_ALIAS(prefix##_toint);                                                                \
+  Handle P##prefix##_fromint(int number) { return tagline::handle_with_number<Handle>(number); }  \
+  PROFILING_ALIAS(prefix##_fromint)

@@ -1,0 +1,67 @@
+#include "libmpi/support/info_arguments.hpp"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime/engine/engine.hpp"
+
+namespace tagline {
+namespace {
+
+std::vector<std::string> own_command_line() {
+  std::vector<std::string> words(1);
+  if (std::FILE* file = std::fopen("/proc/self/cmdline", "re")) {
+    for (int letter = std::fgetc(file); letter != EOF; letter = std::fgetc(file)) {
+      if (letter == 0) {
+        words.emplace_back();
+      } else {
+        words.back() += static_cast<char>(letter);
+      }
+    }
+    std::fclose(file);
+  }
+  words.pop_back();
+  return words;
+}
+
+std::string job_size() {
+  if (Engine::is_open()) return text(Engine::current().job().size);
+  const char* size = std::getenv("PMI_SIZE");
+  return size ? size : "1";
+}
+
+}  // namespace
+
+Ref<Info> describe_environment(int argc, char** argv) {
+  auto info = make<Info>();
+  // Programs read values into buffers of MPI_MAX_INFO_VAL bytes.
+  const auto set = [&](const char* key, std::string_view value) {
+    if (!value.empty()) info->set(key, value.substr(0, MPI_MAX_INFO_VAL - 1));
+  };
+  const auto words =
+      argc > 0 && argv ? std::vector<std::string>(argv, argv + argc) : own_command_line();
+  std::string arguments;
+  for (std::size_t i = 1; i < words.size(); ++i) arguments += text(i > 1 ? " " : "", words[i]);
+  if (!words.empty()) set("command", words.front());
+  set("argv", arguments);
+  set("maxprocs", job_size());
+  utsname system{};
+  uname(&system);
+  set("host", system.nodename);
+  set("arch", system.machine);
+  char folder[PATH_MAX];
+  if (getcwd(folder, sizeof folder)) set("wdir", folder);
+  return info;
+}
+
+Info& environment_info() {
+  // Never destroyed, since exit handlers may still call MPI.
+  static Info* const info = describe_environment(0, nullptr).detach();
+  return *info;
+}
+
+}  // namespace tagline
