@@ -18,6 +18,7 @@ struct Services {
   Progress& progress;
   ProcessId self;
   ContextSpace contexts;
+  Ref<Object> window_service = nullptr;  // Made with the first window.
   Ref<Object> mailroom;  // See letters.hpp.
 };
 

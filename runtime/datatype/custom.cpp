@@ -40,10 +40,13 @@ class Regions {
   std::vector<Region> regions_;
 };
 
+constinit std::int64_t open_streams = 0;  // Under the engine lock.
+
 class CustomStream final : public Stream {
  public:
   explicit CustomStream(const Buffer& buffer)
       : serializer_(buffer.type->serializer()), subject_{buffer.base, buffer.count} {
+    ++open_streams;
     attempt([&] {
       subject_.state = serializer_->make_state(subject_);
       has_state_ = true;
@@ -52,7 +55,10 @@ class CustomStream final : public Stream {
       size_ = packed_size_ + regions_.size();
     });
   }
-  ~CustomStream() override { free_state(); }
+  ~CustomStream() override {
+    free_state();
+    --open_streams;
+  }
 
   std::int64_t size() const override { return size_; }
 
@@ -196,5 +202,7 @@ class CustomStream final : public Stream {
 }  // namespace
 
 Ref<Stream> open_custom_stream(const Buffer& buffer) { return make<CustomStream>(buffer); }
+
+bool has_open_custom_streams() { return open_streams > 0; }
 
 }  // namespace tagline

@@ -31,6 +31,7 @@ class EngineLock {
   // thread that it is for can enter.
   void add_need();
   void drop_need() { --needs_; }
+  int needs() const { return needs_.load(std::memory_order_relaxed); }
 
   bool is_wanted() const { return waiting_.load(std::memory_order_relaxed) > 0; }
   // How often the lock has passed from one thread to another.
@@ -42,7 +43,7 @@ class EngineLock {
 
  private:
   friend class Unlocked;
-  bool is_needed() const { return needs_.load(std::memory_order_relaxed) > 0; }
+  bool is_needed() const { return needs() > 0; }
   void acquire();
   void release();
 

@@ -38,9 +38,12 @@ class Progress {
   Transport& transport() const { return transport_; }
   Sleepers& sleepers() { return sleepers_; }
   bool is_crowded() const { return policy_.is_crowded; }
+  // Changes with each poll. It may be read without the engine lock.
+  std::uint64_t polls() const { return polls_.load(std::memory_order_relaxed); }
 
   // Drives all pending work once. True if anything happened.
   bool poll() {
+    polls_.store(polls() + 1, std::memory_order_relaxed);
     const bool moved = transport_.poll();
     return first_ready_ || !polled_.empty() ? run_tasks() || moved : moved;
   }
@@ -103,6 +106,7 @@ class Progress {
   Resumption* first_ready_ = nullptr;
   Resumption* last_ready_ = nullptr;
   std::vector<Polled*> polled_;
+  std::atomic<std::uint64_t> polls_ = 0;
   WaitPolicy policy_;
   std::uint64_t handovers_seen_ = 0;
   Sleepers sleepers_;

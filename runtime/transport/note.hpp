@@ -15,6 +15,8 @@ enum class Topic : std::uint8_t {
   letter,
   file_pointer,
   watch,
+  window_commands,
+  window_replies,
   count
 };
 
