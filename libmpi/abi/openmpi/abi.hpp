@@ -50,6 +50,7 @@ using MPI_T_event_instance = struct MPI_T_event_instance_t*;
 // library reach them through the GOT, where it finds those copies too.
 #pragma GCC visibility push(default)
 extern "C" {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being declared
 #define HANDLE_OBJECT(symbol, bytes) extern char symbol[bytes];
 #include "objects.def"
 #undef HANDLE_OBJECT
