@@ -1,5 +1,8 @@
 # The examples are plain MPI, so any library's mpicc builds them too.
 example_names = [
+  'custom_packing',
+  'custom_regions',
+  'halo_exchange',
   'hello_world',
   'mprobe',
   'osu_bw',

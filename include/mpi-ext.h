@@ -17,8 +17,7 @@ extern "C" {
 
 /* Custom datatypes: objects that callbacks serialise. A message is the packed part, followed by the
  * regions in order. `buf` and `count` are those of the send or receive. A callback returns
- * MPI_SUCCESS, or an error code with which the operation then fails. Pack and unpack must not call
- * MPI. */
+ * MPI_SUCCESS, or an error code with which the operation then fails. It must not communicate. */
 #define MPIX_HAVE_CUSTOM_DATATYPES 1
 
 /* Makes the state of one operation. Without this callback the state is the context. */

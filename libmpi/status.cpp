@@ -10,7 +10,7 @@ template <class Count>
 int get_count(const char* call, const MPI_Status* status, MPI_Datatype datatype, Count* count) {
   return guarded(call, [&] {
     const std::int64_t bytes = abi::status_bytes(arg::status(status));
-    const std::int64_t size = arg::datatype(datatype).size();
+    const std::int64_t size = arg::mapped_type(datatype).size();
     Count& result = arg::out(count, "count");
     if (size == 0) {
       result = bytes == 0 ? 0 : MPI_UNDEFINED;

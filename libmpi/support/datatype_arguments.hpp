@@ -40,6 +40,13 @@ namespace arg {
 
 inline Datatype& datatype(MPI_Datatype handle) { return Handles<Datatype>::get(handle); }
 
+// Any type but a custom one.
+inline const Datatype& mapped_type(MPI_Datatype handle) {
+  const Datatype& type = datatype(handle);
+  if (type.is_custom()) fail(ErrorClass::type, "a custom datatype has no size and no type map");
+  return type;
+}
+
 inline const Datatype& committed_type(MPI_Datatype handle) {
   const Datatype& type = datatype(handle);
   if (!type.is_committed()) [[unlikely]] {

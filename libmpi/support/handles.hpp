@@ -62,6 +62,8 @@ class HandleTable {
     return index;
   }
 
+  std::uint32_t count(const Object& object) const { return slots_[object.slot()].handles; }
+
   void remove(const Object& object) {
     const std::uint32_t index = object.slot();
     if (--slots_[index].handles > 0) return;
@@ -142,6 +144,9 @@ class Handles {
   static Handle publish_or_null(const Ref<T>& object) {
     return object ? publish(*object) : Traits::null();
   }
+
+  // How many handles the program holds to an object that it has at least one to.
+  static std::uint32_t count(const T& object) { return table().count(object); }
 
   // Takes back one handle that publish() gave. The object lives on while anything else uses it.
   static void withdraw(const T& object) {

@@ -72,6 +72,8 @@ class CustomStream final : public Stream {
     return room;
   }
 
+  bool splits_piece_at(std::int64_t offset) const override { return staged_after(offset) > 0; }
+
   void write(std::int64_t offset, const void* in, std::int64_t length) noexcept override {
     attempt([&] {
       consume(offset, static_cast<const std::byte*>(in), std::min(length, size_ - offset));

@@ -19,17 +19,17 @@ class Serializer : public Object {
     void* state = nullptr;
   };
 
-  virtual void* make_state(const Subject& subject) const = 0;
-  virtual void free_state(void* state) const = 0;
+  virtual void* make_state(const Subject& /*subject*/) const { return nullptr; }
+  virtual void free_state(void* /*state*/) const {}
   virtual std::int64_t packed_size(const Subject& subject) const = 0;
   // Returns the bytes written, which may be fewer than `room`.
   virtual std::int64_t pack(const Subject& subject, std::int64_t offset, void* out,
                             std::int64_t room) const = 0;
-  virtual void unpack(const Subject& subject, std::int64_t offset, const void* in,
-                      std::int64_t length) const = 0;
-  virtual std::vector<Buffer> regions(const Subject& subject) const = 0;
+  virtual void unpack(const Subject& /*subject*/, std::int64_t /*offset*/, const void* /*in*/,
+                      std::int64_t /*length*/) const {}
+  virtual std::vector<Buffer> regions(const Subject& /*subject*/) const { return {}; }
   // Whether pack and unpack must see each byte once, at rising offsets.
-  virtual bool needs_order() const = 0;
+  virtual bool needs_order() const { return false; }
 };
 
 // It does not throw: if a callback fails now, the stream is empty and its finish() throws. So the

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/attributes.hpp"
 #include "runtime/base/object.hpp"
 #include "runtime/datatype/layout.hpp"
 #include "runtime/datatype/predefined.hpp"
@@ -79,6 +80,8 @@ class Datatype : public Object {
 
   static Ref<Datatype> make_predefined(Predefined which, TypeMap map);
   static Ref<Datatype> make_custom(Ref<const Serializer> serializer, int depth = 0);
+
+  Attributes attributes;
 
  private:
   bool is_committed_ = false;

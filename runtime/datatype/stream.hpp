@@ -17,6 +17,8 @@ class Stream : public Object, public Pooled {
   // Returns the bytes produced: at least one before the end, but maybe fewer than there is room
   // for.
   virtual std::int64_t read(std::int64_t offset, void* out, std::int64_t room) noexcept = 0;
+  // Whether the last read, which ended at `offset`, stopped inside a piece that a callback packed.
+  virtual bool splits_piece_at(std::int64_t /*offset*/) const { return false; }
   // Drops whatever lies beyond size().
   virtual void write(std::int64_t offset, const void* in, std::int64_t length) noexcept = 0;
   // Called once after the transfer, outside UCX. It throws the Error that a callback caused.

@@ -16,15 +16,4 @@ Need need_of_receive(const Comm& comm, int source, int tag) {
           from_any ? comm.peers().members() : std::vector{comm.peers().process(source)}};
 }
 
-std::vector<std::byte> snapshot(const Buffer& data) {
-  if (data.is_contiguous()) return {data.start(), data.start() + data.bytes()};
-  const Ref<Stream> stream = open_for_sending(data);
-  std::vector<std::byte> bytes(stream->size());
-  for (std::int64_t done = 0; done < stream->size();) {
-    done += stream->read(done, bytes.data() + done, stream->size() - done);
-  }
-  stream->finish();
-  return bytes;
-}
-
 }  // namespace tagline::p2p

@@ -36,7 +36,4 @@ inline void conclude_receive(const Comm& comm, Transfer& transfer, Status& statu
 Need need_of_send(const Comm& comm, int destination, int tag);
 Need need_of_receive(const Comm& comm, int source, int tag);
 
-// The message that a buffer would make, so that the buffer can be reused.
-std::vector<std::byte> snapshot(const Buffer& data);
-
 }  // namespace tagline::p2p

@@ -1,6 +1,7 @@
 #include "runtime/p2p/send_buffer.hpp"
 
 #include "runtime/base/error.hpp"
+#include "runtime/datatype/snapshot.hpp"
 
 namespace tagline::p2p {
 namespace {
@@ -38,15 +39,15 @@ class SendBuffer::Copy final : public Transfer {
         comm(&on),
         destination(message.destination),
         tag(message.tag),
-        bytes(snapshot(message.data)) {}
+        data(message.data) {}
 
-  std::int64_t cost() const { return std::ssize(bytes) + overhead; }
+  std::int64_t cost() const { return data.size() + overhead; }
 
   Ref<SendBuffer> buffer;
   Ref<Comm> comm;
   int destination;
   int tag;
-  std::vector<std::byte> bytes;
+  Snapshot data;
   std::uint64_t number = 0;
   Copy* older = nullptr;
   Copy* newer = nullptr;
@@ -88,7 +89,7 @@ void SendBuffer::send(Comm& comm, const Outgoing& message) {
   }
   if (!fits()) {
     fail(ErrorClass::buffer, "the attached buffer of ", capacity(), " bytes has ",
-         capacity() - used_, " free, too few for a message of ", copy->bytes.size(),
+         capacity() - used_, " free, too few for a message of ", copy->data.size(),
          " plus MPI_BSEND_OVERHEAD");
   }
   used_ += copy->cost();
@@ -96,17 +97,18 @@ void SendBuffer::send(Comm& comm, const Outgoing& message) {
   copy->older = newest_;
   (newest_ ? newest_->newer : oldest_) = copy.get();
   newest_ = copy.get();
+  const std::exception_ptr failure = copy->data.failure();
   Copy* owned = copy.release();
   try {
     comm.transport().send(comm.peers().process(message.destination),
-                          comm.envelope_to(message.destination, message.tag),
-                          byte_buffer(owned->bytes.data(), std::ssize(owned->bytes)),
+                          comm.envelope_to(message.destination, message.tag), owned->data.buffer(),
                           Delivery::standard, *owned);
   } catch (...) {
     remove(*owned);
     delete owned;
     throw;
   }
+  if (failure) std::rethrow_exception(failure);
 }
 
 void SendBuffer::remove(Copy& copy) noexcept {

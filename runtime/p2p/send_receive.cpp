@@ -1,5 +1,6 @@
 #include "runtime/p2p/send_receive.hpp"
 
+#include "runtime/datatype/snapshot.hpp"
 #include "runtime/p2p/blocking.hpp"
 #include "runtime/p2p/receive.hpp"
 #include "runtime/p2p/send.hpp"
@@ -8,10 +9,10 @@ namespace tagline::p2p {
 namespace {
 
 // Makes `out` name a copy of its data, which the caller keeps, if the receive would overwrite it.
-std::vector<std::byte> separate(Outgoing& out, Buffers buffers) {
+Snapshot separate(Outgoing& out, Buffers buffers) {
   if (buffers == Buffers::separate || out.destination == null_process) return {};
-  std::vector<std::byte> copy = snapshot(out.data);
-  out.data = byte_buffer(copy.data(), std::ssize(copy));
+  Snapshot copy(out.data);
+  out.data = copy.buffer();
   return copy;
 }
 
@@ -69,7 +70,7 @@ class SendReceiveRequest final : public Request {
   Comm& comm_;
   Outgoing out_;
   Incoming in_;
-  std::vector<std::byte> copy_;
+  Snapshot copy_;
   Half sending_{*this};
   Half receiving_{*this};
   std::exception_ptr send_failure_;
@@ -82,13 +83,15 @@ void send_receive(Comm& comm, Outgoing out, const Incoming& in, Buffers buffers,
     status = null_process_status;
     return send(comm, out, Delivery::standard);
   }
-  const std::vector<std::byte> copy = separate(out, buffers);
+  const Snapshot copy = separate(out, buffers);
   BlockingReceive receiving(comm, in.source, in.tag);
   comm.transport().receive(comm.pattern_from(in.source, in.tag), in.room, receiving);
+  // A send whose callback fails still takes place, so its peer goes on and needs the receive.
+  const bool has_callbacks = out.data.type->is_custom();
   try {
     send(comm, out, Delivery::standard);
   } catch (...) {
-    comm.transport().cancel(receiving);
+    if (!has_callbacks) comm.transport().cancel(receiving);
     receiving.wait();
     throw;
   }

@@ -70,12 +70,13 @@ void Transport::complete(Transfer& transfer, int ucx_status) noexcept {
 void Transfer::conclude_slowly() {
   const Ref<Stream> stream = std::move(stream_);
   if (outcome_ == Outcome::cancelled) return;
+  // A callback's error comes first, since it may be why the message had no room.
+  if (stream) stream->finish();
   if (outcome_ == Outcome::truncated) {
     fail(ErrorClass::truncate, "a message of ", length_,
          " bytes does not fit the receive buffer of ", capacity_, " bytes");
   }
   check_ucx(static_cast<ucs_status_t>(ucx_status_), "transfer a message");
-  if (stream) stream->finish();
 }
 
 UnfinishedSend Transport::send_now(ProcessId to, Envelope envelope, const void* data,

@@ -48,6 +48,23 @@ check_mprobe() {
   expect_refusal 'at least 2 ranks' 1
 }
 
+check_halo_exchange() {
+  run 6 | grep '^Rank [04]' | expect \
+    'Rank 0 has 3 above, 3 below, 2 to the left and 1 to the right' \
+    'Rank 4 has 1 above, 1 below, 3 to the left and 5 to the right'
+}
+
+check_custom_packing() {
+  run 2 | expect \
+    'Rank 0 received 50000 nodes; their sum is 1250025000' \
+    'Rank 1 received 100000 nodes; their sum is 5000050000'
+}
+
+check_custom_regions() {
+  run 2 | cut -d , -f 1 | expect 'By '{regions,copying}': 64 rows intact'
+  expect_refusal 'exactly 2 ranks' 1
+}
+
 check_benchmark() {
   run 2 -m 8 -i 10 | expect_table "$1" 1 2 4 8
   run 2 -m 8K:32K -i 2 -x 1 | expect_table "$1" 8192 16384 32768

@@ -7,6 +7,11 @@ mpi_suites = {
     'abis': true,
   },
   'errors': {'sources': files('errors_test.cpp'), 'ranks': [1, 2], 'abis': true},
+  'datatypes': {
+    'sources': files('custom_datatype_test.cpp', 'datatype_test.cpp'),
+    'ranks': [1, 2],
+    'abis': true,
+  },
   'volume': {'sources': files('volume_test.cpp'), 'ranks': [2]},
   'threads': {
     'sources': files('threads_test.cpp'),

@@ -1,0 +1,101 @@
+// User-defined reduction operations, and local reduction.
+#include <algorithm>
+#include <limits>
+
+#include "libmpi/support/datatype_arguments.hpp"
+#include "libmpi/support/op_arguments.hpp"
+
+using namespace tagline;
+
+namespace {
+
+template <class Count>
+class UserOp final : public Op {
+ public:
+  using Function = void(void*, void*, Count*, MPI_Datatype*);
+
+  UserOp(Function* function, bool commutes) : Op(commutes), function_(function) {}
+
+  // A count that is too large for the function's parameter takes several calls.
+  void apply(const void* in, void* inout, std::int64_t count, const Datatype& type) const override {
+    Function* const function = function_;
+    const LentHandle<Datatype> lent(type);
+    const Unlocked unlocked;
+    for (std::int64_t done = 0; done < count;) {
+      const std::int64_t offset = done * type.extent();
+      auto length = static_cast<Count>(
+          std::min<std::int64_t>(count - done, std::numeric_limits<Count>::max()));
+      done += length;
+      MPI_Datatype handle = lent.handle;
+      function(displaced(in, offset), displaced(inout, offset), &length, &handle);
+    }
+  }
+
+ private:
+  Function* function_;
+};
+
+template <class Count>
+int create_op(const char* call, typename UserOp<Count>::Function* function, int commute,
+              MPI_Op* op) {
+  return guarded(call, [&] {
+    MPI_Op& result = arg::out(op, "op");
+    arg::not_null(function, "user_fn");
+    result = Handles<Op>::publish(*make<UserOp<Count>>(function, commute != 0));
+  });
+}
+
+void free_op(MPI_Op& handle) {
+  const Op& op = Handles<Op>::get(handle);
+  if (op.is_predefined()) fail(ErrorClass::op, op.name(), " is predefined and cannot be freed");
+  Handles<Op>::withdraw(op);
+  handle = MPI_OP_NULL;
+}
+
+int reduce_local(const char* call, const void* inbuf, void* inoutbuf, MPI_Count count,
+                 MPI_Datatype datatype, MPI_Op op) {
+  return guarded(call, [&] {
+    const Buffer in = arg::buffer(inbuf, count, datatype);
+    const Buffer inout = arg::buffer(inoutbuf, count, datatype);
+    if (inbuf == inoutbuf && inbuf != MPI_BOTTOM && in.bytes() > 0) {
+      fail(ErrorClass::buffer, "inbuf and inoutbuf are the same buffer");
+    }
+    Reducer(arg::reduction(op), *in.type)(in.base, inout.base, count);
+  });
+}
+
+}  // namespace
+
+int PMPI_Op_create(MPI_User_function* user_fn, int commute, MPI_Op* op) {
+  return create_op<int>("MPI_Op_create", user_fn, commute, op);
+}
+PROFILING_ALIAS(MPI_Op_create);
+
+int PMPI_Op_create_c(MPI_User_function_c* user_fn, int commute, MPI_Op* op) {
+  return create_op<MPI_Count>("MPI_Op_create_c", user_fn, commute, op);
+}
+PROFILING_ALIAS(MPI_Op_create_c);
+
+int PMPI_Op_free(MPI_Op* op) {
+  return guarded("MPI_Op_free", [&] { free_op(arg::out(op, "op")); });
+}
+PROFILING_ALIAS(MPI_Op_free);
+
+int PMPI_Op_commutative(MPI_Op op, int* commute) {
+  return guarded("MPI_Op_commutative", [&] {
+    arg::out(commute, "commute") = Handles<Op>::get(op).is_commutative() ? 1 : 0;
+  });
+}
+PROFILING_ALIAS(MPI_Op_commutative);
+
+int PMPI_Reduce_local(const void* inbuf, void* inoutbuf, int count, MPI_Datatype datatype,
+                      MPI_Op op) {
+  return reduce_local("MPI_Reduce_local", inbuf, inoutbuf, count, datatype, op);
+}
+PROFILING_ALIAS(MPI_Reduce_local);
+
+int PMPI_Reduce_local_c(const void* inbuf, void* inoutbuf, MPI_Count count, MPI_Datatype datatype,
+                        MPI_Op op) {
+  return reduce_local("MPI_Reduce_local_c", inbuf, inoutbuf, count, datatype, op);
+}
+PROFILING_ALIAS(MPI_Reduce_local_c);
