@@ -89,7 +89,8 @@ int PMPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* statu
 }
 PROFILING_ALIAS(MPI_Iprobe);
 
-int PMPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message* message, MPI_Status* status) {
+[[gnu::flatten]] int PMPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message* message,
+                                 MPI_Status* status) {
   int flag = 0;
   return claim("MPI_Mprobe", p2p::Probing::blocking, source, tag, comm, &flag, message, status);
 }
@@ -101,14 +102,14 @@ int PMPI_Improbe(int source, int tag, MPI_Comm comm, int* flag, MPI_Message* mes
 }
 PROFILING_ALIAS(MPI_Improbe);
 
-int PMPI_Mrecv(void* buf, int count, MPI_Datatype datatype, MPI_Message* message,
-               MPI_Status* status) {
+[[gnu::flatten]] int PMPI_Mrecv(void* buf, int count, MPI_Datatype datatype, MPI_Message* message,
+                                MPI_Status* status) {
   return receive("MPI_Mrecv", buf, count, datatype, message, status);
 }
 PROFILING_ALIAS(MPI_Mrecv);
 
-int PMPI_Mrecv_c(void* buf, MPI_Count count, MPI_Datatype datatype, MPI_Message* message,
-                 MPI_Status* status) {
+[[gnu::flatten]] int PMPI_Mrecv_c(void* buf, MPI_Count count, MPI_Datatype datatype,
+                                  MPI_Message* message, MPI_Status* status) {
   return receive("MPI_Mrecv_c", buf, count, datatype, message, status);
 }
 PROFILING_ALIAS(MPI_Mrecv_c);

@@ -7,8 +7,8 @@ using namespace tagline;
 
 namespace {
 
-[[gnu::flatten]] int receive(const char* call, void* buf, MPI_Count count, MPI_Datatype datatype,
-                             int source, int tag, MPI_Comm comm, MPI_Status* status) {
+int receive(const char* call, void* buf, MPI_Count count, MPI_Datatype datatype, int source,
+            int tag, MPI_Comm comm, MPI_Status* status) {
   return guarded(call, comm, [&](Comm& c) {
     const auto message = arg::incoming(c, buf, count, datatype, source, tag);
     StatusOut result(status);
@@ -16,9 +16,8 @@ namespace {
   });
 }
 
-[[gnu::flatten]] int start_receive(const char* call, void* buf, MPI_Count count,
-                                   MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-                                   MPI_Request* request) {
+int start_receive(const char* call, void* buf, MPI_Count count, MPI_Datatype datatype, int source,
+                  int tag, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     const auto message = arg::incoming(c, buf, count, datatype, source, tag);
     MPI_Request& result = arg::out(request, "request");
@@ -37,26 +36,26 @@ int prepare_receive(const char* call, void* buf, MPI_Count count, MPI_Datatype d
 
 }  // namespace
 
-int PMPI_Recv(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-              MPI_Status* status) {
+[[gnu::flatten]] int PMPI_Recv(void* buf, int count, MPI_Datatype datatype, int source, int tag,
+                               MPI_Comm comm, MPI_Status* status) {
   return receive("MPI_Recv", buf, count, datatype, source, tag, comm, status);
 }
 PROFILING_ALIAS(MPI_Recv);
 
-int PMPI_Recv_c(void* buf, MPI_Count count, MPI_Datatype datatype, int source, int tag,
-                MPI_Comm comm, MPI_Status* status) {
+[[gnu::flatten]] int PMPI_Recv_c(void* buf, MPI_Count count, MPI_Datatype datatype, int source,
+                                 int tag, MPI_Comm comm, MPI_Status* status) {
   return receive("MPI_Recv_c", buf, count, datatype, source, tag, comm, status);
 }
 PROFILING_ALIAS(MPI_Recv_c);
 
-int PMPI_Irecv(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-               MPI_Request* request) {
+[[gnu::flatten]] int PMPI_Irecv(void* buf, int count, MPI_Datatype datatype, int source, int tag,
+                                MPI_Comm comm, MPI_Request* request) {
   return start_receive("MPI_Irecv", buf, count, datatype, source, tag, comm, request);
 }
 PROFILING_ALIAS(MPI_Irecv);
 
-int PMPI_Irecv_c(void* buf, MPI_Count count, MPI_Datatype datatype, int source, int tag,
-                 MPI_Comm comm, MPI_Request* request) {
+[[gnu::flatten]] int PMPI_Irecv_c(void* buf, MPI_Count count, MPI_Datatype datatype, int source,
+                                  int tag, MPI_Comm comm, MPI_Request* request) {
   return start_receive("MPI_Irecv_c", buf, count, datatype, source, tag, comm, request);
 }
 PROFILING_ALIAS(MPI_Irecv_c);

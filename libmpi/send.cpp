@@ -7,16 +7,15 @@ using namespace tagline;
 
 namespace {
 
-[[gnu::flatten]] int send(const char* call, Delivery delivery, const void* buf, MPI_Count count,
-                          MPI_Datatype datatype, int dest, int tag, MPI_Comm comm) {
+int send(const char* call, Delivery delivery, const void* buf, MPI_Count count,
+         MPI_Datatype datatype, int dest, int tag, MPI_Comm comm) {
   return guarded(call, comm, [&](Comm& c) {
     p2p::send(c, arg::outgoing(c, buf, count, datatype, dest, tag), delivery);
   });
 }
 
-[[gnu::flatten]] int start_send(const char* call, Delivery delivery, const void* buf,
-                                MPI_Count count, MPI_Datatype datatype, int dest, int tag,
-                                MPI_Comm comm, MPI_Request* request) {
+int start_send(const char* call, Delivery delivery, const void* buf, MPI_Count count,
+               MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     const auto message = arg::outgoing(c, buf, count, datatype, dest, tag);
     MPI_Request& result = arg::out(request, "request");
@@ -35,26 +34,27 @@ int prepare_send(const char* call, Delivery delivery, const void* buf, MPI_Count
 
 }  // namespace
 
-int PMPI_Send(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm) {
+[[gnu::flatten]] int PMPI_Send(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,
+                               MPI_Comm comm) {
   return send("MPI_Send", Delivery::standard, buf, count, datatype, dest, tag, comm);
 }
 PROFILING_ALIAS(MPI_Send);
 
-int PMPI_Send_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
-                MPI_Comm comm) {
+[[gnu::flatten]] int PMPI_Send_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                                 int tag, MPI_Comm comm) {
   return send("MPI_Send_c", Delivery::standard, buf, count, datatype, dest, tag, comm);
 }
 PROFILING_ALIAS(MPI_Send_c);
 
-int PMPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-               MPI_Request* request) {
+[[gnu::flatten]] int PMPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest,
+                                int tag, MPI_Comm comm, MPI_Request* request) {
   return start_send("MPI_Isend", Delivery::standard, buf, count, datatype, dest, tag, comm,
                     request);
 }
 PROFILING_ALIAS(MPI_Isend);
 
-int PMPI_Isend_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
-                 MPI_Comm comm, MPI_Request* request) {
+[[gnu::flatten]] int PMPI_Isend_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                                  int tag, MPI_Comm comm, MPI_Request* request) {
   return start_send("MPI_Isend_c", Delivery::standard, buf, count, datatype, dest, tag, comm,
                     request);
 }

@@ -12,7 +12,9 @@ int get_count(const char* call, const MPI_Status* status, MPI_Datatype datatype,
     const std::int64_t bytes = abi::status_bytes(arg::status(status));
     const std::int64_t size = arg::mapped_type(datatype).size();
     Count& result = arg::out(count, "count");
-    if (size == 0) {
+    if (size == 1) {
+      result = or_undefined<Count>(bytes);
+    } else if (size == 0) {
       result = bytes == 0 ? 0 : MPI_UNDEFINED;
     } else {
       result = bytes % size == 0 ? or_undefined<Count>(bytes / size) : MPI_UNDEFINED;

@@ -32,12 +32,12 @@ std::optional<MPI_Datatype> HandleTraits<Datatype>::predefined_handle(const Data
   return predefined_handles()[static_cast<std::size_t>(type.which())];
 }
 
-void arg::check_special_base(const Buffer& buffer) {
-  if (buffer.bytes() == 0) return;
-  if (buffer.base) fail(ErrorClass::buffer, "MPI_IN_PLACE cannot be used here");
+void arg::check_special_base(const void* base, std::int64_t elements, const Datatype& type) {
+  if (elements == 0 || type.size() == 0) return;
+  if (base) fail(ErrorClass::buffer, "MPI_IN_PLACE cannot be used here");
   // No object lies in the first page, so data there was not described by its address.
-  if (buffer.type->true_lower_bound() < 4096) {
-    fail(ErrorClass::buffer, "the buffer is a null pointer, but its count is ", buffer.count);
+  if (type.true_lower_bound() < 4096) {
+    fail(ErrorClass::buffer, "the buffer is a null pointer, but its count is ", elements);
   }
 }
 

@@ -56,7 +56,8 @@ inline const Datatype& committed_type(MPI_Datatype handle) {
 }
 
 // Throws for a base that cannot be right: MPI_IN_PLACE, or null without absolute displacements.
-[[gnu::cold]] void check_special_base(const Buffer& buffer);
+[[gnu::cold]] void check_special_base(const void* base, std::int64_t elements,
+                                      const Datatype& type);
 
 // The buffer of a point-to-point call, which may have a custom type.
 inline Buffer message_buffer(const void* base, MPI_Count elements, MPI_Datatype handle) {
@@ -66,7 +67,7 @@ inline Buffer message_buffer(const void* base, MPI_Count elements, MPI_Datatype 
     fail(ErrorClass::count, "count ", elements, " makes more bytes than can be addressed");
   }
   if (!base || base == MPI_IN_PLACE) [[unlikely]] {
-    check_special_base(buffer);
+    check_special_base(base, buffer.count, *buffer.type);
   }
   return buffer;
 }

@@ -17,12 +17,12 @@ ErrorTarget* default_target() {
 
 }  // namespace
 
-int Call::report() {
+int Call::report(const char* name, ErrorTarget* target) {
   const Error error = current_error();
   const int code = code_of(error);
-  const std::string message = text(name_, ": ", error.what());
+  const std::string message = text(name, ": ", error.what());
   remember_detail(code, message);
-  raise_error(target_ ? target_.get() : default_target(), code, message);
+  raise_error(target ? target : default_target(), code, message);
   return code;
 }
 

@@ -9,9 +9,10 @@
 #include "runtime/progress/engine_lock.hpp"
 
 // Follows the definition of PMPI_Name. A profiling library can replace the weak MPI_Name.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a function.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a function.
 #define PROFILING_ALIAS(name) \
   extern "C" decltype(P##name) name __attribute__((weak, alias("P" #name)))
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace tagline {
 
@@ -24,7 +25,7 @@ class Call {
   }
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
-  ~Call() {
+  [[gnu::always_inline]] ~Call() {
     target_ = nullptr;
     engine_lock.leave();
   }
@@ -34,9 +35,10 @@ class Call {
   void raise_on(ErrorTarget* target) { target_ = target; }
 
   // Passes the exception being handled to the error handler, and gives its code.
-  [[gnu::cold]] int report();
+  int report() const { return report(name_, target_.get()); }
 
  private:
+  [[gnu::cold]] static int report(const char* name, ErrorTarget* target);
   const char* name_;
   Ref<ErrorTarget> target_;
 };

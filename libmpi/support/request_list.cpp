@@ -27,10 +27,12 @@ RequestList::RequestList(Call& call, Manner manner, int count, const MPI_Request
       manner_(manner),
       count_(count),
       handles_(const_cast<MPI_Request*>(arg::array(handles, count, "the request").data())) {
+  bool any = false;
   for (int i = 0; i < count; ++i) {
     if (handles[i] == MPI_REQUEST_NULL) continue;
-    has_active_ |= is_finished_request(handles[i]) || Handles<Request>::get(handles[i]).is_active();
+    any |= is_finished_request(handles[i]) || Handles<Request>::get(handles[i]).is_active();
   }
+  has_active_ = any;
 }
 
 template <class Done>
@@ -56,11 +58,13 @@ std::optional<int> RequestList::await_any() {
 bool RequestList::await_all() {
   int settled = 0;
   return await([&] {
-    for (; settled < count_; ++settled) {
-      const Request* request = find(settled);
-      if (request && request->is_pending()) return false;
+    int next = settled;
+    for (; next < count_; ++next) {
+      const Request* request = find(next);
+      if (request && request->is_pending()) break;
     }
-    return true;
+    settled = next;
+    return next == count_;
   });
 }
 
@@ -111,7 +115,7 @@ void RequestList::finish_alone(int index, MPI_Status* status) {
   }
 }
 
-[[gnu::flatten]] void RequestList::finish(int index, StatusList& results) {
+[[gnu::flatten]] void RequestList::finish_with_status(int index, StatusList& results) {
   try {
     finish_alone(index, results.next());
   } catch (...) {

@@ -18,9 +18,10 @@ class StatusList {
  public:
   StatusList(MPI_Status* statuses, int count);
 
+  bool is_ignored() const { return statuses_ == MPI_STATUSES_IGNORE; }
   // The next status, or MPI_STATUS_IGNORE.
   MPI_Status* next() {
-    if (statuses_ == MPI_STATUSES_IGNORE) return MPI_STATUS_IGNORE;
+    if (is_ignored()) return MPI_STATUS_IGNORE;
     if (has_failure()) statuses_[used_].MPI_ERROR = MPI_SUCCESS;
     return &statuses_[used_++];
   }
@@ -55,12 +56,26 @@ class RequestList final : private Awaited {
   bool await_all();
 
   // Reports a request that is not pending, and retires it unless the manner is `look`.
-  void finish(int index, StatusList& results);
+  void finish(int index, StatusList& results) {
+    if (!results.is_ignored() || !dispose(index)) finish_with_status(index, results);
+  }
   // Likewise, but the request's own error is the call's.
   void finish_alone(int index, MPI_Status* status);
 
  private:
   Request* find(int index) const { return Handles<Request>::find(handles_[index]); }
+  // The short way to finish, where nothing needs to be reported.
+  bool dispose(int index) {
+    if (manner_ == Manner::look) return false;
+    if (handles_[index] != finished_request()) {
+      const Request* request = find(index);
+      if (!request || !request->is_disposable()) return false;
+      Handles<Request>::withdraw(*request);
+    }
+    handles_[index] = MPI_REQUEST_NULL;
+    return true;
+  }
+  void finish_with_status(int index, StatusList& results);
   template <class Done>
   bool await(const Done& done);
   void report(Request& request, int index, MPI_Status* status);

@@ -43,8 +43,10 @@ Error current_error();
                                          std::initializer_list<Piece> message);
 
 // fail(ErrorClass::rank, "destination ", 4, " is outside ", name): give the value and the way out.
+// It is inlined so that the values need no address, and stay in registers where all is well.
 template <class... Pieces>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(ErrorClass error_class, const Pieces&... message) {
+[[noreturn, gnu::always_inline]] inline void fail(ErrorClass error_class,
+                                                  const Pieces&... message) {
   throw_error(error_class, {Piece(message)...});
 }
 

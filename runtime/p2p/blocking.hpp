@@ -27,8 +27,8 @@ class BlockingTransfer : public Transfer, public Awaited {
 
 class BlockingSend final : public BlockingTransfer {
  public:
-  BlockingSend(const Comm& comm, const Outgoing& message)
-      : BlockingTransfer(comm, message.destination, message.tag) {}
+  BlockingSend(const Comm& comm, int destination, int tag)
+      : BlockingTransfer(comm, destination, tag) {}
 
   void describe(Needs& needs) const override {
     needs.items.push_back(need_of_send(comm_, peer_, tag_));

@@ -3,15 +3,29 @@
 
 #include <optional>
 
-#include "runtime/p2p/parts.hpp"
+#include "runtime/p2p/blocking.hpp"
+#include "runtime/p2p/receive_request.hpp"
 
 namespace tagline::p2p {
 
 // The status is filled in even if this throws for a message that is too long.
-void receive(Comm& comm, const Incoming& message, Status& status);
+inline void receive(Comm& comm, const Incoming& message, Status& status) {
+  if (message.source == null_process) {
+    status = null_process_status;
+    return;
+  }
+  BlockingReceive transfer(comm, message.source, message.tag);
+  comm.transport().receive(comm.pattern_from(message.source, message.tag), message.room, transfer);
+  transfer.finish(status);
+}
+
 // A request that has not been started.
 Ref<Request> make_receive(Comm& comm, const Incoming& message);
-Ref<Request> start_receive(Comm& comm, const Incoming& message);
+inline Ref<Request> start_receive(Comm& comm, const Incoming& message) {
+  auto request = make<ReceiveRequest>(comm, message.source, message.tag);
+  request->receive_into(message.room);
+  return request;
+}
 
 // A message that a matched probe took out of the queue, so that no other receive can get it.
 class Message final : public Object, public Pooled {
@@ -32,8 +46,17 @@ inline Status status_of(const Comm& comm, const Arrival& arrival) {
   return {comm.source_of(arrival.envelope), arrival.envelope.tag(), arrival.bytes};
 }
 
-// `taken` is called once the message is no longer the program's to receive.
-void receive(Message& message, const Buffer& room, Status& status, FunctionRef<void()> taken);
+// `taken` is called once the message is no longer the program's to receive, and may destroy it. The
+// caller keeps the communicator alive.
+template <class Taken>
+void receive(Message& message, const Buffer& room, Status& status, const Taken& taken) {
+  Comm& comm = *message.comm;
+  const Status probed = status_of(comm, message.arrival);
+  BlockingReceive transfer(comm, probed.source, probed.tag);
+  comm.transport().receive(message.arrival, room, transfer);
+  taken();
+  transfer.finish(status);
+}
 Ref<Request> start_receive(Message& message, const Buffer& room);
 
 }  // namespace tagline::p2p

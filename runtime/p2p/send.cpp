@@ -33,7 +33,7 @@ class SendRequest final : public Request, private Transfer {
     if (message_.destination == null_process) return complete();
     post(comm(), message_, delivery_, *this);
   }
-  void completed() noexcept override { complete(); }
+  void completed() noexcept override { complete(is_concluded()); }
 
   Outgoing message_;
   Ref<const Datatype> type_;
@@ -48,21 +48,22 @@ Ref<Request> make_send(Comm& comm, const Outgoing& message, Delivery delivery) {
 
 void detail::send_slowly(Comm& comm, const Outgoing& message, Delivery delivery) {
   if (message.destination == null_process) return;
-  BlockingSend transfer(comm, message);
+  BlockingSend transfer(comm, message.destination, message.tag);
   post(comm, message, delivery, transfer);
   transfer.wait();
   transfer.conclude();
 }
 
-void detail::finish_send(Comm& comm, const Outgoing& message, UnfinishedSend send) {
-  BlockingSend transfer(comm, message);
+void detail::finish_send(Comm& comm, int destination, int tag, UnfinishedSend send) {
+  BlockingSend transfer(comm, destination, tag);
   comm.transport().watch(send, transfer);
   transfer.wait();
   transfer.conclude();
 }
 
-Ref<Request> detail::adopt_send(Comm& comm, const Outgoing& message, UnfinishedSend send) {
-  auto request = make<SendRequest>(comm, message, Delivery::standard);
+Ref<Request> detail::adopt_send(Comm& comm, int destination, int tag, UnfinishedSend send) {
+  auto request = make<SendRequest>(comm, Outgoing{byte_buffer(nullptr, 0), destination, tag},
+                                   Delivery::standard);
   request->adopt(send);
   return request;
 }

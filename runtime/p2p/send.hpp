@@ -7,9 +7,15 @@ namespace tagline::p2p {
 
 namespace detail {
 
+// A copy made field by field on the slow way, which lets the original stay in registers.
+inline Outgoing spill(const Outgoing& message) {
+  return {
+      {message.data.base, message.data.count, message.data.type}, message.destination, message.tag};
+}
+
 void send_slowly(Comm& comm, const Outgoing& message, Delivery delivery);
-void finish_send(Comm& comm, const Outgoing& message, UnfinishedSend send);
-Ref<Request> adopt_send(Comm& comm, const Outgoing& message, UnfinishedSend send);
+void finish_send(Comm& comm, int destination, int tag, UnfinishedSend send);
+Ref<Request> adopt_send(Comm& comm, int destination, int tag, UnfinishedSend send);
 
 inline bool can_send_now(const Comm& comm, const Outgoing& message, Delivery delivery) {
   return delivery == Delivery::standard && message.destination != null_process &&
@@ -31,21 +37,22 @@ Ref<Request> make_send(Comm& comm, const Outgoing& message, Delivery delivery);
 
 inline void send(Comm& comm, const Outgoing& message, Delivery delivery) {
   if (!detail::can_send_now(comm, message, delivery)) [[unlikely]] {
-    detail::send_slowly(comm, message, delivery);
+    detail::send_slowly(comm, detail::spill(message), delivery);
   } else if (const UnfinishedSend unfinished = detail::send_now(comm, message)) {
-    detail::finish_send(comm, message, unfinished);
+    detail::finish_send(comm, message.destination, message.tag, unfinished);
   }
 }
 
 // Null if the send is already complete.
 inline Ref<Request> start_send(Comm& comm, const Outgoing& message, Delivery delivery) {
   if (!detail::can_send_now(comm, message, delivery)) [[unlikely]] {
-    Ref<Request> request = make_send(comm, message, delivery);
+    Ref<Request> request = make_send(comm, detail::spill(message), delivery);
     request->start();
     return request;
   }
   const UnfinishedSend unfinished = detail::send_now(comm, message);
-  return unfinished ? detail::adopt_send(comm, message, unfinished) : nullptr;
+  return unfinished ? detail::adopt_send(comm, message.destination, message.tag, unfinished)
+                    : nullptr;
 }
 
 }  // namespace tagline::p2p

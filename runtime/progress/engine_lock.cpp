@@ -1,27 +1,76 @@
 #include "runtime/progress/engine_lock.hpp"
 
+#include <linux/membarrier.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
-namespace tagline {
+#include "runtime/base/log.hpp"
 
-void EngineLock::acquire() {
+namespace tagline {
+namespace {
+
+// Taking the favour back costs as much as the mutex does over this many calls.
+constexpr int calls_to_earn_favour = 1000;
+
+long membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0); }
+
+bool can_fence_other_threads() {
+  const long commands = membarrier(MEMBARRIER_CMD_QUERY);
+  return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
+}
+
+// Registering takes milliseconds, so it is put off until a second thread really comes.
+void fence_other_threads() {
+  if (membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0) return;
+  membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+  if (membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0) die("the system refused membarrier()");
+}
+
+}  // namespace
+
+void EngineLock::acquire_slowly() {
   const void* self = __builtin_thread_pointer();
-  if (owner_.load(std::memory_order_relaxed) != self) {
+  const bool holds_by_favour = favourite_.load(std::memory_order_relaxed) == self &&
+                               is_favourite_inside_.load(std::memory_order_relaxed);
+  if (!holds_by_favour && mutex_owner_.load(std::memory_order_relaxed) != self) {
     if (pthread_mutex_trylock(&mutex_) != 0) {
       ++waiting_;
       pthread_mutex_lock(&mutex_);
       --waiting_;
     }
-    owner_.store(self, std::memory_order_relaxed);
-    if (std::exchange(previous_owner_, self) != self) ++handovers_;
+    if (favoured_.load(std::memory_order_relaxed)) withdraw_favour();
+    mutex_owner_.store(self, std::memory_order_relaxed);
+    if (std::exchange(previous_owner_, self) != self) {
+      ++handovers_;
+      calls_in_a_row_ = 0;
+    }
   }
   ++depth_;
 }
 
-void EngineLock::release() {
-  if (observer_) observer_->before_release();
-  owner_.store(nullptr, std::memory_order_relaxed);
+// After the fence, the favourite either has shown that it is inside, or will see that it may not
+// be.
+void EngineLock::withdraw_favour() {
+  ++waiting_;
+  favoured_ = nullptr;
+  fence_other_threads();
+  for (int tries = 0; is_favourite_inside_.load(std::memory_order_acquire); ++tries) {
+    tries < 100 ? sched_yield() : usleep(200);
+  }
+  --waiting_;
+}
+
+void EngineLock::release_mutex() {
+  if (calls_in_a_row_ < calls_to_earn_favour && ++calls_in_a_row_ == calls_to_earn_favour) {
+    // Only one thread is ever favoured: a former favourite could still clear a new one's flag.
+    if (!favourite_ && can_fence_other_threads()) favourite_ = previous_owner_;
+    if (favourite_ == previous_owner_) favoured_ = previous_owner_;
+  }
+  mutex_owner_.store(nullptr, std::memory_order_relaxed);
   pthread_mutex_unlock(&mutex_);
 }
 

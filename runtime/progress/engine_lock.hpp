@@ -1,5 +1,10 @@
 // The one lock around the engine. It is really taken only while several threads may be in MPI. A
 // thread lets go of it when it waits and when it calls the program back.
+//
+// Many programs ask for MPI_THREAD_MULTIPLE and call from one thread, and an atomic instruction
+// would stall each of their calls until the last message had reached the peer's cache. So a thread
+// that has had the lock to itself for long is favoured: it enters with a plain store. Any other
+// thread takes the mutex, and ends the favour with a fence that the kernel runs on every core.
 #pragma once
 
 #include <pthread.h>
@@ -24,7 +29,9 @@ class EngineLock {
     if (is_needed()) acquire();
   }
   void leave() {
-    if (depth_ > 0 && --depth_ == 0) release();
+    if (depth_ == 0) return;
+    --depth_;
+    if (depth_ == 0) release();
   }
 
   // Counts the reasons to lock. Call them between enter() and leave(), and add a reason before the
@@ -44,14 +51,38 @@ class EngineLock {
  private:
   friend class Unlocked;
   bool is_needed() const { return needs() > 0; }
-  void acquire();
-  void release();
+  void acquire() {
+    const void* self = __builtin_thread_pointer();
+    const auto is_favoured = [&] { return favoured_.load(std::memory_order_relaxed) == self; };
+    if (is_favoured() && !is_favourite_inside_.load(std::memory_order_relaxed)) {
+      is_favourite_inside_.store(true, std::memory_order_relaxed);
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+      if (is_favoured()) {
+        depth_ = 1;
+        return;
+      }
+      is_favourite_inside_.store(false, std::memory_order_release);
+    }
+    acquire_slowly();
+  }
+  void release() {
+    if (observer_) observer_->before_release();
+    if (mutex_owner_.load(std::memory_order_relaxed)) return release_mutex();
+    is_favourite_inside_.store(false, std::memory_order_release);
+  }
+  void acquire_slowly();
+  void withdraw_favour();
+  void release_mutex();
 
   // The first reason is that any thread may use info objects and sessions before MPI_Init.
   std::atomic<int> needs_ = 1;
   int depth_ = 0;  // A datatype callback runs inside UCX, keeps the lock, and may call MPI.
   pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
-  std::atomic<const void*> owner_ = nullptr;
+  std::atomic<const void*> mutex_owner_ = nullptr;
+  std::atomic<const void*> favourite_ = nullptr;
+  std::atomic<const void*> favoured_ = nullptr;  // The favourite, while its favour lasts.
+  std::atomic<bool> is_favourite_inside_ = false;
+  int calls_in_a_row_ = 0;
   const void* previous_owner_ = nullptr;
   std::atomic<int> waiting_ = 0;
   std::uint64_t handovers_ = 0;

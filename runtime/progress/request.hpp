@@ -33,6 +33,9 @@ class Request : public Object, public Awaited, public Pooled {
   bool is_active() const { return state_ != State::inactive; }
   bool is_pending() const { return state_ == State::pending; }
 
+  // Complete, and freeing it is all that is left to do for a caller that wants no status.
+  bool is_disposable() const { return is_disposable_; }
+
   void start();
   virtual void cancel() {}
   // Once it is no longer pending: fills in the status, and then throws if the operation failed.
@@ -45,13 +48,15 @@ class Request : public Object, public Awaited, public Pooled {
  protected:
   explicit Request(ErrorTarget* owner) : owner_(owner) {}
 
-  // Begins the operation. It may call complete() at once.
-  virtual void begin() = 0;
+  // What start() does. It may call complete() at once.
+  virtual void begin() {}
   // For an operation that began before it had a request.
   void mark_pending() { state_ = State::pending; }
-  // May destroy an abandoned request. UCX callbacks may call it.
-  void complete() noexcept {
+  // May destroy an abandoned request. UCX callbacks may call it. `has_succeeded` promises that
+  // collect() would only fill in the status.
+  void complete(bool has_succeeded = false) noexcept {
     state_ = State::complete;
+    is_disposable_ = has_succeeded && !is_persistent_;
     if (is_abandoned_) release();
   }
 
@@ -62,6 +67,7 @@ class Request : public Object, public Awaited, public Pooled {
   State state_ = State::inactive;
   bool is_persistent_ = false;
   bool is_abandoned_ = false;
+  bool is_disposable_ = false;
 };
 
 inline void Request::start() {

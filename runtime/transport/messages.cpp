@@ -48,17 +48,18 @@ struct Transport::Callbacks {
       transfer.transport_->backlog_.consume(transfer.length_);
     }
     // While the starting call is under way, it is the one to finish up.
-    transfer.is_complete_ = true;
-    transfer.ucx_status_ = static_cast<std::int8_t>(status);
-    if (!transfer.ucx_request_) return;
+    if (!transfer.ucx_request_) {
+      transfer.is_complete_ = true;
+      transfer.ucx_status_ = static_cast<std::int8_t>(status);
+      return;
+    }
     ucx.ucp_request_free(ucx_request);
     complete(transfer, status);
   }
 };
 
-void Transport::complete(Transfer& transfer, int ucx_status) noexcept {
+inline void Transport::complete(Transfer& transfer, int ucx_status) noexcept {
   transfer.ucx_request_ = nullptr;
-  transfer.is_complete_ = true;
   transfer.ucx_status_ = static_cast<std::int8_t>(ucx_status);
   transfer.outcome_ = ucx_status == UCS_OK                      ? Outcome::delivered
                       : ucx_status == UCS_ERR_MESSAGE_TRUNCATED ? Outcome::truncated
@@ -137,31 +138,31 @@ void Transport::post(const Send& send) {
   ++activity_;
 }
 
+void* Transport::open_stream(void* base, std::int64_t count, const Datatype& type,
+                             Transfer& transfer) {
+  transfer.stream_ = open_for_receiving({base, count, &type});
+  transfer.capacity_ = transfer.stream_->size();
+  return transfer.stream_.get();
+}
+
 // Immediate completion is turned off, because UCX before 1.16 then omits the sender and length.
 template <class Start>
-void Transport::start_receive(const Buffer& room, Transfer& transfer, Start start) {
+[[gnu::always_inline]] inline void Transport::start_receive(Transfer& transfer, Start start) {
   ucp_request_param_t parameters;
   describe_memory(parameters, UCP_OP_ATTR_FLAG_NO_IMM_CMPL);
   parameters.cb.recv = Callbacks::received;
   parameters.user_data = &transfer;
-  void* data = nullptr;
-  std::size_t count = 1;
-  if (room.is_contiguous()) [[likely]] {
-    data = room.start();
-    count = transfer.capacity_ = room.bytes();
-  } else {
-    transfer.stream_ = open_for_receiving(room);
-    transfer.capacity_ = transfer.stream_->size();
-    data = transfer.stream_.get();
+  std::size_t count = transfer.capacity_;
+  if (transfer.stream_) [[unlikely]] {
+    count = 1;
     parameters.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
     parameters.datatype = stream_type_;
   }
   transfer.transport_ = this;
-  transfer.length_ = 0;
   transfer.is_complete_ = false;
   ++activity_;
 
-  void* request = start(data, count, parameters);
+  void* request = start(count, parameters);
   if (UCS_PTR_IS_ERR(request)) [[unlikely]] {
     complete(transfer, UCS_PTR_STATUS(request));
   } else if (transfer.is_complete_) {
@@ -172,15 +173,15 @@ void Transport::start_receive(const Buffer& room, Transfer& transfer, Start star
   }
 }
 
-void Transport::receive(Pattern pattern, const Buffer& room, Transfer& transfer) {
-  start_receive(room, transfer, [&](void* data, std::size_t count, ucp_request_param_t& how) {
+void Transport::post_receive(Pattern pattern, void* data, Transfer& transfer) {
+  start_receive(transfer, [&](std::size_t count, ucp_request_param_t& how) {
     return ucx.ucp_tag_recv_nbx(worker_, data, count, pattern.envelope.bits, pattern.mask, &how);
   });
 }
 
-void Transport::receive(Arrival claimed, const Buffer& room, Transfer& transfer) {
-  start_receive(room, transfer, [&](void* data, std::size_t count, ucp_request_param_t& how) {
-    return ucx.ucp_tag_msg_recv_nbx(worker_, data, count, claimed.handle, &how);
+void Transport::post_receive(ucp_recv_desc* claimed, void* data, Transfer& transfer) {
+  start_receive(transfer, [&](std::size_t count, ucp_request_param_t& how) {
+    return ucx.ucp_tag_msg_recv_nbx(worker_, data, count, claimed, &how);
   });
 }
 

@@ -24,9 +24,11 @@ class Transfer {
   std::int64_t length() const { return length_; }
   std::int64_t received_bytes() const { return length_ < capacity_ ? length_ : capacity_; }
 
+  // Whether conclude() would have nothing to do.
+  bool is_concluded() const { return !stream_ && outcome_ == Outcome::delivered; }
   // Lets go of the data, and throws if the transfer failed. Call it outside UCX.
   void conclude() {
-    if (stream_ || outcome_ != Outcome::delivered) [[unlikely]] {
+    if (!is_concluded()) [[unlikely]] {
       conclude_slowly();
     }
   }

@@ -64,14 +64,18 @@ class Transport final : private Listener {
   UnfinishedSend send_now(ProcessId to, Envelope envelope, const void* data, std::int64_t bytes);
   void watch(UnfinishedSend send, Transfer& transfer);
 
-  void receive(Pattern pattern, const Buffer& room, Transfer& transfer);
+  void receive(Pattern pattern, const Buffer& room, Transfer& transfer) {
+    post_receive(pattern, prepare(room, transfer), transfer);
+  }
   // A receive that has met no message completes as cancelled. UCX cannot take back a send.
   void cancel(Transfer& transfer);
 
   // peek() leaves the message in place. What claim() finds must be passed to receive().
   Arrival peek(Pattern pattern);
   Arrival claim(Pattern pattern);
-  void receive(Arrival claimed, const Buffer& room, Transfer& transfer);
+  void receive(const Arrival& claimed, const Buffer& room, Transfer& transfer) {
+    post_receive(claimed.handle, prepare(room, transfer), transfer);
+  }
   // Drops the messages that have arrived and fit the pattern.
   void discard(Pattern pattern);
 
@@ -118,8 +122,20 @@ class Transport final : private Listener {
   ucp_ep* endpoint_to(ProcessId process);
 
   void post(const Send& send);
+  // Gives what UCX is to take as the receive's buffer.
+  static void* prepare(const Buffer& room, Transfer& transfer) {
+    if (!room.is_contiguous()) [[unlikely]] {
+      return open_stream(room.base, room.count, *room.type, transfer);
+    }
+    transfer.capacity_ = room.bytes();
+    return room.start();
+  }
+  static void* open_stream(void* base, std::int64_t count, const Datatype& type,
+                           Transfer& transfer);
+  void post_receive(Pattern pattern, void* data, Transfer& transfer);
+  void post_receive(ucp_recv_desc* claimed, void* data, Transfer& transfer);
   template <class Start>
-  void start_receive(const Buffer& room, Transfer& transfer, Start start);
+  void start_receive(Transfer& transfer, Start start);
   static void complete(Transfer& transfer, int ucx_status) noexcept;
 
   void accept_notes();

@@ -94,3 +94,25 @@ MPI_TEST("a freed send to oneself arrives by matched probe") {
   OK(MPI_Mrecv(&in, 1, MPI_INT, &message, MPI_STATUS_IGNORE));
   REQUIRE(in == 42);
 }
+
+MPI_TEST("a thread that had MPI to itself shares it safely when another comes") {
+  std::atomic<bool> is_over = false;
+  std::atomic<int> faults = 0;
+  const auto echo = [&](int tag, int value) {
+    int in = -1;
+    MPI_Sendrecv(&value, 1, MPI_INT, 0, tag, &in, 1, MPI_INT, 0, tag, MPI_COMM_SELF,
+                 MPI_STATUS_IGNORE);
+    if (in != value) ++faults;
+  };
+  for (int i = 0; i < 2000; ++i) echo(0, i);
+  std::thread visitor([&] {
+    for (int i = 0; i < 100; ++i) {
+      usleep(1000);
+      echo(1, i);
+    }
+    is_over = true;
+  });
+  for (int i = 0; !is_over; i = (i + 1) % 100'000) echo(0, i);
+  visitor.join();
+  REQUIRE(faults == 0);
+}
