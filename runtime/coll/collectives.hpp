@@ -1,7 +1,11 @@
-// The collective algorithms. Each is one coroutine, which serves the blocking, nonblocking and
-// persistent forms alike. Arguments are taken by value, because the call may return first.
+// The collectives. Each function chooses an algorithm and gives it as a task, which serves the
+// blocking, nonblocking and persistent forms alike. Several may follow each other on one Exchange.
+//
+// All but the scans work on intercommunicators too, as the standard defines. A call is in place if
+// this rank's data already lies where the result goes: pass that same buffer as both.
 #pragma once
 
+#include "runtime/coll/blocks.hpp"
 #include "runtime/coll/exchange.hpp"
 #include "runtime/datatype/reduction.hpp"
 
@@ -9,9 +13,28 @@ namespace tagline::coll {
 
 Task barrier(Exchange& x);
 Task broadcast(Exchange& x, Buffer data, int root);
-// In place if both buffers have the same base.
-Task allreduce(Exchange& x, Buffer mine, Buffer result, Reducer reduce);
+
+// `all` matters only at the root.
+Task gather(Exchange& x, Buffer mine, const Blocks& all, int root);
+Task gatherv(Exchange& x, Buffer mine, const Blocks& all, int root);
+Task scatter(Exchange& x, const Blocks& all, Buffer mine, int root);
+Task scatterv(Exchange& x, const Blocks& all, Buffer mine, int root);
+
+// These take equal blocks on every rank, or listed blocks on every rank.
+Task allgather(Exchange& x, Buffer mine, const Blocks& all);
+Task alltoall(Exchange& x, const Blocks& out, const Blocks& in);
 // `all` holds size() equal blocks, and this rank's block is already in it.
 Task allgather(Exchange& x, Buffer all);
+
+// `result` matters only at the root.
+Task reduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer, int root);
+Task allreduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer);
+// `mine` has a block for each rank of the group, and they follow each other without gaps.
+Task reduce_scatter(Exchange& x, const Blocks& mine, Buffer result, Reducer reducer);
+Task scan(Exchange& x, Buffer mine, Buffer result, Reducer reducer);
+Task exscan(Exchange& x, Buffer mine, Buffer result, Reducer reducer);
+
+// With the communicator's topology. An allgather passes Blocks::repeating().
+Task neighbor_alltoall(Exchange& x, Blocks out, Blocks in);
 
 }  // namespace tagline::coll

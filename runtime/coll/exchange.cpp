@@ -3,26 +3,27 @@
 #include "runtime/base/text.hpp"
 
 namespace tagline::coll {
-namespace {
 
-// bits 30..8: the turn | bit 7: persistent | bits 6..0: the kind
-int take_tag(Comm& comm, Kind kind, Lifetime lifetime) {
-  const bool is_persistent = lifetime == Lifetime::persistent;
-  const std::uint32_t turn = is_persistent ? comm.persistent_turn++ : comm.collective_turn++;
-  const std::uint32_t tag =
-      turn << 8 | (is_persistent ? 128 : 0) | static_cast<std::uint32_t>(kind);
-  return static_cast<int>(tag & Envelope::tag_mask);
+const char* name_of(Kind kind) {
+  static constexpr const char* names[] = {
+#define KIND(name, words) words,
+#include "runtime/coll/kinds.def"
+#undef KIND
+  };
+  static_assert(std::size(names) <= 64, "a kind has six bits of the tag");
+  return names[static_cast<std::size_t>(kind)];
 }
-
-}  // namespace
 
 class Exchange::Part final : public Transfer, public Pooled {
  public:
-  Part(Exchange& of, int with) : exchange(&of), peer(with) {}
+  Part(Exchange& of, int with) : exchange(&of), comm(of.comm()), peer(with) {}
 
   Exchange* exchange;  // Null once an exception has ended the exchange early.
+  const Comm& comm;
   Part* next = nullptr;
+  std::int64_t expected = -1;  // The length that a receive must have, if any.
   int peer;
+  bool is_receive = false;
   bool is_over = false;
 
  private:
@@ -35,10 +36,14 @@ class Exchange::Part final : public Transfer, public Pooled {
   }
 };
 
-Exchange::Exchange(Comm& comm, Kind kind, Lifetime lifetime)
-    : comm_(comm), tag_(take_tag(comm, kind, lifetime)) {}
+// bits 30..8: the turn | bit 7: persistent | bit 6: within an intercommunicator | bits 5..0: kind
+int Exchange::tag() const {
+  const std::uint32_t bits = turn_ << 8 | (lifetime_ == Lifetime::persistent ? 128 : 0) |
+                             (view_.comm != &comm_ ? 64 : 0) | static_cast<std::uint32_t>(kind_);
+  return static_cast<int>(bits & Envelope::tag_mask);
+}
 
-Exchange::~Exchange() {
+void Exchange::abandon_parts() noexcept {
   while (parts_) {
     Part* part = std::exchange(parts_, parts_->next);
     if (part->is_over) {
@@ -66,19 +71,46 @@ void Exchange::post(int peer, Start start) {
 
 void Exchange::send(const Buffer& data, int peer) {
   Transport& transport = comm_.transport();
-  const ProcessId to = comm_.peers().process(peer);
-  const Envelope envelope = comm_.envelope_to(peer, tag_, Traffic::internal);
+  const int rank = rank_in_comm(peer);
+  const ProcessId to = comm().peers().process(rank);
+  const Envelope envelope = comm().envelope_to(rank, tag(), Traffic::internal);
   if (!data.is_contiguous() || !transport.can_send_now(to, data.bytes())) {
-    post(peer, [&](Part& part) { transport.send(to, envelope, data, Delivery::standard, part); });
+    post(rank, [&](Part& part) { transport.send(to, envelope, data, Delivery::standard, part); });
   } else if (const auto send = transport.send_now(to, envelope, data.start(), data.bytes())) {
-    post(peer, [&](Part& part) { transport.watch(send, part); });
+    post(rank, [&](Part& part) { transport.watch(send, part); });
   }
 }
 
 void Exchange::receive(const Buffer& room, int peer) {
-  post(peer, [&](Part& part) {
-    comm_.transport().receive(comm_.pattern_from(peer, tag_, Traffic::internal), room, part);
+  const int rank = rank_in_comm(peer);
+  post(rank, [&](Part& part) {
+    part.is_receive = true;
+    comm_.transport().receive(comm().pattern_from(rank, tag(), Traffic::internal), room, part);
   });
+}
+
+void Exchange::expect(const Buffer& room, int peer) {
+  receive(room, peer);
+  parts_->expected = room.bytes();
+}
+
+void Exchange::relay(const Buffer& data, int peer) {
+  static constexpr char filler[5] = {};
+  send(failure_ ? byte_buffer(filler, data.bytes() == 3 ? 5 : 3) : data, peer);
+}
+
+void Exchange::keep(const Buffer& data, const Buffer& room) {
+  if (data.bytes() > room.bytes()) return note_disagreement(data.bytes(), room.bytes());
+  if (data.base != room.base || data.type != room.type) copy(data, room);
+}
+
+void Exchange::note_failure(ErrorClass error_class, std::string message) {
+  if (!failure_) failure_ = std::make_exception_ptr(Error(error_class, std::move(message)));
+}
+
+void Exchange::note_disagreement(std::int64_t given, std::int64_t expected) {
+  note_failure(ErrorClass::truncate, text("the ranks' counts and datatypes do not agree: ", given,
+                                          " bytes came where ", expected, " were expected"));
 }
 
 void Exchange::end_round() {
@@ -86,18 +118,23 @@ void Exchange::end_round() {
   while (parts_) {
     const std::unique_ptr<Part> part(std::exchange(parts_, parts_->next));
     try {
+      if (part->is_receive) received_length_ = part->length();
       part->conclude();
+      if (part->expected > part->length()) note_disagreement(part->length(), part->expected);
     } catch (...) {
       if (!failure_) failure_ = std::current_exception();
     }
   }
 }
 
+Need Exchange::need_of(const Comm& comm, int rank) const {
+  return {text("on ", comm_.label(), ", waiting for rank ", rank), {comm.peers().process(rank)}};
+}
+
 void Exchange::describe(Needs& needs) const {
+  if (other_) other_->describe(needs);
   for (const Part* part = parts_; part; part = part->next) {
-    if (part->is_over) continue;
-    needs.items.push_back({text("on ", comm_.label(), ", waiting for rank ", part->peer),
-                           {comm_.peers().process(part->peer)}});
+    if (!part->is_over) needs.items.push_back(need_of(part->comm, part->peer));
   }
 }
 

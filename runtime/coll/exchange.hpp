@@ -2,35 +2,62 @@
 #pragma once
 
 #include <exception>
+#include <span>
 
+#include "runtime/base/error.hpp"
 #include "runtime/comm/comm.hpp"
 
 namespace tagline::coll {
 
 // Part of the tag, so that ranks in different collectives never complete each other's.
 enum class Kind : std::uint8_t {
-  barrier,
-  broadcast,
-  allreduce,
-  allgather,
-  duplicate,
+#define KIND(name, words) name,
+#include "runtime/coll/kinds.def"
+#undef KIND
 };
 
+// "a barrier"
+const char* name_of(Kind kind);
+
 enum class Lifetime : std::uint8_t { once, persistent };
+
+// Roots that are not ranks. On an intercommunicator, the root's group names `this_root` (MPI_ROOT)
+// or null_process.
+inline constexpr int no_root = -1;
+inline constexpr int this_root = -3;
 
 inline Buffer nothing() { return byte_buffer(nullptr, 0); }
 
 class Exchange final : public Awaited {
  public:
+  class Team;
+
   // Takes the communicator's next turn, so it must be made in the call itself and not in a task.
-  Exchange(Comm& comm, Kind kind, Lifetime lifetime = Lifetime::once);
+  Exchange(Comm& comm, Kind kind, Lifetime lifetime = Lifetime::once, int root = no_root)
+      : comm_(comm),
+        view_{&comm, nullptr, comm.rank(), comm.size()},
+        turn_(lifetime == Lifetime::once ? comm.collective_turn++ : comm.persistent_turn++),
+        root_(root),
+        kind_(kind),
+        lifetime_(lifetime) {}
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
-  ~Exchange();
+  ~Exchange() {
+    if (parts_) abandon_parts();
+  }
 
-  Comm& comm() const { return comm_; }
-  int rank() const { return comm_.rank(); }
-  int size() const { return comm_.size(); }
+  // What the ranks must agree on. Persistent collectives count their turns separately.
+  std::uint32_t turn() const { return turn_; }
+  Kind kind() const { return kind_; }
+  Lifetime lifetime() const { return lifetime_; }
+  int root() const { return root_; }
+  bool is_blocking() const { return is_blocking_; }
+
+  // These describe the Team while there is one.
+  Comm& comm() const { return *view_.comm; }
+  int rank() const { return view_.rank; }
+  int size() const { return view_.size; }
+  bool has_team() const { return view_.members || view_.comm != &comm_; }
   // Ranks around the ring, for steps from 0 to size().
   int ahead(int steps) const {
     return steps < size() - rank() ? rank() + steps : rank() - (size() - steps);
@@ -40,6 +67,13 @@ class Exchange final : public Awaited {
   // Messages between two ranks match in the order in which they are posted.
   void send(const Buffer& data, int peer);
   void receive(const Buffer& room, int peer);
+  // Like receive(), but a message that is too short is a failure too.
+  void expect(const Buffer& room, int peer);
+  // Sends data that came from other ranks. After a failure it sends a wrong length instead, which
+  // makes the peer's expect() fail too.
+  void relay(const Buffer& data, int peer);
+  // The length of the message that the last round received, if that was its only one.
+  std::int64_t received_length() const { return received_length_; }
 
   // `co_await x.finished()` goes on when all that was posted is complete.
   auto finished() {
@@ -52,32 +86,78 @@ class Exchange final : public Awaited {
     return Awaiter{*this};
   }
 
-  // A failed message does not stop the algorithm, since the other ranks would then hang. The first
-  // failure is thrown here, once the algorithm has ended.
+  // A failure does not stop the algorithm, since the other ranks would then hang. The first one is
+  // thrown by rethrow_failure(), once the algorithm has ended.
+  bool has_failed() const { return static_cast<bool>(failure_); }
+  [[gnu::cold]] void note_failure(ErrorClass error_class, std::string message);
+  [[gnu::cold]] void note_disagreement(std::int64_t given, std::int64_t expected);
   void rethrow_failure() {
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
+  // This rank's message to itself. Nothing moves if both buffers are the same.
+  void keep(const Buffer& data, const Buffer& room);
 
   // The blocking form of an algorithm.
   void run(Task algorithm) {
+    is_blocking_ = true;
     comm_.progress().run(*this, std::move(algorithm));
     rethrow_failure();
   }
 
+  // Names what the algorithm waits for while that is not a message.
+  void wait_on(const Awaited* other) { other_ = other; }
   void describe(Needs& needs) const override;
+  // The wait for one rank of `comm`, which is the exchange's communicator or its local part.
+  Need need_of(const Comm& comm, int rank) const;
 
  private:
   class Part;
+  struct View {
+    Comm* comm;
+    const int* members;  // Null for all the ranks.
+    int rank;
+    int size;
+  };
+
+  int tag() const;
+  int rank_in_comm(int peer) const { return view_.members ? view_.members[peer] : peer; }
   template <class Start>
   void post(int peer, Start start);
   void end_round();
+  void abandon_parts() noexcept;
 
   Comm& comm_;
-  int tag_;
+  View view_;
+  std::uint32_t turn_;
+  int root_;
+  Kind kind_;
+  Lifetime lifetime_;
+  bool is_blocking_ = false;
   int unfinished_ = 0;
+  std::int64_t received_length_ = 0;
   Part* parts_ = nullptr;
+  const Awaited* other_ = nullptr;
   Resumption waiter_;
   std::exception_ptr failure_;
+};
+
+// For its lifetime, the exchange is among some of the ranks only, which are numbered from zero.
+class Exchange::Team {
+ public:
+  // This rank is members[rank].
+  Team(Exchange& x, std::span<const int> members, int rank)
+      : Team(x, {x.view_.comm, members.data(), rank, static_cast<int>(members.size())}) {}
+  // The local group of an intercommunicator.
+  explicit Team(Exchange& x) : Team(x, {&x.comm().local(), nullptr, x.rank(), x.size()}) {}
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  ~Team() { exchange_.view_ = outer_; }
+
+ private:
+  Team(Exchange& x, View inner) : exchange_(x), outer_(std::exchange(x.view_, inner)) {}
+
+  Exchange& exchange_;
+  View outer_;
 };
 
 }  // namespace tagline::coll

@@ -6,13 +6,16 @@
 
 namespace tagline::coll {
 
+// A user's operation may assign whole C structures, so the last one has its padding too.
 Scratch::Scratch(std::int64_t count, const Datatype& type) {
-  // With a negative extent, the last element lies lowest. The base stays aligned.
+  constexpr std::int64_t alignment = alignof(std::max_align_t);
+  // With a negative extent, the last element lies lowest.
   const std::int64_t last = std::max<std::int64_t>(count - 1, 0) * type.extent();
-  const std::int64_t lowest = (type.true_lower_bound() + std::min<std::int64_t>(last, 0)) & ~15;
-  const std::int64_t highest =
-      type.true_lower_bound() + type.true_extent() + std::max<std::int64_t>(last, 0);
-  bytes_ = std::max<std::int64_t>(highest - lowest, 1);
+  const std::int64_t lowest =
+      (type.true_lower_bound() + std::min<std::int64_t>(last, 0)) & -alignment;
+  const std::int64_t highest = type.true_lower_bound() + std::max<std::int64_t>(last, 0) +
+                               std::max(type.true_extent(), type.extent());
+  bytes_ = count > 0 ? highest - lowest + alignment : 1;
   memory_ = pool.take(bytes_);
   buffer_ = {displaced(memory_, -lowest), count, &type};
 }

@@ -18,6 +18,7 @@ struct Services {
   Progress& progress;
   ProcessId self;
   ContextSpace contexts;
+  int collective_regions = 0;  // How many communicators hold shared memory for their collectives.
   Ref<Object> window_service = nullptr;  // Made with the first window.
   Ref<Object> mailroom;  // See letters.hpp.
 };

@@ -1,0 +1,42 @@
+#include "runtime/coll/selection.hpp"
+
+#include "runtime/base/settings.hpp"
+
+namespace tagline::coll {
+namespace {
+
+constexpr std::int64_t kib = 1024;
+
+// Among at most `few` ranks, the length does not matter. Among more, a call is long from
+// `bytes + bytes_per_rank * ranks` on.
+struct Row {
+  int few;
+  Length among_few;
+  std::int64_t bytes;
+  std::int64_t bytes_per_rank;
+};
+
+// In the order of Choice.
+constexpr Row table[] = {
+    {2, Length::short_one, 128 * kib, 8 * kib},  // broadcast
+    {8, Length::long_one, 2 * kib, 0},           // gather
+    {3, Length::long_one, 8 * kib, 0},           // allgather
+    {8, Length::long_one, 256, 0},               // alltoall
+    {2, Length::short_one, 128 * kib, 8 * kib},  // reduce
+    {1, Length::short_one, 64 * kib, 4 * kib},   // allreduce
+    {2, Length::short_one, 2 * kib, 0},          // shared_reduction
+    {1, Length::long_one, 256, 0},               // two_level_alltoall
+};
+
+}  // namespace
+
+Length choose(const Exchange& x, Choice choice, std::int64_t bytes) {
+  const std::string_view forced = x.comm().services().settings.text(Setting::coll_algorithm);
+  if (forced != "auto") return forced == "long" ? Length::long_one : Length::short_one;
+  const Row& row = table[static_cast<std::size_t>(choice)];
+  if (x.size() <= row.few) return row.among_few;
+  return bytes < row.bytes + row.bytes_per_rank * x.size() ? Length::short_one
+                                                           : Length::long_if_agreed;
+}
+
+}  // namespace tagline::coll

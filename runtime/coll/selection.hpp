@@ -1,0 +1,36 @@
+// Which of a collective's two algorithms serves a call.
+#pragma once
+
+#include "runtime/coll/exchange.hpp"
+
+namespace tagline::coll {
+
+// A row of the table.
+enum class Choice : std::uint8_t {
+  broadcast,
+  gather,  // And scatter.
+  allgather,
+  alltoall,
+  reduce,
+  allreduce,  // And reduce-scatter.
+  shared_reduction,
+  two_level_alltoall,
+};
+
+enum class Length : std::uint8_t {
+  short_one,
+  long_one,
+  // Long, unless the ranks disagree on the length, in which case some may have chosen otherwise. A
+  // rehearsal finds that out: the short algorithm, on blocks of a length that programs hardly use.
+  long_if_agreed,
+};
+inline constexpr std::int64_t rehearsal_bytes = 7;
+
+// `bytes` is the length of the vector, or of a mean block where each rank has one.
+Length choose(const Exchange& x, Choice choice, std::int64_t bytes);
+
+inline bool is_long(const Exchange& x, Choice choice, std::int64_t bytes) {
+  return choose(x, choice, bytes) != Length::short_one;
+}
+
+}  // namespace tagline::coll
