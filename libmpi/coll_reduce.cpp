@@ -1,0 +1,215 @@
+// Reduce, allreduce and the scans.
+#include "libmpi/support/collective_arguments.hpp"
+#include "libmpi/support/op_arguments.hpp"
+
+using namespace tagline;
+using coll::Exchange;
+using coll::Kind;
+
+namespace {
+
+int reduce(const CallForm& form, const void* sendbuf, BufferArguments receive, MPI_Op op, int root,
+           MPI_Comm comm) {
+  return guarded(form.call(), comm, [&](Comm& c) {
+    const Roles roles(c, root);
+    const Buffer result = roles.is_root ? receive.checked() : coll::nothing();
+    const bool is_given = roles.is_member && !(roles.is_root && sendbuf == MPI_IN_PLACE);
+    const Buffer mine = is_given ? arg::buffer(sendbuf, receive.count, receive.type) : result;
+    const Op* operation = roles.is_root || roles.is_member ? &arg::reduction(op) : nullptr;
+    const Reducer reducer = operation ? Reducer(*operation, *mine.type) : Reducer();
+    form.launch(c, Kind::reduce, roles.root, {mine.type, operation},
+                [=](Exchange& x) { return coll::reduce(x, mine, result, reducer, roles.root); });
+  });
+}
+
+int reduce_for_all(const CallForm& form, Kind kind, const void* sendbuf, BufferArguments receive,
+                   MPI_Op op, MPI_Comm comm) {
+  return guarded(form.call(), comm, [&](Comm& c) {
+    if (kind != Kind::allreduce) arg::intracommunicator(c);
+    const bool is_in_place = sendbuf == MPI_IN_PLACE && !c.is_inter();
+    const Buffer mine =
+        arg::buffer(is_in_place ? receive.base : sendbuf, receive.count, receive.type);
+    const bool has_no_result = kind == Kind::exscan && c.rank() == 0;
+    const Buffer result = has_no_result ? coll::nothing() : receive.checked();
+    const Op& operation = arg::reduction(op);
+    const Reducer reducer(operation, *mine.type);
+    form.launch(c, kind, coll::no_root, {mine.type, &operation}, [=](Exchange& x) {
+      switch (kind) {
+        case Kind::allreduce: return coll::allreduce(x, mine, result, reducer);
+        case Kind::scan: return coll::scan(x, mine, result, reducer);
+        default: return coll::exscan(x, mine, result, reducer);
+      }
+    });
+  });
+}
+
+}  // namespace
+
+int PMPI_Reduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+                int root, MPI_Comm comm) {
+  return reduce(CallForm::blocking("MPI_Reduce"), sendbuf, {recvbuf, count, datatype}, op, root,
+                comm);
+}
+PROFILING_ALIAS(MPI_Reduce);
+
+int PMPI_Reduce_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
+                  MPI_Op op, int root, MPI_Comm comm) {
+  return reduce(CallForm::blocking("MPI_Reduce_c"), sendbuf, {recvbuf, count, datatype}, op, root,
+                comm);
+}
+PROFILING_ALIAS(MPI_Reduce_c);
+
+int PMPI_Ireduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+                 int root, MPI_Comm comm, MPI_Request* request) {
+  return reduce(CallForm::nonblocking("MPI_Ireduce", request), sendbuf, {recvbuf, count, datatype},
+                op, root, comm);
+}
+PROFILING_ALIAS(MPI_Ireduce);
+
+int PMPI_Ireduce_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
+                   MPI_Op op, int root, MPI_Comm comm, MPI_Request* request) {
+  return reduce(CallForm::nonblocking("MPI_Ireduce_c", request), sendbuf,
+                {recvbuf, count, datatype}, op, root, comm);
+}
+PROFILING_ALIAS(MPI_Ireduce_c);
+
+int PMPI_Reduce_init(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype,
+                     MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
+  return reduce(CallForm::persistent("MPI_Reduce_init", info, request), sendbuf,
+                {recvbuf, count, datatype}, op, root, comm);
+}
+PROFILING_ALIAS(MPI_Reduce_init);
+
+int PMPI_Reduce_init_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
+                       MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
+  return reduce(CallForm::persistent("MPI_Reduce_init_c", info, request), sendbuf,
+                {recvbuf, count, datatype}, op, root, comm);
+}
+PROFILING_ALIAS(MPI_Reduce_init_c);
+
+int PMPI_Allreduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+                   MPI_Comm comm) {
+  return reduce_for_all(CallForm::blocking("MPI_Allreduce"), Kind::allreduce, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Allreduce);
+
+int PMPI_Allreduce_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
+                     MPI_Op op, MPI_Comm comm) {
+  return reduce_for_all(CallForm::blocking("MPI_Allreduce_c"), Kind::allreduce, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Allreduce_c);
+
+int PMPI_Iallreduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+                    MPI_Comm comm, MPI_Request* request) {
+  return reduce_for_all(CallForm::nonblocking("MPI_Iallreduce", request), Kind::allreduce, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Iallreduce);
+
+int PMPI_Iallreduce_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
+                      MPI_Op op, MPI_Comm comm, MPI_Request* request) {
+  return reduce_for_all(CallForm::nonblocking("MPI_Iallreduce_c", request), Kind::allreduce,
+                        sendbuf, {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Iallreduce_c);
+
+int PMPI_Allreduce_init(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype,
+                        MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
+  return reduce_for_all(CallForm::persistent("MPI_Allreduce_init", info, request), Kind::allreduce,
+                        sendbuf, {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Allreduce_init);
+
+int PMPI_Allreduce_init_c(const void* sendbuf, void* recvbuf, MPI_Count count,
+                          MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info,
+                          MPI_Request* request) {
+  return reduce_for_all(CallForm::persistent("MPI_Allreduce_init_c", info, request),
+                        Kind::allreduce, sendbuf, {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Allreduce_init_c);
+
+int PMPI_Scan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+              MPI_Comm comm) {
+  return reduce_for_all(CallForm::blocking("MPI_Scan"), Kind::scan, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Scan);
+
+int PMPI_Scan_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
+                MPI_Op op, MPI_Comm comm) {
+  return reduce_for_all(CallForm::blocking("MPI_Scan_c"), Kind::scan, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Scan_c);
+
+int PMPI_Iscan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+               MPI_Comm comm, MPI_Request* request) {
+  return reduce_for_all(CallForm::nonblocking("MPI_Iscan", request), Kind::scan, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Iscan);
+
+int PMPI_Iscan_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
+                 MPI_Op op, MPI_Comm comm, MPI_Request* request) {
+  return reduce_for_all(CallForm::nonblocking("MPI_Iscan_c", request), Kind::scan, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Iscan_c);
+
+int PMPI_Scan_init(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+                   MPI_Comm comm, MPI_Info info, MPI_Request* request) {
+  return reduce_for_all(CallForm::persistent("MPI_Scan_init", info, request), Kind::scan, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Scan_init);
+
+int PMPI_Scan_init_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
+                     MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
+  return reduce_for_all(CallForm::persistent("MPI_Scan_init_c", info, request), Kind::scan, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Scan_init_c);
+
+int PMPI_Exscan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+                MPI_Comm comm) {
+  return reduce_for_all(CallForm::blocking("MPI_Exscan"), Kind::exscan, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Exscan);
+
+int PMPI_Exscan_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
+                  MPI_Op op, MPI_Comm comm) {
+  return reduce_for_all(CallForm::blocking("MPI_Exscan_c"), Kind::exscan, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Exscan_c);
+
+int PMPI_Iexscan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+                 MPI_Comm comm, MPI_Request* request) {
+  return reduce_for_all(CallForm::nonblocking("MPI_Iexscan", request), Kind::exscan, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Iexscan);
+
+int PMPI_Iexscan_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
+                   MPI_Op op, MPI_Comm comm, MPI_Request* request) {
+  return reduce_for_all(CallForm::nonblocking("MPI_Iexscan_c", request), Kind::exscan, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Iexscan_c);
+
+int PMPI_Exscan_init(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype,
+                     MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
+  return reduce_for_all(CallForm::persistent("MPI_Exscan_init", info, request), Kind::exscan,
+                        sendbuf, {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Exscan_init);
+
+int PMPI_Exscan_init_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
+                       MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
+  return reduce_for_all(CallForm::persistent("MPI_Exscan_init_c", info, request), Kind::exscan,
+                        sendbuf, {recvbuf, count, datatype}, op, comm);
+}
+PROFILING_ALIAS(MPI_Exscan_init_c);
