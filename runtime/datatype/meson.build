@@ -11,6 +11,7 @@ runtime_sources += files(
   'predefined.cpp',
   'reduction.cpp',
   'runs.cpp',
+  'segment_packing.cpp',
   'snapshot.cpp',
   'stream.cpp',
   'strided_copy.cpp',

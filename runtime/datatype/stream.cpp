@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/datatype/custom.hpp"
+#include "runtime/datatype/segment_packing.hpp"
 
 namespace tagline {
 namespace {
@@ -15,7 +16,7 @@ class LayoutStream final : public Stream {
 
   std::int64_t read(std::int64_t offset, void* out, std::int64_t room) noexcept override {
     const std::int64_t length = std::min(room, size() - offset);
-    pack(buffer_, offset, out, length);
+    pack_segment(buffer_, offset, out, length);
     return length;
   }
 
