@@ -128,7 +128,11 @@ void Exchange::end_round() {
 }
 
 Need Exchange::need_of(const Comm& comm, int rank) const {
-  return {text("on ", comm_.label(), ", waiting for rank ", rank), {comm.peers().process(rank)}};
+  return {.what = text("on ", comm_.label(), ", waiting for rank ", rank),
+          .providers = {comm.peers().process(rank)},
+          .collective_on = &comm_,
+          .turn = turn_,
+          .root = root_};
 }
 
 void Exchange::describe(Needs& needs) const {

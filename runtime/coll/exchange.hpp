@@ -39,7 +39,10 @@ class Exchange final : public Awaited {
         turn_(lifetime == Lifetime::once ? comm.collective_turn++ : comm.persistent_turn++),
         root_(root),
         kind_(kind),
-        lifetime_(lifetime) {}
+        lifetime_(lifetime) {
+    comm.services().history.add({comm.own_range().base(), turn_, root,
+                                 static_cast<std::uint8_t>(kind), lifetime == Lifetime::once});
+  }
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
   ~Exchange() {

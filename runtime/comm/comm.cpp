@@ -8,7 +8,9 @@ Comm::Comm(Services& services, Ref<const Group> group, ContextRange own, PeerBas
       peers_(std::move(group)),
       rank_(peers_->rank()),
       own_(std::move(own)),
-      bases_(std::move(bases)) {}
+      bases_(std::move(bases)) {
+  own_.set_owner(*this);
+}
 
 Comm::Comm(Ref<Comm> local, Ref<const Group> remote, ContextRange own, PeerBases bases)
     : services_(local->services_),
@@ -17,7 +19,9 @@ Comm::Comm(Ref<Comm> local, Ref<const Group> remote, ContextRange own, PeerBases
       local_(std::move(local)),
       rank_(local_->rank_),
       own_(std::move(own)),
-      bases_(std::move(bases)) {}
+      bases_(std::move(bases)) {
+  own_.set_owner(*this);
+}
 
 std::string Comm::label() const { return name.empty() ? "an unnamed communicator" : name; }
 

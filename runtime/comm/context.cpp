@@ -9,8 +9,17 @@
 
 namespace tagline {
 
-// The last number of each range in use, and its first.
-struct ContextSpace::Taken : std::map<std::uint32_t, std::uint32_t> {};
+namespace {
+
+struct Use {
+  std::uint32_t base;
+  const Comm* owner = nullptr;
+};
+
+}  // namespace
+
+// The ranges in use, by their last number.
+struct ContextSpace::Taken : std::map<std::uint32_t, Use> {};
 
 ContextRange::ContextRange(ContextRange&& other) noexcept
     : space_(std::exchange(other.space_, nullptr)),
@@ -19,6 +28,10 @@ ContextRange::ContextRange(ContextRange&& other) noexcept
 
 ContextRange::~ContextRange() {
   if (space_) space_->taken_->erase(base() + rank_mask_);
+}
+
+void ContextRange::set_owner(const Comm& owner) {
+  space_->taken_->at(base() + rank_mask_).owner = &owner;
 }
 
 ContextSpace::ContextSpace() : taken_(new Taken) {}
@@ -32,11 +45,11 @@ ContextRange ContextSpace::reserve(int senders) {
     position = (position + mask) & ~ContextPosition{mask};
     const auto base = static_cast<std::uint32_t>(position);
     const auto next = taken_->lower_bound(base);
-    if (next != taken_->end() && next->second <= base + mask) {
+    if (next != taken_->end() && next->second.base <= base + mask) {
       position += ContextPosition{next->first - base} + 1;
       continue;
     }
-    taken_->emplace_hint(next, base + mask, base);
+    taken_->emplace_hint(next, base + mask, Use{base});
     cursor_ = position + mask + 1;
     return {*this, position, mask};
   }
@@ -45,6 +58,11 @@ ContextRange ContextSpace::reserve(int senders) {
 
 void ContextSpace::skip_past(ContextPosition position, std::uint32_t rank_mask) {
   cursor_ = std::max(cursor_, position + rank_mask + 1);
+}
+
+const Comm* ContextSpace::owner_of(std::uint32_t context) const {
+  const auto range = taken_->lower_bound(context);
+  return range != taken_->end() && range->second.base <= context ? range->second.owner : nullptr;
 }
 
 PeerBases::PeerBases(std::span<const ContextPosition> positions) {

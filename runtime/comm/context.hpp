@@ -8,6 +8,7 @@
 
 namespace tagline {
 
+class Comm;
 class ContextSpace;
 
 // Where a range starts. The low 32 bits are its base, and the rest counts the laps around the
@@ -26,6 +27,7 @@ class ContextRange {
   std::uint32_t rank_mask() const { return rank_mask_; }
   // Whether an earlier communicator may have left messages in it.
   bool may_be_used() const { return position_ >> 32 != 0; }
+  void set_owner(const Comm& owner);
 
  private:
   friend class ContextSpace;
@@ -49,6 +51,8 @@ class ContextSpace {
   ContextRange reserve(int senders);
   // Moves the cursor past a peer's range, so that both are likely to pick the same one next.
   void skip_past(ContextPosition position, std::uint32_t rank_mask);
+  // Null if no communicator's range holds the context.
+  const Comm* owner_of(std::uint32_t context) const;
 
  private:
   friend class ContextRange;

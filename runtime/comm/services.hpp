@@ -4,6 +4,7 @@
 #include "runtime/base/object.hpp"
 #include "runtime/base/process_id.hpp"
 #include "runtime/comm/context.hpp"
+#include "runtime/comm/history.hpp"
 
 namespace tagline {
 
@@ -18,9 +19,10 @@ struct Services {
   Progress& progress;
   ProcessId self;
   ContextSpace contexts;
+  CollectiveHistory history;
   int collective_regions = 0;  // How many communicators hold shared memory for their collectives.
   Ref<Object> window_service = nullptr;  // Made with the first window.
-  Ref<Object> mailroom;  // See letters.hpp.
+  Ref<Object> mailroom;                  // See letters.hpp.
 };
 
 }  // namespace tagline

@@ -14,6 +14,7 @@ void ReceiveRequest::collect(Status& status) {
 
 void ReceiveRequest::describe(Needs& needs) const {
   needs.items.push_back(need_of_receive(comm(), source_, tag_));
+  needs.items.back().is_cancellable = true;
 }
 
 void ReceiveRequest::completed() noexcept { complete(is_concluded()); }

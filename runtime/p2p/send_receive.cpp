@@ -32,7 +32,9 @@ class SendReceiveRequest final : public Request {
 
   void describe(Needs& needs) const override {
     if (!sending_.is_over) needs.items.push_back(need_of_send(comm_, out_.destination, out_.tag));
-    if (!receiving_.is_over) needs.items.push_back(need_of_receive(comm_, in_.source, in_.tag));
+    if (receiving_.is_over) return;
+    needs.items.push_back(need_of_receive(comm_, in_.source, in_.tag));
+    needs.items.back().is_cancellable = true;
   }
 
  private:

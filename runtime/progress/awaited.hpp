@@ -1,6 +1,7 @@
 // What a blocking call waits for. It is put into words only when a wait has lasted long.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -8,16 +9,24 @@
 
 namespace tagline {
 
+class Comm;
+
 // One thing that has yet to happen.
 struct Need {
   std::string what;                  // "from rank 0, tag 7, on MPI_COMM_WORLD"
   std::vector<ProcessId> providers;  // Any one of them could make it happen.
   bool is_external = false;          // So could something outside the job's MPI calls.
+  bool is_cancellable = false;       // Another thread could end it with MPI_Cancel.
+  // The collective that it is part of, if any.
+  const Comm* collective_on = nullptr;
+  std::uint32_t turn = 0;
+  int root = -1;
 };
 
 struct Needs {
   std::vector<Need> items;
   bool one_suffices = false;  // As in MPI_Waitany.
+  bool is_final = false;      // The process is done with MPI, and only waits for the others to be.
 };
 
 class Awaited {

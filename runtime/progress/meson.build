@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'caller.cpp',
   'engine_lock.cpp',
   'progress.cpp',
   'request.cpp',

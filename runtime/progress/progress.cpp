@@ -58,6 +58,7 @@ bool Progress::shares_its_core() {
 
 void Progress::wait_until(const Awaited& what, Condition done) {
   Patience patience(policy_.awake, !shares_its_core());
+  Wait wait{what, engine_lock.call};
   const auto poll_again = [&] {
     const bool moved = poll();
     if (moved) patience.renew();
@@ -69,7 +70,7 @@ void Progress::wait_until(const Awaited& what, Condition done) {
     transport_.release_senders();
     const auto step = moved ? Patience::Step::spin : patience.next();
     if (step == Patience::Step::sleep) {
-      if (sleepers_.sleep(what, done, poll_again, patience.nap())) return;
+      if (sleepers_.sleep(wait, done, poll_again, patience.nap())) return;
     } else if (step == Patience::Step::yield || engine_lock.is_wanted()) {
       yield_core();
     }
@@ -94,6 +95,7 @@ bool Progress::run_tasks() {
     return is_ready;
   });
   const bool any = first_ready_ != nullptr;
+  if (any) ++task_runs_;
   while (first_ready_) std::exchange(first_ready_, first_ready_->next)->task.resume();
   return any;
 }

@@ -40,6 +40,10 @@ class Progress {
   bool is_crowded() const { return policy_.is_crowded; }
   // Changes with each poll. It may be read without the engine lock.
   std::uint64_t polls() const { return polls_.load(std::memory_order_relaxed); }
+  // Grows when a transfer ends, a note is sent or heard, a task goes on, or a wait first sleeps.
+  std::uint64_t changes() const {
+    return transport_.changes() + task_runs_ + sleepers_.waits_begun();
+  }
 
   // Drives all pending work once. True if anything happened.
   bool poll() {
@@ -107,6 +111,7 @@ class Progress {
   Resumption* last_ready_ = nullptr;
   std::vector<Polled*> polled_;
   std::atomic<std::uint64_t> polls_ = 0;
+  std::uint64_t task_runs_ = 0;
   WaitPolicy policy_;
   std::uint64_t handovers_seen_ = 0;
   Sleepers sleepers_;

@@ -6,9 +6,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "runtime/base/error.hpp"
+#include "runtime/progress/caller.hpp"
 #include "runtime/transport/transport.hpp"
 
 namespace tagline {
@@ -34,6 +36,7 @@ struct Sleepers::Sleeper {
   Sleepers& all;
   const Awaited& what;
   Condition done;
+  Wait* wait = nullptr;
   bool is_done = false;
   bool is_in_kernel = false;
   std::atomic<int> was_woken = 0;  // A futex word.
@@ -46,13 +49,29 @@ Sleepers::Sleepers(Transport& transport)
 
 Sleepers::~Sleepers() { close(doorbell_); }
 
+bool Sleepers::sleep(Wait& wait, Condition done, Condition poll, Nanoseconds nap) {
+  if (wait.number == 0) {
+    wait.number = ++waits_begun_;
+    wait.thread = gettid();
+  }
+  // Only a thread itself can look at its stack, and the lookout is the one to be asked.
+  if (lookout_ && !wait.caller) wait.caller = find_caller();
+  Sleeper self(*this, wait.what, done);
+  self.wait = &wait;
+  return sleep(self, poll, nap);
+}
+
 bool Sleepers::sleep(const Awaited& what, Condition done, Condition poll, Nanoseconds nap) {
   Sleeper self(*this, what, done);
+  return sleep(self, poll, nap);
+}
+
+bool Sleepers::sleep(Sleeper& self, Condition poll, Nanoseconds nap) {
   if (!lookout_) {
     lookout_ = &self;
     keep_watch(self, poll, nap);
   } else {
-    const timespec timeout = to_timespec(what.descriptor() < 0 ? longest_sleep : nap);
+    const timespec timeout = to_timespec(self.what.descriptor() < 0 ? longest_sleep : nap);
     self.is_in_kernel = true;
     const Unlocked unlocked;
     syscall(SYS_futex, &self.was_woken, FUTEX_WAIT_PRIVATE, 0, &timeout, nullptr, 0);
@@ -64,23 +83,38 @@ void Sleepers::keep_watch(Sleeper& self, Condition poll, Nanoseconds nap) {
   for (SleepObserver* observer : observers_) observer->before_sleep();
   const bool found_work = poll();
   self.is_done = self.done();
-  if (!found_work && !self.is_done) {
-    transport_.release_senders();
-    const timespec timeout = to_timespec(transport_.arm() ? longest_sleep : nap);
-    activity_seen_ = transport_.activity();
-    has_news_ = false;
-    pollfd watched[] = {{doorbell_, POLLIN, 0},
-                        {transport_.descriptor(), POLLIN, 0},
-                        {self.what.descriptor(), POLLIN, 0}};
-    self.is_in_kernel = true;
-    {
-      const Unlocked unlocked;
-      ppoll(watched, std::size(watched), &timeout, nullptr);
-    }
-    eventfd_t rings = 0;
-    if (self.was_woken) eventfd_read(doorbell_, &rings);
-  }
+  if (!found_work && !self.is_done) sleep_on_descriptors(self, nap);
   for (SleepObserver* observer : observers_) observer->after_sleep();
+}
+
+void Sleepers::sleep_on_descriptors(Sleeper& self, Nanoseconds nap) {
+  transport_.release_senders();
+  WaitWatcher* watcher = self.wait ? watcher_ : nullptr;
+  const Nanoseconds longest = watcher ? watcher->found_nothing() : longest_sleep;
+  const timespec timeout = to_timespec(std::min(longest, transport_.arm() ? longest_sleep : nap));
+  activity_seen_ = transport_.activity();
+  has_news_ = false;
+  pollfd watched[] = {{watcher ? watcher->descriptor() : -1, POLLIN, 0},
+                      {doorbell_, POLLIN, 0},
+                      {transport_.descriptor(), POLLIN, 0},
+                      {self.what.descriptor(), POLLIN, 0}};
+  self.is_in_kernel = true;
+  {
+    const Unlocked unlocked;
+    ppoll(watched, std::size(watched), &timeout, nullptr);
+  }
+  eventfd_t rings = 0;
+  if (self.was_woken) eventfd_read(doorbell_, &rings);
+  if (watcher && watched[0].revents != 0) watcher->read_descriptor();
+}
+
+std::vector<const Wait*> Sleepers::fruitless_waits() {
+  wake_those_done();
+  std::vector<const Wait*> waits;
+  for (const Sleeper* sleeper : asleep_) {
+    if (sleeper->wait && !sleeper->is_done) waits.push_back(sleeper->wait);
+  }
+  return waits;
 }
 
 void Sleepers::wake(Sleeper& sleeper) const {
@@ -92,7 +126,7 @@ void Sleepers::wake(Sleeper& sleeper) const {
   }
 }
 
-void Sleepers::before_release() noexcept {
+void Sleepers::wake_those_done() noexcept {
   for (Sleeper* sleeper : asleep_) {
     if (sleeper->is_done || !sleeper->is_in_kernel) continue;
     try {
@@ -102,6 +136,10 @@ void Sleepers::before_release() noexcept {
       wake(*sleeper);  // It will meet the error itself.
     }
   }
+}
+
+void Sleepers::before_release() noexcept {
+  wake_those_done();
   if (!lookout_) {
     wake(*asleep_.front());  // It becomes the lookout, or wakes the next as it leaves.
   } else if (has_news_ || transport_.activity() != activity_seen_) {

@@ -28,6 +28,29 @@ class SleepObserver {
   ~SleepObserver() = default;
 };
 
+// A blocking call of the program's.
+struct Wait {
+  const Awaited& what;
+  const char* call;
+  // These two are set when it first sleeps. No two waits have the same number.
+  std::uint64_t number = 0;
+  int thread = 0;
+  const void* caller = nullptr;  // As find_caller() gives it. Not set for the lookout.
+};
+
+// Runs on the lookout, if that is in a Wait.
+class WaitWatcher {
+ public:
+  // A poll has just found no work. Gives how long the sleep may last.
+  virtual Nanoseconds found_nothing() noexcept = 0;
+  // Negative for none.
+  virtual int descriptor() const = 0;
+  virtual void read_descriptor() noexcept = 0;
+
+ protected:
+  ~WaitWatcher() = default;
+};
+
 class Sleepers final : private ReleaseObserver {
  public:
   explicit Sleepers(Transport& transport);
@@ -41,13 +64,23 @@ class Sleepers final : private ReleaseObserver {
   // Sleeps once, and gives true if `done` held meanwhile. `poll` is called after the observers were
   // told, and keeps the thread awake if it finds work. Where no event can be had, the sleep lasts
   // `nap`.
+  bool sleep(Wait& wait, Condition done, Condition poll, Nanoseconds nap);
+  // For Tagline's own threads.
   bool sleep(const Awaited& what, Condition done, Condition poll, Nanoseconds nap);
+
+  void watch_with(WaitWatcher* watcher) { watcher_ = watcher; }
+  std::uint64_t waits_begun() const { return waits_begun_; }
+  // The waits that sleep, and are not over even now.
+  std::vector<const Wait*> fruitless_waits();
 
   // Work was added that the lookout has not seen.
   void alert() { has_news_ = true; }
 
  private:
   struct Sleeper;
+  bool sleep(Sleeper& self, Condition poll, Nanoseconds nap);
+  void wake_those_done() noexcept;
+  void sleep_on_descriptors(Sleeper& self, Nanoseconds nap);
   void keep_watch(Sleeper& self, Condition poll, Nanoseconds nap);
   void wake(Sleeper& sleeper) const;
   void before_release() noexcept override;
@@ -57,6 +90,8 @@ class Sleepers final : private ReleaseObserver {
   std::vector<SleepObserver*> observers_;
   std::vector<Sleeper*> asleep_;
   Sleeper* lookout_ = nullptr;
+  WaitWatcher* watcher_ = nullptr;
+  std::uint64_t waits_begun_ = 0;
   std::uint64_t activity_seen_ = 0;
   bool has_news_ = false;
 };

@@ -7,9 +7,6 @@
 namespace tagline {
 namespace {
 
-// A send's Transfer is kept in the room that UCX reserves in each request.
-Transfer*& transfer_of(void* ucx_request) { return *static_cast<Transfer**>(ucx_request); }
-
 // Only the fields that op_attr_mask names are read, so the rest need not be cleared.
 void describe_memory(ucp_request_param_t& parameters, std::uint32_t fields) {
   parameters.op_attr_mask = fields | UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA |
@@ -31,10 +28,25 @@ class Discarded final : public Transfer, public Pooled {
 
 }  // namespace
 
+inline void Transport::free_request(void* ucx_request) noexcept {
+  Posted::in(ucx_request).leave();
+  ++changes_;
+  ucx.ucp_request_free(ucx_request);
+}
+
+inline void Transport::keep_send(void* ucx_request, ProcessId to, Envelope envelope,
+                                 Transfer* transfer) {
+  Posted& posted = Posted::in(ucx_request);
+  posted.join(posted_, {envelope}, to);
+  posted.transfer = transfer;
+  ++unfinished_sends_;
+  ++activity_;
+}
+
 struct Transport::Callbacks {
   static void sent(void* ucx_request, ucs_status_t status, void* transport) {
-    Transfer* transfer = transfer_of(ucx_request);
-    ucx.ucp_request_free(ucx_request);
+    Transfer* transfer = Posted::in(ucx_request).transfer;
+    static_cast<Transport*>(transport)->free_request(ucx_request);
     --static_cast<Transport*>(transport)->unfinished_sends_;
     if (transfer) complete(*transfer, status);
   }
@@ -53,7 +65,7 @@ struct Transport::Callbacks {
       transfer.ucx_status_ = static_cast<std::int8_t>(status);
       return;
     }
-    ucx.ucp_request_free(ucx_request);
+    transfer.transport_->free_request(ucx_request);
     complete(transfer, status);
   }
 };
@@ -93,14 +105,12 @@ UnfinishedSend Transport::send_now(ProcessId to, Envelope envelope, const void* 
     return {};
   }
   if (UCS_PTR_IS_ERR(request)) check_ucx(UCS_PTR_STATUS(request), "send a message");
-  transfer_of(request) = nullptr;
-  ++unfinished_sends_;
-  ++activity_;
+  keep_send(request, to, envelope, nullptr);
   return {request};
 }
 
 void Transport::watch(UnfinishedSend send, Transfer& transfer) {
-  transfer_of(send.ucx_request) = &transfer;
+  Posted::in(send.ucx_request).transfer = &transfer;
 }
 
 void Transport::send(ProcessId to, Envelope envelope, const Buffer& data, Delivery delivery,
@@ -133,9 +143,7 @@ void Transport::post(const Send& send) {
   void* request = start(peers_[send.to].endpoint, stream ? stream : send.data,
                         stream ? 1 : send.bytes, send.envelope.bits, &parameters);
   if (!UCS_PTR_IS_PTR(request)) return complete(*send.transfer, UCS_PTR_RAW_STATUS(request));
-  transfer_of(request) = send.transfer;
-  ++unfinished_sends_;
-  ++activity_;
+  keep_send(request, send.to, send.envelope, send.transfer);
 }
 
 void* Transport::open_stream(void* base, std::int64_t count, const Datatype& type,
@@ -147,7 +155,8 @@ void* Transport::open_stream(void* base, std::int64_t count, const Datatype& typ
 
 // Immediate completion is turned off, because UCX before 1.16 then omits the sender and length.
 template <class Start>
-[[gnu::always_inline]] inline void Transport::start_receive(Transfer& transfer, Start start) {
+[[gnu::always_inline]] inline void Transport::start_receive(Pattern pattern, Transfer& transfer,
+                                                            Start start) {
   ucp_request_param_t parameters;
   describe_memory(parameters, UCP_OP_ATTR_FLAG_NO_IMM_CMPL);
   parameters.cb.recv = Callbacks::received;
@@ -170,18 +179,19 @@ template <class Start>
     complete(transfer, transfer.ucx_status_);
   } else {
     transfer.ucx_request_ = request;
+    Posted::in(request).join(posted_, pattern, Posted::no_destination);
   }
 }
 
 void Transport::post_receive(Pattern pattern, void* data, Transfer& transfer) {
-  start_receive(transfer, [&](std::size_t count, ucp_request_param_t& how) {
+  start_receive(pattern, transfer, [&](std::size_t count, ucp_request_param_t& how) {
     return ucx.ucp_tag_recv_nbx(worker_, data, count, pattern.envelope.bits, pattern.mask, &how);
   });
 }
 
-void Transport::post_receive(ucp_recv_desc* claimed, void* data, Transfer& transfer) {
-  start_receive(transfer, [&](std::size_t count, ucp_request_param_t& how) {
-    return ucx.ucp_tag_msg_recv_nbx(worker_, data, count, claimed, &how);
+void Transport::post_receive(const Arrival& claimed, void* data, Transfer& transfer) {
+  start_receive({claimed.envelope}, transfer, [&](std::size_t count, ucp_request_param_t& how) {
+    return ucx.ucp_tag_msg_recv_nbx(worker_, data, count, claimed.handle, &how);
   });
 }
 
@@ -192,6 +202,18 @@ void Transport::cancel(Transfer& transfer) {
 Arrival Transport::peek(Pattern pattern) { return probe(worker_, pattern, false); }
 
 Arrival Transport::claim(Pattern pattern) { return probe(worker_, pattern, true); }
+
+Pending Transport::pending() const {
+  Pending all;
+  for (const Posted* posted = posted_.next; posted != &posted_; posted = posted->next) {
+    if (posted->destination == Posted::no_destination) {
+      all.receives.push_back(posted->pattern);
+    } else {
+      all.sends.push_back({posted->pattern.envelope, posted->destination});
+    }
+  }
+  return all;
+}
 
 void Transport::discard(Pattern pattern) {
   while (const Arrival message = claim(pattern)) {

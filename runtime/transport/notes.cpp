@@ -23,13 +23,30 @@ ucs_status_t note_arrived(void* inbox, const void* /*header*/, size_t /*header_l
 
 struct OutgoingNote {
   std::string bytes;
-  std::int64_t& unfinished_sends;
+  std::int64_t* unfinished_sends;  // Null for a note that does not count.
 };
 
 void note_sent(void* ucx_request, ucs_status_t /*status*/, void* outgoing) {
   const std::unique_ptr<OutgoingNote> note(static_cast<OutgoingNote*>(outgoing));
-  --note->unfinished_sends;
+  if (note->unfinished_sends) --*note->unfinished_sends;
   ucx.ucp_request_free(ucx_request);
+}
+
+struct Marker {
+  Transport& transport;
+  ReturnPath to;
+  std::string payload;
+};
+
+// A marker that is lost only keeps a deadlock from being proved.
+void send_after_flush(void* ucx_request, ucs_status_t status, void* waiting) noexcept {
+  const std::unique_ptr<Marker> marker(static_cast<Marker*>(waiting));
+  ucx.ucp_request_free(ucx_request);
+  try {
+    if (status == UCS_OK) marker->transport.tell(marker->to, Topic::watch, marker->payload);
+  } catch (...) {
+    return;
+  }
 }
 
 }  // namespace
@@ -54,6 +71,7 @@ void Transport::listen(Topic topic, Listener* listener) {
 
 void Transport::deliver_notes() {
   for (Note& note : std::exchange(inbox_, {})) {
+    if (note.topic != Topic::watch) ++changes_;
     if (Listener* listener = listeners_[static_cast<int>(note.topic)]) {
       listener->heard(note);
     } else {
@@ -67,8 +85,10 @@ void Transport::tell(ProcessId to, Topic topic, std::string_view payload) {
 }
 
 void Transport::tell(ReturnPath to, Topic topic, std::string_view payload) {
+  const bool counts = topic != Topic::watch;
+  if (counts) ++changes_;
   std::unique_ptr<OutgoingNote> note(
-      new OutgoingNote{{static_cast<char>(topic)}, unfinished_sends_});
+      new OutgoingNote{{static_cast<char>(topic)}, counts ? &unfinished_sends_ : nullptr});
   note->bytes += payload;
   ucp_request_param_t parameters{};
   parameters.op_attr_mask =
@@ -81,8 +101,21 @@ void Transport::tell(ReturnPath to, Topic topic, std::string_view payload) {
   void* request = ucx.ucp_am_send_nbx(to.endpoint, note_id, nullptr, 0, note->bytes.data(),
                                       note->bytes.size(), &parameters);
   if (!UCS_PTR_IS_PTR(request)) return check_ucx(UCS_PTR_RAW_STATUS(request), "send a note");
-  ++note.release()->unfinished_sends;
+  if (std::int64_t* unfinished = note.release()->unfinished_sends) ++*unfinished;
   ++activity_;
+}
+
+void Transport::send_marker(ReturnPath to, std::string_view payload) {
+  auto* marker = new Marker{*this, to, std::string(payload)};
+  ucp_request_param_t parameters{};
+  parameters.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA;
+  parameters.cb.send = send_after_flush;
+  parameters.user_data = marker;
+  void* request = ucx.ucp_ep_flush_nbx(to.endpoint, &parameters);
+  ++activity_;
+  if (UCS_PTR_IS_PTR(request)) return;
+  delete marker;
+  if (!request) tell(to, Topic::watch, payload);
 }
 
 }  // namespace tagline

@@ -41,7 +41,7 @@ void Transport::open_worker() {
   context.field_mask =
       UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_REQUEST_SIZE | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS;
   context.features = UCP_FEATURE_TAG | UCP_FEATURE_AM | UCP_FEATURE_WAKEUP;
-  context.request_size = sizeof(Transfer*);
+  context.request_size = sizeof(Posted);
   context.estimated_num_eps = peers_.size();
   const auto status =
       ucx.ucp_init_version(UCP_API_MAJOR, UCP_API_MINOR, &context, config, &context_);
@@ -115,6 +115,11 @@ bool Transport::poll() noexcept {
     die(current_error().what());
   }
   return moved || has_notes;
+}
+
+bool Transport::has_work_besides(const Pending& pending) const {
+  return unfinished_sends_ > std::ssize(pending.sends) || !inbox_.empty() ||
+         backlog_.has_waiting_senders();
 }
 
 bool Transport::arm() {

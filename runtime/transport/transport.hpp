@@ -10,6 +10,7 @@
 #include "runtime/datatype/buffer.hpp"
 #include "runtime/transport/note.hpp"
 #include "runtime/transport/pacing.hpp"
+#include "runtime/transport/posted.hpp"
 #include "runtime/transport/transfer.hpp"
 #include "runtime/transport/tuning.hpp"
 
@@ -74,7 +75,7 @@ class Transport final : private Listener {
   Arrival peek(Pattern pattern);
   Arrival claim(Pattern pattern);
   void receive(const Arrival& claimed, const Buffer& room, Transfer& transfer) {
-    post_receive(claimed.handle, prepare(room, transfer), transfer);
+    post_receive(claimed, prepare(room, transfer), transfer);
   }
   // Drops the messages that have arrived and fit the pattern.
   void discard(Pattern pattern);
@@ -100,6 +101,19 @@ class Transport final : private Listener {
   // Changes whenever something is started that a sleeper who armed earlier might miss.
   std::uint64_t activity() const { return activity_; }
   bool is_sending() const { return unfinished_sends_ > 0; }
+
+  // For the search for deadlocks. Notes on its topic count in nothing here, nor in is_sending().
+
+  // Grows when a pending transfer ends, and when a note is sent or heard.
+  std::uint64_t changes() const { return changes_; }
+  Pending pending() const;
+  // Whether something is yet to happen that needs no call by any program, such as a held-back send.
+  bool has_work_besides(const Pending& pending) const;
+  int known_processes() const { return static_cast<int>(peers_.size()); }
+  bool is_connected(ProcessId process) const { return peers_[process].endpoint != nullptr; }
+  ReturnPath path_to(ProcessId process) { return {endpoint_to(process)}; }
+  // A note on that topic which follows all that was sent before, whichever rail that took.
+  void send_marker(ReturnPath to, std::string_view payload);
 
  private:
   friend class SharedRegion;
@@ -133,9 +147,11 @@ class Transport final : private Listener {
   static void* open_stream(void* base, std::int64_t count, const Datatype& type,
                            Transfer& transfer);
   void post_receive(Pattern pattern, void* data, Transfer& transfer);
-  void post_receive(ucp_recv_desc* claimed, void* data, Transfer& transfer);
+  void post_receive(const Arrival& claimed, void* data, Transfer& transfer);
   template <class Start>
-  void start_receive(Transfer& transfer, Start start);
+  void start_receive(Pattern pattern, Transfer& transfer, Start start);
+  void keep_send(void* ucx_request, ProcessId to, Envelope envelope, Transfer* transfer);
+  void free_request(void* ucx_request) noexcept;
   static void complete(Transfer& transfer, int ucx_status) noexcept;
 
   void accept_notes();
@@ -152,6 +168,8 @@ class Transport final : private Listener {
   std::vector<Peer> peers_;
   std::uint64_t activity_ = 0;
   std::int64_t unfinished_sends_ = 0;
+  std::uint64_t changes_ = 0;
+  Posted posted_;
   Backlog backlog_;
   std::vector<Note> inbox_;
   Listener* listeners_[static_cast<int>(Topic::count)] = {};

@@ -18,6 +18,7 @@ namespace tagline {
   X(ucp_dt_create_generic)          \
   X(ucp_dt_destroy)                 \
   X(ucp_ep_create)                  \
+  X(ucp_ep_flush_nbx)               \
   X(ucp_ep_rkey_unpack)             \
   X(ucp_get_version_string)         \
   X(ucp_init_version)               \
