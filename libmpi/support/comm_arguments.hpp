@@ -17,7 +17,9 @@ struct HandleTraits<Comm> {
   static Handle null() { return MPI_COMM_NULL; }
 
   static Comm* predefined(Handle handle) {
-    if (handle == MPI_COMM_WORLD) return world.comm_world();
+    if (handle == MPI_COMM_WORLD) [[likely]] {
+      return world.comm_world();
+    }
     return handle == MPI_COMM_SELF ? world.comm_self() : nullptr;
   }
   static std::optional<Handle> predefined_handle(const Comm& comm) {
@@ -34,7 +36,7 @@ namespace arg {
                                          int rank);
 
 inline bool is_peer(const Comm& comm, int rank) {
-  return static_cast<unsigned>(rank) < static_cast<unsigned>(comm.peers().size());
+  return usually(static_cast<unsigned>(rank) < static_cast<unsigned>(comm.peers().size()));
 }
 
 inline int destination(const Comm& comm, int rank) {

@@ -17,7 +17,7 @@ struct HandleTraits<Datatype> {
 
   static Datatype* predefined(Handle handle) {
     const Known& known = known_[place_of(handle)];
-    return known.handle == handle && known.type ? known.type : search(handle);
+    return usually(known.handle == handle) && usually(known.type) ? known.type : search(handle);
   }
   static std::optional<Handle> predefined_handle(const Datatype& type);
 

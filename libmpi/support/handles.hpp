@@ -44,12 +44,15 @@ class HandleTable {
   static constexpr int index_bits = 26;
 
   Object* find(std::uintptr_t index) const {
-    return index < size_ ? slots_[index].object : nullptr;
+    if (index >= size_) [[unlikely]] {
+      return nullptr;
+    }
+    return slots_[index].object;
   }
 
   // Gives the program one more handle to the object. All of them have the same value.
   std::uint32_t add(Object& object) {
-    if (object.slot() != 0) {
+    if (object.slot() != 0) [[unlikely]] {
       ++slots_[object.slot()].handles;
       return object.slot();
     }
@@ -66,7 +69,9 @@ class HandleTable {
 
   void remove(const Object& object) {
     const std::uint32_t index = object.slot();
-    if (--slots_[index].handles > 0) return;
+    if (--slots_[index].handles > 0) [[unlikely]] {
+      return;
+    }
     slots_[index] = {nullptr, 0, first_free_};
     first_free_ = index;
     object.set_slot(0);
@@ -79,7 +84,7 @@ class HandleTable {
     std::uint32_t handles;
     std::uint32_t next_free;
   };
-  void grow();
+  [[gnu::cold]] void grow();
 
   Slot* slots_ = nullptr;  // Slot 0 stays empty.
   std::uint32_t size_ = 0;
@@ -119,11 +124,13 @@ class Handles {
  public:
   // Null if the handle names no object.
   static T* find(Handle handle) {
-    if (Object* made = table().find(value_of_handle(handle) - first_value)) {
-      return static_cast<T*>(made);
+    const std::uintptr_t index = value_of_handle(handle) - first_value;
+    if constexpr (has_predefined) {
+      if (index >> HandleTable::index_bits != 0) [[likely]] {
+        return Traits::predefined(handle);
+      }
     }
-    if constexpr (has_predefined) return Traits::predefined(handle);
-    return nullptr;
+    return static_cast<T*>(table().find(index));
   }
 
   static T& get(Handle handle) {

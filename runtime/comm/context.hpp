@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "runtime/base/hints.hpp"
+
 namespace tagline {
 
 class Comm;
@@ -68,7 +70,7 @@ class PeerBases {
   explicit PeerBases(std::uint32_t common) : common_(common) {}
   explicit PeerBases(std::span<const ContextPosition> positions);
 
-  std::uint32_t of(int peer) const { return each_.empty() ? common_ : each_[peer]; }
+  std::uint32_t of(int peer) const { return usually(each_.empty()) ? common_ : each_[peer]; }
 
  private:
   std::uint32_t common_ = 0;

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "runtime/base/hints.hpp"
 #include "runtime/base/object.hpp"
 #include "runtime/base/process_id.hpp"
 
@@ -26,7 +27,7 @@ class Group final : public Object {
   // This process's rank, or no_rank.
   int rank() const { return rank_; }
   ProcessId process(int rank) const {
-    return members_.empty() ? first_ + rank * stride_ : members_[rank];
+    return usually(members_.empty()) ? first_ + rank * stride_ : members_[rank];
   }
   // no_rank for a process that is not a member.
   int rank_of(ProcessId process) const;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/base/hints.hpp"
 #include "runtime/datatype/datatype.hpp"
 
 namespace tagline {
@@ -22,7 +23,9 @@ struct Buffer {
 
   // Zero for a custom type, whose length only its stream knows.
   std::int64_t bytes() const { return count * type->size(); }
-  bool is_contiguous() const { return type->is_dense() || (count <= 1 && type->is_single_run()); }
+  bool is_contiguous() const {
+    return usually(type->is_dense()) || (count <= 1 && type->is_single_run());
+  }
   // The first byte of a contiguous buffer.
   std::byte* start() const { return displaced(base, type->true_lower_bound()); }
   Buffer slice(std::int64_t first_element, std::int64_t elements) const {

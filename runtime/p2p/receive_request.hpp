@@ -12,7 +12,7 @@ class ReceiveRequest : public Request, private Transfer {
 
   void receive_into(const Buffer& room) {
     mark_pending();
-    if (source_ == null_process) return complete();
+    if (rarely(source_ == null_process)) return complete();
     comm().transport().receive(comm().pattern_from(source_, tag_), room, *this);
   }
   void receive_into(const Buffer& room, Arrival claimed) {

@@ -18,7 +18,7 @@ void finish_send(Comm& comm, int destination, int tag, UnfinishedSend send);
 Ref<Request> adopt_send(Comm& comm, int destination, int tag, UnfinishedSend send);
 
 inline bool can_send_now(const Comm& comm, const Outgoing& message, Delivery delivery) {
-  return delivery == Delivery::standard && message.destination != null_process &&
+  return delivery == Delivery::standard && usually(message.destination != null_process) &&
          message.data.is_contiguous() &&
          comm.transport().can_send_now(comm.peers().process(message.destination),
                                        message.data.bytes());
@@ -51,8 +51,8 @@ inline Ref<Request> start_send(Comm& comm, const Outgoing& message, Delivery del
     return request;
   }
   const UnfinishedSend unfinished = detail::send_now(comm, message);
-  return unfinished ? detail::adopt_send(comm, message.destination, message.tag, unfinished)
-                    : nullptr;
+  if (usually(!unfinished)) return nullptr;
+  return detail::adopt_send(comm, message.destination, message.tag, unfinished);
 }
 
 }  // namespace tagline::p2p

@@ -12,6 +12,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "runtime/base/hints.hpp"
+
 namespace tagline {
 
 // Told of each release of the lock, while it is still held.
@@ -54,10 +56,10 @@ class EngineLock {
   void acquire() {
     const void* self = __builtin_thread_pointer();
     const auto is_favoured = [&] { return favoured_.load(std::memory_order_relaxed) == self; };
-    if (is_favoured() && !is_favourite_inside_.load(std::memory_order_relaxed)) {
+    if (usually(is_favoured()) && usually(!is_favourite_inside_.load(std::memory_order_relaxed))) {
       is_favourite_inside_.store(true, std::memory_order_relaxed);
       std::atomic_signal_fence(std::memory_order_seq_cst);
-      if (is_favoured()) {
+      if (usually(is_favoured())) {
         depth_ = 1;
         return;
       }
@@ -66,8 +68,8 @@ class EngineLock {
     acquire_slowly();
   }
   void release() {
-    if (observer_) observer_->before_release();
-    if (mutex_owner_.load(std::memory_order_relaxed)) return release_mutex();
+    if (rarely(observer_)) observer_->before_release();
+    if (rarely(mutex_owner_.load(std::memory_order_relaxed))) return release_mutex();
     is_favourite_inside_.store(false, std::memory_order_release);
   }
   void acquire_slowly();

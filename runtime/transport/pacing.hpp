@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/base/process_id.hpp"
+#include "runtime/base/hints.hpp"
 #include "runtime/transport/note.hpp"
 #include "runtime/transport/tuning.hpp"
 
@@ -18,7 +18,7 @@ inline constexpr std::int64_t credit_window = 2 << 20;
 // About how much memory a message pins while it is unreceived. Both sides must reckon alike.
 constexpr std::int64_t pinned_by(std::int64_t bytes) {
   constexpr std::int64_t descriptor = 256;
-  if (bytes <= inline_bytes) return descriptor + bytes;
+  if (usually(bytes <= inline_bytes)) return descriptor + bytes;
   if (bytes >= rendezvous_bytes) return descriptor;
   return bytes < segment_bytes ? segment_bytes : bytes;
 }

@@ -60,7 +60,7 @@ class Transport final : private Listener {
             Transfer& transfer);
   // The short way for a standard send of contiguous data, which mostly needs no Transfer.
   bool can_send_now(ProcessId to, std::int64_t bytes) const {
-    return peers_[to].allowance >= pinned_by(bytes);
+    return usually(peers_[to].allowance >= pinned_by(bytes));
   }
   UnfinishedSend send_now(ProcessId to, Envelope envelope, const void* data, std::int64_t bytes);
   void watch(UnfinishedSend send, Transfer& transfer);

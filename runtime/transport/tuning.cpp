@@ -72,7 +72,7 @@ void Tuning::prefer_sizes() {
   prefer("UCX_MM_FIFO_ELEM_SIZE", text(inline_bytes + headers));
   prefer("UCX_MM_SEG_SIZE", text(segment_bytes + headers));
   // Deep enough for a burst of sends, and small enough that its segments stay in the cache.
-  prefer("UCX_MM_FIFO_SIZE", "64");
+  prefer("UCX_MM_FIFO_SIZE", "128");
   prefer("UCX_MM_FIFO_RELEASE_FACTOR", "0.25");
   // Each growth of a sysv pool takes one of the host's 4,096 segments, so it must be a large one.
   prefer("UCX_MM_RX_BUFS_GROW", "512");
