@@ -68,7 +68,7 @@ MPI_Datatype type_of_size(int typeclass, int size) {
       {MPI_TYPECLASS_COMPLEX, complex32}};
   for (const auto& [its_class, which] : sized_types) {
     if (its_class != typeclass || traits_of(which).size() != size) continue;
-    const MPI_Datatype handle = Handles<Datatype>::publish(predefined_type(which));
+    MPI_Datatype handle = Handles<Datatype>::publish(predefined_type(which));
     if (handle != MPI_DATATYPE_NULL) return handle;
   }
   fail(ErrorClass::arg, "type class ", typeclass, " has no type of ", size, " bytes");

@@ -34,7 +34,7 @@ TypeMap map_of(Predefined which) {
   map.size = map.extent = map.true_extent = traits.size();
   map.alignment = std::max(size_of(traits.value), size_of(traits.index));
   map.basic_elements = 1;
-  map.external_size = traits.external_size;
+  map.external_size = static_cast<std::uint8_t>(traits.external_size);
   LayoutBuilder layout;
   layout.add_run(0, map.size - size_of(traits.index));
   if (traits.family == Family::pair) {
