@@ -91,7 +91,8 @@ void Sleepers::sleep_on_descriptors(Sleeper& self, Nanoseconds nap) {
   transport_.release_senders();
   WaitWatcher* watcher = self.wait ? watcher_ : nullptr;
   const Nanoseconds longest = watcher ? watcher->found_nothing() : longest_sleep;
-  const timespec timeout = to_timespec(std::min(longest, transport_.arm() ? longest_sleep : nap));
+  const bool will_be_woken = transport_.arm() && nappings_ == 0;
+  const timespec timeout = to_timespec(std::min(longest, will_be_woken ? longest_sleep : nap));
   activity_seen_ = transport_.activity();
   has_news_ = false;
   pollfd watched[] = {{watcher ? watcher->descriptor() : -1, POLLIN, 0},

@@ -76,6 +76,18 @@ class Sleepers final : private ReleaseObserver {
   // Work was added that the lookout has not seen.
   void alert() { has_news_ = true; }
 
+  // While one exists, every sleep is a nap: a task polls for something that causes no event.
+  class Napping {
+   public:
+    explicit Napping(Sleepers& sleepers) : count_(++sleepers.nappings_) {}
+    Napping(const Napping&) = delete;
+    Napping& operator=(const Napping&) = delete;
+    ~Napping() { --count_; }
+
+   private:
+    int& count_;
+  };
+
  private:
   struct Sleeper;
   bool sleep(Sleeper& self, Condition poll, Nanoseconds nap);
@@ -94,6 +106,7 @@ class Sleepers final : private ReleaseObserver {
   std::uint64_t waits_begun_ = 0;
   std::uint64_t activity_seen_ = 0;
   bool has_news_ = false;
+  int nappings_ = 0;
 };
 
 }  // namespace tagline
