@@ -8,6 +8,7 @@
 #include "libmpi/support/info_arguments.hpp"
 #include "runtime/base/clock.hpp"
 #include "runtime/config.hpp"
+#include "runtime/construct/hardware.hpp"
 
 using namespace tagline;
 
@@ -80,3 +81,15 @@ int PMPI_Free_mem(void* base) {
   return guarded("MPI_Free_mem", [&] { std::free(base); });
 }
 PROFILING_ALIAS(MPI_Free_mem);
+
+int PMPI_Get_hw_resource_info(MPI_Info* hw_info) {
+  return guarded("MPI_Get_hw_resource_info", [&] {
+    MPI_Info& result = arg::out(hw_info, "hw_info");
+    const auto info = make<Info>();
+    for (const construct::HardwareLevel& level : construct::hardware_levels()) {
+      info->set(level.type, level.home ? "true" : "false");
+    }
+    result = Handles<Info>::publish(*info);
+  });
+}
+PROFILING_ALIAS(MPI_Get_hw_resource_info);

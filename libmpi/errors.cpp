@@ -2,6 +2,7 @@
 #include "libmpi/support/comm_arguments.hpp"
 #include "libmpi/support/error_codes.hpp"
 #include "libmpi/support/error_handlers.hpp"
+#include "libmpi/support/user_errors.hpp"
 
 using namespace tagline;
 
@@ -46,15 +47,60 @@ PROFILING_ALIAS(MPI_Errhandler_free);
 
 int PMPI_Error_class(int errorcode, int* errorclass) {
   return guarded_at_any_time("MPI_Error_class", [&] {
-    arg::out(errorclass, "errorclass") = code_of(known_class(errorcode));
+    const UserErrors::Code* added = user_errors().find(errorcode);
+    arg::out(errorclass, "errorclass") =
+        added ? added->error_class : code_of(known_class(errorcode));
   });
 }
 PROFILING_ALIAS(MPI_Error_class);
 
 int PMPI_Error_string(int errorcode, char* string, int* resultlen) {
   return guarded_at_any_time("MPI_Error_string", [&] {
-    arg::out(resultlen, "resultlen") = write_string(
-        describe(known_class(errorcode)), arg::not_null(string, "string"), MPI_MAX_ERROR_STRING);
+    const UserErrors::Code* added = user_errors().find(errorcode);
+    const std::string words = added ? added->string.value_or("") : describe(known_class(errorcode));
+    arg::out(resultlen, "resultlen") =
+        write_string(words, arg::not_null(string, "string"), MPI_MAX_ERROR_STRING);
   });
 }
 PROFILING_ALIAS(MPI_Error_string);
+
+int PMPI_Add_error_class(int* errorclass) {
+  return guarded_at_any_time("MPI_Add_error_class", [&] {
+    int& result = arg::out(errorclass, "errorclass");
+    result = user_errors().add_class();
+  });
+}
+PROFILING_ALIAS(MPI_Add_error_class);
+
+int PMPI_Add_error_code(int errorclass, int* errorcode) {
+  return guarded_at_any_time("MPI_Add_error_code", [&] {
+    int& result = arg::out(errorcode, "errorcode");
+    result = user_errors().add_code(errorclass);
+  });
+}
+PROFILING_ALIAS(MPI_Add_error_code);
+
+int PMPI_Add_error_string(int errorcode, const char* string) {
+  return guarded_at_any_time("MPI_Add_error_string", [&] {
+    user_errors().add_string(errorcode, arg::not_null(string, "string"));
+  });
+}
+PROFILING_ALIAS(MPI_Add_error_string);
+
+int PMPI_Remove_error_class(int errorclass) {
+  return guarded_at_any_time("MPI_Remove_error_class",
+                             [&] { user_errors().remove_class(errorclass); });
+}
+PROFILING_ALIAS(MPI_Remove_error_class);
+
+int PMPI_Remove_error_code(int errorcode) {
+  return guarded_at_any_time("MPI_Remove_error_code",
+                             [&] { user_errors().remove_code(errorcode); });
+}
+PROFILING_ALIAS(MPI_Remove_error_code);
+
+int PMPI_Remove_error_string(int errorcode) {
+  return guarded_at_any_time("MPI_Remove_error_string",
+                             [&] { user_errors().remove_string(errorcode); });
+}
+PROFILING_ALIAS(MPI_Remove_error_string);

@@ -2,6 +2,7 @@
 entry_points = files(
   'abi_queries.cpp',
   'buffered_send.cpp',
+  'cartesian.cpp',
   'coll_allgather.cpp',
   'coll_alltoall.cpp',
   'coll_broadcast.cpp',
@@ -10,10 +11,17 @@ entry_points = files(
   'coll_reduce.cpp',
   'coll_reduce_scatter.cpp',
   'comm.cpp',
+  'comm_attributes.cpp',
+  'comm_construction.cpp',
   'completion.cpp',
   'conversions.cpp',
   'environment.cpp',
   'errors.cpp',
+  'generalized_request.cpp',
+  'graph.cpp',
+  'group.cpp',
+  'info.cpp',
+  'intercomm.cpp',
   'lifetime.cpp',
   'ops.cpp',
   'pack.cpp',
@@ -31,6 +39,7 @@ entry_points = files(
   'types.cpp',
   'support/collective_arguments.cpp',
   'support/comm_arguments.cpp',
+  'support/comm_making.cpp',
   'support/datatype_arguments.cpp',
   'support/error_codes.cpp',
   'support/error_handlers.cpp',
@@ -40,6 +49,7 @@ entry_points = files(
   'support/keyvals.cpp',
   'support/request_list.cpp',
   'support/send_buffers.cpp',
+  'support/user_errors.cpp',
 )
 
 abis = ['standard']

@@ -41,9 +41,9 @@ inline MPI_Request publish_persistent(const Ref<Request>& request) {
 // It leaves MPI_ERROR alone, as every call that completes one operation must.
 inline void write_status(const Status& status, MPI_Status* out) {
   if (out == MPI_STATUS_IGNORE) return;
-  out->MPI_SOURCE = status.source >= 0            ? status.source
-                    : status.source == any_source ? MPI_ANY_SOURCE
-                                                  : MPI_PROC_NULL;
+  out->MPI_SOURCE = status.source == any_source     ? MPI_ANY_SOURCE
+                    : status.source == null_process ? MPI_PROC_NULL
+                                                    : status.source;
   out->MPI_TAG = status.tag == any_tag ? MPI_ANY_TAG : status.tag;
   abi::set_status_private(*out, status.bytes, status.cancelled);
 }

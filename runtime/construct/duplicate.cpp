@@ -1,21 +1,40 @@
 #include "runtime/construct/duplicate.hpp"
 
-#include <algorithm>
-
-#include "runtime/coll/collectives.hpp"
+#include "runtime/coll/operation.hpp"
+#include "runtime/construct/census.hpp"
 
 namespace tagline::construct {
+namespace {
+
+Ref<Comm> draft_copy(const Comm& comm, Ranges ranges) {
+  return draft(comm.services(), std::move(ranges), &comm.group(),
+               comm.is_inter() ? &comm.peers() : nullptr);
+}
+
+Task complete_copy(coll::Exchange& x, Comm& copy, Entry own) {
+  Census census;
+  co_await take_census(x, own, census);
+  introduce(copy, census.local, census.remote);
+}
+
+}  // namespace
 
 Ref<Comm> private_copy(Comm& comm) {
-  Services& services = comm.services();
-  ContextRange own = services.reserve_contexts(comm.size());
-  std::vector<ContextPosition> positions(comm.size());
-  positions[comm.rank()] = own.position();
-  coll::Exchange x(comm, coll::Kind::duplicate);
-  x.run(coll::allgather(x, {positions.data(), comm.size(), &predefined_type(Predefined::uint64)}));
-  services.contexts.skip_past(*std::max_element(positions.begin(), positions.end()),
-                              own.rank_mask());
-  return make<Comm>(services, &comm.group(), std::move(own), PeerBases(positions));
+  Ranges ranges(comm);
+  const Census census = take_census(comm, coll::Kind::duplicate, ranges.entry());
+  Ref<Comm> copy = draft_copy(comm, std::move(ranges));
+  introduce(*copy, census.local, census.remote);
+  return copy;
+}
+
+PendingCopy start_private_copy(Comm& comm) {
+  Ranges ranges(comm);
+  const Entry own = ranges.entry();
+  const Ref<Comm> copy = draft_copy(comm, std::move(ranges));
+  const Ref<Request> request = coll::make_operation(
+      comm, coll::Kind::duplicate, [=](coll::Exchange& x) { return complete_copy(x, *copy, own); });
+  request->start();
+  return {copy, request};
 }
 
 }  // namespace tagline::construct

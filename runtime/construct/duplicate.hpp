@@ -9,4 +9,12 @@ namespace tagline::construct {
 // a file that needs traffic of its own.
 Ref<Comm> private_copy(Comm& comm);
 
+struct PendingCopy {
+  Ref<Comm> comm;  // It can be used once the request is complete.
+  Ref<Request> request;
+};
+
+// The nonblocking form.
+PendingCopy start_private_copy(Comm& comm);
+
 }  // namespace tagline::construct

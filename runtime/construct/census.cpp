@@ -1,0 +1,42 @@
+#include "runtime/construct/census.hpp"
+
+#include "runtime/coll/collectives.hpp"
+
+namespace tagline::construct {
+
+Task take_census(coll::Exchange& x, Entry own, Census& census) {
+  census.local.resize(x.size());
+  census.local[x.rank()] = own;
+  const Buffer local = buffer_of(census.local);
+  if (x.comm().is_inter()) {
+    census.remote.resize(x.comm().peers().size());
+    const Buffer mine = buffer_of({&own, 1});
+    const coll::Blocks remote(buffer_of({census.remote.data(), 1}));
+    co_await coll::allgather(x, mine, remote);
+    const coll::Exchange::Team own_group(x);
+    co_await coll::allgather(x, local);
+  } else {
+    co_await coll::allgather(x, local);
+  }
+}
+
+Census take_census(Comm& comm, coll::Kind kind, const Entry& own) {
+  Census census;
+  coll::Exchange x(comm, kind);
+  x.run(take_census(x, own, census));
+  return census;
+}
+
+Task trade(coll::Exchange& x, std::string_view out, int to, std::string& in, int from) {
+  const std::int64_t out_length = std::ssize(out);
+  std::int64_t in_length = 0;
+  x.receive(byte_buffer(&in_length, sizeof in_length), from);
+  x.send(byte_buffer(&out_length, sizeof out_length), to);
+  co_await x.finished();
+  in.resize(in_length);
+  if (in_length > 0) x.receive(byte_buffer(in.data(), in_length), from);
+  if (out_length > 0) x.send(byte_buffer(out.data(), out_length), to);
+  co_await x.finished();
+}
+
+}  // namespace tagline::construct

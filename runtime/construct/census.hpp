@@ -1,0 +1,24 @@
+// The one exchange that making a communicator from another takes: each rank, of both groups of an
+// intercommunicator, learns every rank's Entry.
+#pragma once
+
+#include <string>
+
+#include "runtime/coll/exchange.hpp"
+#include "runtime/construct/draft.hpp"
+
+namespace tagline::construct {
+
+struct Census {
+  std::vector<Entry> local;
+  std::vector<Entry> remote;  // Empty for an intracommunicator.
+};
+
+Task take_census(coll::Exchange& x, Entry own, Census& census);
+// The blocking form.
+Census take_census(Comm& comm, coll::Kind kind, const Entry& own);
+
+// Sends `out` to one rank and fills `in` from another, whatever its length.
+Task trade(coll::Exchange& x, std::string_view out, int to, std::string& in, int from);
+
+}  // namespace tagline::construct

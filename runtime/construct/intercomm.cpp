@@ -1,0 +1,93 @@
+#include "runtime/construct/intercomm.hpp"
+
+#include "runtime/base/wire.hpp"
+#include "runtime/coll/collectives.hpp"
+#include "runtime/comm/group_algebra.hpp"
+#include "runtime/comm/group_wire.hpp"
+#include "runtime/construct/census.hpp"
+#include "runtime/construct/from_group.hpp"
+
+namespace tagline::construct {
+namespace {
+
+// Gives every rank of `local` what the other leader had in `ours`.
+std::string hear_other_side(Comm& local, int leader, Comm* bridge, std::string_view ours) {
+  std::string theirs;
+  if (bridge) {
+    coll::Exchange x(*bridge, coll::Kind::intercomm);
+    x.run(trade(x, ours, x.ahead(1), theirs, x.ahead(1)));
+  }
+  coll::Exchange x(local, coll::Kind::intercomm);
+  std::int64_t length = std::ssize(theirs);
+  x.run(coll::broadcast(x, byte_buffer(&length, sizeof length), leader));
+  theirs.resize(length);
+  x.run(coll::broadcast(x, byte_buffer(theirs.data(), length), leader));
+  return theirs;
+}
+
+}  // namespace
+
+Ref<Comm> bridge_to(const Comm& local, ProcessId remote_leader, std::string_view occasion) {
+  Services& services = local.services();
+  // A leader that names itself gets a bridge to itself, so that its whole group sees the error.
+  std::vector<ProcessId> leaders{services.self};
+  if (remote_leader != services.self) {
+    const bool is_first = precedes(services, remote_leader, services.self);
+    leaders.insert(is_first ? leaders.begin() : leaders.end(), remote_leader);
+  }
+  return from_group(services, *local.group().derive(std::move(leaders)), text("bridge ", occasion));
+}
+
+Ref<Comm> bridge_through(const Comm& peer, int remote_leader, int tag) {
+  const ProcessId other = peer.peers().process(remote_leader);
+  // The base that it has at the first leader tells `peer` from all other communicators.
+  const std::uint32_t base = precedes(peer.services(), other, peer.services().self)
+                                 ? peer.base_of(remote_leader)
+                                 : peer.own_range().base();
+  return bridge_to(peer, other, text("through ", base, " ", tag));
+}
+
+Ref<Comm> join_groups(Comm& local, int leader, Comm* bridge) {
+  Services& services = local.services();
+  const Group& group = local.group();
+  const Ref<const Group> remote = group.derive(decode_group(
+      services, hear_other_side(local, leader, bridge, encode_group(services, group))));
+  if (intersection_of(group, *remote)->size() > 0) {
+    fail(ErrorClass::comm, "the two groups of an intercommunicator must have no common member");
+  }
+
+  Ranges ranges(services, group.size(), remote->size());
+  const Census census = take_census(local, coll::Kind::intercomm, ranges.entry());
+  const std::string heard = hear_other_side(
+      local, leader, bridge,
+      {reinterpret_cast<const char*>(census.local.data()), census.local.size() * sizeof(Entry)});
+  std::string_view rest = heard;
+  std::vector<Entry> remote_entries(remote->size());
+  for (Entry& entry : remote_entries) entry = take<Entry>(rest);
+
+  Ref<Comm> inter = draft(services, std::move(ranges), &group, remote);
+  introduce(*inter, census.local, remote_entries);
+  return inter;
+}
+
+Ref<Comm> merge(Comm& inter, bool is_high) {
+  Services& services = inter.services();
+  Ranges ranges(services, inter.size() + inter.peers().size(), 0);
+  const Census census = take_census(inter, coll::Kind::merge, ranges.entry(0, is_high ? 1 : 0));
+
+  const Group* groups[] = {&inter.group(), &inter.peers()};
+  std::span<const Entry> sides[] = {census.local, census.remote};
+  const int difference = sides[0].front().key - sides[1].front().key;
+  if (difference > 0 ||
+      (difference == 0 && precedes(services, groups[1]->process(0), groups[0]->process(0)))) {
+    std::swap(groups[0], groups[1]);
+    std::swap(sides[0], sides[1]);
+  }
+  std::vector<Entry> entries(sides[0].begin(), sides[0].end());
+  entries.insert(entries.end(), sides[1].begin(), sides[1].end());
+  Ref<Comm> merged = draft(services, std::move(ranges), union_of(*groups[0], *groups[1]), nullptr);
+  introduce(*merged, entries, {});
+  return merged;
+}
+
+}  // namespace tagline::construct

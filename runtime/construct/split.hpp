@@ -1,0 +1,37 @@
+// Making communicators from parts of another. All of this is collective over it, and gives null to
+// the ranks that are left out.
+#pragma once
+
+#include "runtime/base/function_ref.hpp"
+#include "runtime/construct/census.hpp"
+
+namespace tagline::construct {
+
+// A split in two steps, for callers that choose their part once they know all the colors.
+class Split {
+ public:
+  // Whether a rank that has a color is in this rank's part. All in a part must choose alike.
+  using Choice = FunctionRef<bool(ProcessId process, int color)>;
+
+  Split(Comm& comm, int color, int key);
+
+  // How many ranks of the local group would be in the part.
+  int count(Choice belongs) const;
+  // Once only. The part is ordered by key, and then by rank.
+  Ref<Comm> form(Choice belongs);
+
+ private:
+  Comm& comm_;
+  Ranges ranges_;
+  Census census_;
+};
+
+Ref<Comm> split(Comm& comm, int color, int key);
+
+// MPI_Comm_create. In an intracommunicator, ranks may name different groups if those are disjoint.
+Ref<Comm> restrict_to(Comm& comm, const Group& group);
+
+// Throws ErrorClass::group if `group` has a member that the local group of `comm` has not.
+void require_subgroup(const Comm& comm, const Group& group);
+
+}  // namespace tagline::construct
