@@ -21,7 +21,10 @@ Ref<Datatype> Datatype::make_predefined(Predefined which, TypeMap map) {
   type->is_committed_ = type->is_predefined_ = true;
   type->which_ = which;
   type->map_.element = type.get();
-  type->name_ = which == Predefined::long_long ? "MPI_LONG_LONG_INT" : traits_of(which).name;
+  type->name_ = traits_of(which).name;
+  // These two have the names that the standard's constants are synonyms of.
+  if (which == Predefined::long_long) type->name_ = "MPI_LONG_LONG_INT";
+  if (which == Predefined::c_float_complex) type->name_ = "MPI_C_COMPLEX";
   return type;
 }
 

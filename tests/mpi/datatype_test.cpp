@@ -247,6 +247,7 @@ MPI_TEST("datatypes have names") {
   };
   const Type type(MPI_Type_dup, MPI_2INT);
   CHECK(name_of(MPI_2INT) == "MPI_2INT");
+  CHECK(name_of(MPI_C_FLOAT_COMPLEX) == "MPI_C_COMPLEX");
   CHECK(name_of(type.handle).empty());
   MPI_Type_set_name(type.handle, "edge");
   CHECK(name_of(type.handle) == "edge");
