@@ -1,5 +1,6 @@
 # The examples are plain MPI, so any library's mpicc builds them too.
 example_names = [
+  'array_file',
   'custom_packing',
   'custom_regions',
   'halo_exchange',

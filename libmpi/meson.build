@@ -22,6 +22,10 @@ entry_points = files(
   'group.cpp',
   'info.cpp',
   'intercomm.cpp',
+  'file.cpp',
+  'file_read.cpp',
+  'file_view.cpp',
+  'file_write.cpp',
   'lifetime.cpp',
   'ops.cpp',
   'pack.cpp',
@@ -43,6 +47,8 @@ entry_points = files(
   'support/datatype_arguments.cpp',
   'support/error_codes.cpp',
   'support/error_handlers.cpp',
+  'support/file_access.cpp',
+  'support/file_arguments.cpp',
   'support/guard.cpp',
   'support/handles.cpp',
   'support/info_arguments.cpp',
@@ -50,6 +56,7 @@ entry_points = files(
   'support/request_list.cpp',
   'support/send_buffers.cpp',
   'support/user_errors.cpp',
+  'support/stored_type.cpp',
 )
 
 abis = ['standard']

@@ -14,6 +14,7 @@ subdir('comm')
 subdir('p2p')
 subdir('coll')
 subdir('construct')
+subdir('io')
 subdir('engine')
 
 runtime_library = static_library('runtime', runtime_sources,

@@ -65,6 +65,13 @@ check_custom_regions() {
   expect_refusal 'exactly 2 ranks' 1
 }
 
+check_array_file() {
+  run 3 array 4 5 7 | cut -d ';' -f 1 | expect '140 elements intact'
+  [[ ! -e array ]] || fail "$name left its file behind"
+  expect_refusal 'cannot open missing/array: No such file' 2 missing/array 1 1 2
+  expect_refusal 'Usage:' 1
+}
+
 check_benchmark() {
   run 2 -m 8 -i 10 | expect_table "$1" 1 2 4 8
   run 2 -m 8K:32K -i 2 -x 1 | expect_table "$1" 8192 16384 32768

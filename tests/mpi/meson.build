@@ -12,6 +12,11 @@ mpi_suites = {
     'ranks': [1, 2],
     'abis': true,
   },
+  'files': {
+    'sources': files('file_test.cpp', 'file_view_test.cpp'),
+    'ranks': [1, 2, 5],
+    'abis': true,
+  },
   'volume': {'sources': files('volume_test.cpp'), 'ranks': [2]},
   'threads': {
     'sources': files('threads_test.cpp'),

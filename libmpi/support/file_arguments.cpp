@@ -1,0 +1,36 @@
+#include "libmpi/support/file_arguments.hpp"
+
+#include "libmpi/support/error_handlers.hpp"
+
+namespace tagline {
+
+ErrorTarget& null_file() {
+  // Never destroyed, since exit handlers may still call MPI.
+  static ErrorTarget& target = *[] {
+    auto made = make<ErrorTarget>();
+    made->error_handler = &Handles<ErrorHandler>::get(MPI_ERRORS_RETURN);
+    return made.detach();
+  }();
+  return target;
+}
+
+io::File& open_file(Call& call, MPI_File handle) {
+  io::File& file = Handles<io::File>::get(handle);
+  // The handler of a failed MPI_File_close is given such a handle.
+  if (!file.is_open()) fail(ErrorClass::file, "the file has been closed");
+  call.raise_on(&file);
+  return file;
+}
+
+int guarded_file(const char* name, MPI_File handle, FunctionRef<void(io::File&)> body) {
+  return guarded_null_file(name, [&](Call& call) { body(open_file(call, handle)); });
+}
+
+int guarded_null_file(const char* name, FunctionRef<void(Call&)> body) {
+  return guarded(name, [&](Call& call) {
+    call.raise_on(&null_file());
+    body(call);
+  });
+}
+
+}  // namespace tagline

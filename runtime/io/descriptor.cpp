@@ -1,0 +1,168 @@
+#include "runtime/io/descriptor.hpp"
+
+#include <fcntl.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <utility>
+
+#include "runtime/base/error.hpp"
+#include "runtime/progress/engine_lock.hpp"
+
+namespace tagline::io {
+namespace {
+
+ErrorClass class_of(int error_number) {
+  switch (error_number) {
+    case ENOENT: return ErrorClass::no_such_file;
+    case EEXIST: return ErrorClass::file_exists;
+    case EACCES:
+    case EPERM: return ErrorClass::access;
+    case EROFS: return ErrorClass::read_only;
+    case ENOSPC:
+    case EFBIG: return ErrorClass::no_space;
+    case EDQUOT: return ErrorClass::quota;
+    case ENAMETOOLONG:
+    case ENOTDIR:
+    case EISDIR:
+    case ELOOP: return ErrorClass::bad_file;
+    case EBUSY:
+    case ETXTBSY: return ErrorClass::file_in_use;
+    case ENOMEM: return ErrorClass::no_mem;
+    default: return ErrorClass::io;
+  }
+}
+
+[[noreturn]] void refuse(const char* action, const std::string& path, std::int64_t error_number) {
+  const int number = static_cast<int>(error_number);
+  fail(class_of(number), "cannot ", action, " ", path, ": ", system_reason(number));
+}
+
+// The result of a system call that may take long, or minus its errno.
+template <class Call>
+std::int64_t attempt(const Call& call) {
+  const Unlocked unlocked;
+  for (;;) {
+    const std::int64_t result = call();
+    if (result >= 0) return result;
+    if (errno != EINTR) return -errno;
+  }
+}
+
+template <class Call>
+std::int64_t checked(const char* action, const std::string& path, const Call& call) {
+  const std::int64_t result = attempt(call);
+  if (result < 0) refuse(action, path, -result);
+  return result;
+}
+
+int set_lock(int descriptor, short type, Run range) {
+  flock lock{};
+  lock.l_type = type;
+  lock.l_whence = SEEK_SET;
+  lock.l_start = range.displacement;
+  lock.l_len = range.length;
+  return fcntl(descriptor, F_OFD_SETLK, &lock);
+}
+
+}  // namespace
+
+std::string path_of(std::string_view name) {
+  for (const std::string_view prefix : {"ufs:", "nfs:", "xfs:", "lustre:", "gpfs:", "beegfs:",
+                                        "panfs:", "pvfs2:", "daos:", "ime:", "quobyte:"}) {
+    if (name.size() >= prefix.size() && strncasecmp(name.data(), prefix.data(), prefix.size()) == 0)
+      return std::string(name.substr(prefix.size()));
+  }
+  return std::string(name);
+}
+
+void remove_file(const std::string& path) {
+  checked("delete", path, [&] { return unlink(path.c_str()); });
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) ::close(number_);
+}
+
+void Descriptor::open(const std::string& path, int flags, int permissions) {
+  path_ = path;
+  number_ = static_cast<int>(
+      checked("open", path, [&] { return ::open(path.c_str(), flags | O_CLOEXEC, permissions); }));
+  struct stat facts{};
+  if (fstat(number_, &facts) == 0 && S_ISDIR(facts.st_mode)) refuse("open", path, EISDIR);
+}
+
+void Descriptor::close() {
+  const int number = std::exchange(number_, -1);
+  // Linux frees the descriptor even if the call is interrupted, so it must not be repeated.
+  checked("close", path_, [&] { return ::close(number) == 0 || errno == EINTR ? 0 : -1; });
+}
+
+std::int64_t Descriptor::read(Run run, std::byte* out) const {
+  std::int64_t done = 0;
+  while (done < run.length) {
+    const std::int64_t more = checked("read", path_, [&] {
+      return pread(number_, out + done, run.length - done, run.displacement + done);
+    });
+    if (more == 0) break;
+    done += more;
+  }
+  return done;
+}
+
+void Descriptor::write(Run run, const std::byte* in) const {
+  for (std::int64_t done = 0; done < run.length;) {
+    const std::int64_t more = checked("write", path_, [&] {
+      return pwrite(number_, in + done, run.length - done, run.displacement + done);
+    });
+    if (more == 0) refuse("write", path_, ENOSPC);
+    done += more;
+  }
+}
+
+void Descriptor::sync() const {
+  const std::int64_t result = attempt([&] { return fsync(number_); });
+  // EINVAL comes from a device that has nothing to flush.
+  if (result < 0 && result != -EINVAL) refuse("sync", path_, -result);
+}
+
+std::optional<std::int64_t> Descriptor::size() const {
+  struct stat facts{};
+  checked("examine", path_, [&] { return fstat(number_, &facts); });
+  if (S_ISREG(facts.st_mode)) return facts.st_size;
+  if (!S_ISBLK(facts.st_mode)) return std::nullopt;
+  return checked("examine", path_, [&] { return lseek(number_, 0, SEEK_END); });
+}
+
+void Descriptor::resize(std::int64_t size) const {
+  checked("resize", path_, [&] { return ftruncate(number_, size); });
+}
+
+void Descriptor::preallocate(std::int64_t size) const {
+  if (size == 0) return;
+  const std::int64_t result = attempt([&] { return fallocate(number_, 0, 0, size); });
+  if (result == 0) return;
+  if (result != -EOPNOTSUPP) refuse("preallocate", path_, -result);
+  // The C library then writes to each block, which is safe only where there is no data yet.
+  const std::int64_t end = this->size().value_or(size);
+  if (end >= size) return;
+  checked("preallocate", path_, [&] {
+    errno = posix_fallocate(number_, end, size - end);
+    return errno == 0 ? 0 : -1;
+  });
+}
+
+bool Descriptor::try_lock(Run range, Direction direction) {
+  if (is_locked_) return false;
+  is_locked_ = set_lock(number_, direction == Direction::read ? F_RDLCK : F_WRLCK, range) == 0;
+  if (is_locked_ || errno == EAGAIN || errno == EACCES || errno == EINTR) return is_locked_;
+  refuse("take the lock that atomic mode needs on", path_, errno);
+}
+
+void Descriptor::unlock() noexcept {
+  if (std::exchange(is_locked_, false)) set_lock(number_, F_UNLCK, {0, 0});
+}
+
+}  // namespace tagline::io

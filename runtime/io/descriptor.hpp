@@ -1,0 +1,55 @@
+// An open POSIX file. Its errors name the path and the system's reason. Other threads may enter MPI
+// while it is in a system call.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/datatype/runs.hpp"
+
+namespace tagline::io {
+
+enum class Direction : bool { read, write };
+
+// A file name without the prefix, such as "ufs:", by which other libraries choose a driver.
+std::string path_of(std::string_view name);
+
+void remove_file(const std::string& path);
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  void open(const std::string& path, int flags, int permissions);
+  // Some file systems report a failed write only here.
+  void close();
+  const std::string& path() const { return path_; }
+
+  // Gives fewer bytes than asked for only at the end of the file.
+  std::int64_t read(Run run, std::byte* out) const;
+  void write(Run run, const std::byte* in) const;
+  void sync() const;
+
+  // Nothing for a character device, which has no end.
+  std::optional<std::int64_t> size() const;
+  void resize(std::int64_t size) const;
+  void preallocate(std::int64_t size) const;
+
+  // A byte-range lock of the open file description. It has one holder at a time, since the system
+  // cannot tell apart two that share a descriptor. False if the range or the descriptor is taken.
+  bool try_lock(Run range, Direction direction);
+  void unlock() noexcept;
+
+ private:
+  int number_ = -1;
+  std::string path_;
+  bool is_locked_ = false;
+};
+
+}  // namespace tagline::io

@@ -1,0 +1,82 @@
+#include "runtime/io/direct.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "runtime/io/slice.hpp"
+
+namespace tagline::io {
+namespace {
+
+// Small enough to stay in the cache between two copies.
+constexpr std::int64_t staging_bytes = 512 << 10;
+
+// A write takes a system call for each run. Writing the gaps too, with what was read from them,
+// would undo what another writer has put there meanwhile.
+std::int64_t move_runs(const Descriptor& file, Direction direction, const Selection& selection,
+                       std::byte* data) {
+  std::int64_t done = 0;
+  for (RunCursor runs(*selection.type, selection.offset, selection.length); !runs.done();) {
+    Run run = runs.next();
+    run.displacement += selection.origin;
+    if (direction == Direction::write) {
+      file.write(run, data + done);
+    } else if (const std::int64_t got = file.read(run, data + done); got < run.length) {
+      return done + got;
+    }
+    done += run.length;
+  }
+  return done;
+}
+
+// Where short runs lie close together, one read takes in the gaps as well.
+std::int64_t read_sifting(const Descriptor& file, const Selection& selection, std::byte* out) {
+  const auto sieve = std::make_unique_for_overwrite<std::byte[]>(staging_bytes);
+  std::int64_t done = 0;
+  while (done < selection.length) {
+    const Selection rest = selection.part(done, std::min(selection.length - done, staging_bytes));
+    const Selection near = rest.part(0, rest.bytes_before(rest.position_of(0) + staging_bytes));
+    const Run hull = near.hull();
+    std::int64_t got = 0;
+    if (hull.length > near.length / near.mean_run * cheap_gap) {
+      got = move_runs(file, Direction::read, near, out + done);
+    } else if ((got = near.bytes_before(hull.displacement + file.read(hull, sieve.get()))) > 0) {
+      const auto wanted = slice(*near.type, near.origin - hull.displacement, near.offset, got);
+      pack({sieve.get(), 1, wanted.get()}, 0, out + done, got);
+    }
+    done += got;
+    if (got < near.length) break;
+  }
+  return done;
+}
+
+std::int64_t move_bytes(const Descriptor& file, Direction direction, const Selection& selection,
+                        std::byte* data) {
+  const bool has_short_runs = selection.mean_run < std::min(selection.length, cheap_gap);
+  if (direction == Direction::read && selection.is_increasing && has_short_runs) {
+    return read_sifting(file, selection, data);
+  }
+  return move_runs(file, direction, selection, data);
+}
+
+}  // namespace
+
+std::int64_t move_directly(const Descriptor& file, Direction direction, const Selection& selection,
+                           const Buffer& data) {
+  if (selection.length == 0) return 0;
+  if (data.is_contiguous()) return move_bytes(file, direction, selection, data.start());
+  const std::int64_t most = std::min(selection.length, staging_bytes);
+  const auto staging = std::make_unique_for_overwrite<std::byte[]>(most);
+  std::int64_t done = 0;
+  while (done < selection.length) {
+    const Selection part = selection.part(done, std::min(most, selection.length - done));
+    if (direction == Direction::write) pack(data, done, staging.get(), part.length);
+    const std::int64_t moved = move_bytes(file, direction, part, staging.get());
+    if (direction == Direction::read) unpack(data, done, staging.get(), moved);
+    done += moved;
+    if (moved < part.length) break;
+  }
+  return done;
+}
+
+}  // namespace tagline::io

@@ -1,0 +1,15 @@
+runtime_sources += files(
+  'access.cpp',
+  'agreement.cpp',
+  'coverage.cpp',
+  'descriptor.cpp',
+  'direct.cpp',
+  'file.cpp',
+  'hints.cpp',
+  'merger.cpp',
+  'portions.cpp',
+  'representation.cpp',
+  'shared_pointer.cpp',
+  'slice.cpp',
+  'view.cpp',
+)
