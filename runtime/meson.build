@@ -15,6 +15,7 @@ subdir('p2p')
 subdir('coll')
 subdir('construct')
 subdir('io')
+subdir('rma')
 subdir('engine')
 
 runtime_library = static_library('runtime', runtime_sources,

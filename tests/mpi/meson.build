@@ -17,6 +17,16 @@ mpi_suites = {
     'ranks': [1, 2, 5],
     'abis': true,
   },
+  'windows': {
+    'sources': files('window_access_test.cpp', 'window_rules_test.cpp'),
+    'ranks': [1, 2, 4],
+    'abis': true,
+  },
+  'accumulates': {
+    'sources': files('accumulate_test.cpp'),
+    'ranks': [1, 3],
+    'environment': {'TEST_THREADS': 'multiple'},
+  },
   'volume': {'sources': files('volume_test.cpp'), 'ranks': [2]},
   'threads': {
     'sources': files('threads_test.cpp'),

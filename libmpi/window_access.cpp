@@ -1,0 +1,262 @@
+// The one-sided communication calls (MPI 5.0, 12.3).
+#include "libmpi/support/datatype_arguments.hpp"
+#include "libmpi/support/op_arguments.hpp"
+#include "libmpi/support/request_arguments.hpp"
+#include "libmpi/support/window_arguments.hpp"
+#include "runtime/rma/access.hpp"
+
+using namespace tagline;
+using rma::Window;
+
+namespace {
+
+// The arguments that name a local buffer, and those that name a target, unchecked.
+struct Local {
+  Buffer checked() const { return arg::buffer(base, count, type); }
+
+  const void* base;
+  MPI_Count count;
+  MPI_Datatype type;
+};
+
+struct Target {
+  rma::Place checked(const Window& window) const {
+    // It has no base to check, so any address will do.
+    const Buffer shape = arg::buffer(this, count, type);
+    return {arg::target(window, rank), displacement, shape.count, shape.type};
+  }
+
+  int rank;
+  MPI_Aint displacement;
+  MPI_Count count;
+  MPI_Datatype type;
+};
+
+// Empty for the calls that have no request.
+using RequestOut = std::optional<MPI_Request*>;
+
+template <class Start>
+int access(const char* call, MPI_Win win, RequestOut request, const Start& start) {
+  return guarded(call, win, [&](Window& window) {
+    if (request) arg::out(*request, "request") = MPI_REQUEST_NULL;
+    const Ref<Request> started = start(window);
+    if (request) **request = publish_started(started);
+  });
+}
+
+[[gnu::always_inline]] inline PredefinedOp accumulation(MPI_Op handle) {
+  if (handle == MPI_SUM) return PredefinedOp::sum;  // By far the commonest.
+  const Op& op = Handles<Op>::get(handle);
+  if (!op.is_predefined()) fail(ErrorClass::op, "one-sided calls take only predefined operations");
+  return op.which();
+}
+
+// The target of the calls that take one element.
+[[gnu::always_inline]] inline rma::Place element_at(const Window& window, int rank,
+                                                    MPI_Aint displacement, MPI_Datatype handle) {
+  const Datatype& type = arg::datatype(handle);
+  if (!type.is_predefined()) fail(ErrorClass::type, "the datatype must be a predefined one");
+  return {arg::target(window, rank), displacement, 1, &type};
+}
+
+template <class Pointer>
+Pointer element(Pointer address, const rma::Place& place, const char* name) {
+  if (!address && place.rank != null_process) fail(ErrorClass::buffer, name, " is a null pointer");
+  return address;
+}
+
+int put(const char* call, Local origin, Target target, MPI_Win win, RequestOut request = {}) {
+  return access(call, win, request, [&](Window& window) {
+    return rma::put(window, origin.checked(), target.checked(window));
+  });
+}
+
+int get(const char* call, Local origin, Target target, MPI_Win win, RequestOut request = {}) {
+  return access(call, win, request, [&](Window& window) {
+    return rma::get(window, origin.checked(), target.checked(window));
+  });
+}
+
+int accumulate(const char* call, Local origin, Target target, MPI_Op op, MPI_Win win,
+               RequestOut request = {}) {
+  return access(call, win, request, [&](Window& window) {
+    if (op == MPI_NO_OP) fail(ErrorClass::op, "MPI_NO_OP can be used only in calls that fetch");
+    return rma::accumulate(window, accumulation(op), origin.checked(), rma::no_buffer,
+                           target.checked(window));
+  });
+}
+
+int get_accumulate(const char* call, Local origin, Local result, Target target, MPI_Op op,
+                   MPI_Win win, RequestOut request = {}) {
+  return access(call, win, request, [&](Window& window) {
+    const Buffer operand = op == MPI_NO_OP ? rma::no_buffer : origin.checked();
+    return rma::accumulate(window, accumulation(op), operand, result.checked(),
+                           target.checked(window));
+  });
+}
+
+}  // namespace
+
+int PMPI_Put(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
+             int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype,
+             MPI_Win win) {
+  return put("MPI_Put", {origin_addr, origin_count, origin_datatype},
+             {target_rank, target_disp, target_count, target_datatype}, win);
+}
+PROFILING_ALIAS(MPI_Put);
+
+int PMPI_Put_c(const void* origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype,
+               int target_rank, MPI_Aint target_disp, MPI_Count target_count,
+               MPI_Datatype target_datatype, MPI_Win win) {
+  return put("MPI_Put_c", {origin_addr, origin_count, origin_datatype},
+             {target_rank, target_disp, target_count, target_datatype}, win);
+}
+PROFILING_ALIAS(MPI_Put_c);
+
+int PMPI_Rput(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
+              int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype,
+              MPI_Win win, MPI_Request* request) {
+  return put("MPI_Rput", {origin_addr, origin_count, origin_datatype},
+             {target_rank, target_disp, target_count, target_datatype}, win, request);
+}
+PROFILING_ALIAS(MPI_Rput);
+
+int PMPI_Rput_c(const void* origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype,
+                int target_rank, MPI_Aint target_disp, MPI_Count target_count,
+                MPI_Datatype target_datatype, MPI_Win win, MPI_Request* request) {
+  return put("MPI_Rput_c", {origin_addr, origin_count, origin_datatype},
+             {target_rank, target_disp, target_count, target_datatype}, win, request);
+}
+PROFILING_ALIAS(MPI_Rput_c);
+
+int PMPI_Get(void* origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
+             MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win) {
+  return get("MPI_Get", {origin_addr, origin_count, origin_datatype},
+             {target_rank, target_disp, target_count, target_datatype}, win);
+}
+PROFILING_ALIAS(MPI_Get);
+
+int PMPI_Get_c(void* origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype,
+               int target_rank, MPI_Aint target_disp, MPI_Count target_count,
+               MPI_Datatype target_datatype, MPI_Win win) {
+  return get("MPI_Get_c", {origin_addr, origin_count, origin_datatype},
+             {target_rank, target_disp, target_count, target_datatype}, win);
+}
+PROFILING_ALIAS(MPI_Get_c);
+
+int PMPI_Rget(void* origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
+              MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win,
+              MPI_Request* request) {
+  return get("MPI_Rget", {origin_addr, origin_count, origin_datatype},
+             {target_rank, target_disp, target_count, target_datatype}, win, request);
+}
+PROFILING_ALIAS(MPI_Rget);
+
+int PMPI_Rget_c(void* origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype,
+                int target_rank, MPI_Aint target_disp, MPI_Count target_count,
+                MPI_Datatype target_datatype, MPI_Win win, MPI_Request* request) {
+  return get("MPI_Rget_c", {origin_addr, origin_count, origin_datatype},
+             {target_rank, target_disp, target_count, target_datatype}, win, request);
+}
+PROFILING_ALIAS(MPI_Rget_c);
+
+int PMPI_Accumulate(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
+                    int target_rank, MPI_Aint target_disp, int target_count,
+                    MPI_Datatype target_datatype, MPI_Op op, MPI_Win win) {
+  return accumulate("MPI_Accumulate", {origin_addr, origin_count, origin_datatype},
+                    {target_rank, target_disp, target_count, target_datatype}, op, win);
+}
+PROFILING_ALIAS(MPI_Accumulate);
+
+int PMPI_Accumulate_c(const void* origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype,
+                      int target_rank, MPI_Aint target_disp, MPI_Count target_count,
+                      MPI_Datatype target_datatype, MPI_Op op, MPI_Win win) {
+  return accumulate("MPI_Accumulate_c", {origin_addr, origin_count, origin_datatype},
+                    {target_rank, target_disp, target_count, target_datatype}, op, win);
+}
+PROFILING_ALIAS(MPI_Accumulate_c);
+
+int PMPI_Raccumulate(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
+                     int target_rank, MPI_Aint target_disp, int target_count,
+                     MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request* request) {
+  return accumulate("MPI_Raccumulate", {origin_addr, origin_count, origin_datatype},
+                    {target_rank, target_disp, target_count, target_datatype}, op, win, request);
+}
+PROFILING_ALIAS(MPI_Raccumulate);
+
+int PMPI_Raccumulate_c(const void* origin_addr, MPI_Count origin_count,
+                       MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp,
+                       MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win,
+                       MPI_Request* request) {
+  return accumulate("MPI_Raccumulate_c", {origin_addr, origin_count, origin_datatype},
+                    {target_rank, target_disp, target_count, target_datatype}, op, win, request);
+}
+PROFILING_ALIAS(MPI_Raccumulate_c);
+
+int PMPI_Get_accumulate(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
+                        void* result_addr, int result_count, MPI_Datatype result_datatype,
+                        int target_rank, MPI_Aint target_disp, int target_count,
+                        MPI_Datatype target_datatype, MPI_Op op, MPI_Win win) {
+  return get_accumulate("MPI_Get_accumulate", {origin_addr, origin_count, origin_datatype},
+                        {result_addr, result_count, result_datatype},
+                        {target_rank, target_disp, target_count, target_datatype}, op, win);
+}
+PROFILING_ALIAS(MPI_Get_accumulate);
+
+int PMPI_Get_accumulate_c(const void* origin_addr, MPI_Count origin_count,
+                          MPI_Datatype origin_datatype, void* result_addr, MPI_Count result_count,
+                          MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp,
+                          MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op,
+                          MPI_Win win) {
+  return get_accumulate("MPI_Get_accumulate_c", {origin_addr, origin_count, origin_datatype},
+                        {result_addr, result_count, result_datatype},
+                        {target_rank, target_disp, target_count, target_datatype}, op, win);
+}
+PROFILING_ALIAS(MPI_Get_accumulate_c);
+
+int PMPI_Rget_accumulate(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
+                         void* result_addr, int result_count, MPI_Datatype result_datatype,
+                         int target_rank, MPI_Aint target_disp, int target_count,
+                         MPI_Datatype target_datatype, MPI_Op op, MPI_Win win,
+                         MPI_Request* request) {
+  return get_accumulate("MPI_Rget_accumulate", {origin_addr, origin_count, origin_datatype},
+                        {result_addr, result_count, result_datatype},
+                        {target_rank, target_disp, target_count, target_datatype}, op, win,
+                        request);
+}
+PROFILING_ALIAS(MPI_Rget_accumulate);
+
+int PMPI_Rget_accumulate_c(const void* origin_addr, MPI_Count origin_count,
+                           MPI_Datatype origin_datatype, void* result_addr, MPI_Count result_count,
+                           MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp,
+                           MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op,
+                           MPI_Win win, MPI_Request* request) {
+  return get_accumulate("MPI_Rget_accumulate_c", {origin_addr, origin_count, origin_datatype},
+                        {result_addr, result_count, result_datatype},
+                        {target_rank, target_disp, target_count, target_datatype}, op, win,
+                        request);
+}
+PROFILING_ALIAS(MPI_Rget_accumulate_c);
+
+int PMPI_Fetch_and_op(const void* origin_addr, void* result_addr, MPI_Datatype datatype,
+                      int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win) {
+  return guarded("MPI_Fetch_and_op", win, [&](Window& window) {
+    const rma::Place place = element_at(window, target_rank, target_disp, datatype);
+    if (op != MPI_NO_OP) element(origin_addr, place, "origin_addr");
+    rma::fetch_and_op(window, accumulation(op), origin_addr,
+                      element(result_addr, place, "result_addr"), place);
+  });
+}
+PROFILING_ALIAS(MPI_Fetch_and_op);
+
+int PMPI_Compare_and_swap(const void* origin_addr, const void* compare_addr, void* result_addr,
+                          MPI_Datatype datatype, int target_rank, MPI_Aint target_disp,
+                          MPI_Win win) {
+  return guarded("MPI_Compare_and_swap", win, [&](Window& window) {
+    const rma::Place place = element_at(window, target_rank, target_disp, datatype);
+    rma::compare_and_swap(window, element(origin_addr, place, "origin_addr"),
+                          element(compare_addr, place, "compare_addr"),
+                          element(result_addr, place, "result_addr"), place);
+  });
+}
+PROFILING_ALIAS(MPI_Compare_and_swap);

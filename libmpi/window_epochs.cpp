@@ -1,0 +1,122 @@
+// Opening and closing the epochs of a window (MPI 5.0, 12.5).
+#include "libmpi/support/group_arguments.hpp"
+#include "libmpi/support/window_arguments.hpp"
+
+using namespace tagline;
+using rma::Window;
+
+namespace {
+
+// An assertion that means nothing to a call is ignored, as in other libraries.
+bool asserts(int assertions, int mode) {
+  const int known = MPI_MODE_NOCHECK | MPI_MODE_NOSTORE | MPI_MODE_NOPUT | MPI_MODE_NOPRECEDE |
+                    MPI_MODE_NOSUCCEED;
+  if ((assertions & ~known) != 0) {
+    fail(ErrorClass::assertion, assertions,
+         " is not a combination of the one-sided MPI_MODE_ flags");
+  }
+  return (assertions & mode) != 0;
+}
+
+rma::Check check_in(int assertions) {
+  return asserts(assertions, MPI_MODE_NOCHECK) ? rma::Check::skipped : rma::Check::wanted;
+}
+
+rma::LockKind lock_kind(int lock_type) {
+  if (lock_type == MPI_LOCK_SHARED) return rma::LockKind::shared;
+  if (lock_type == MPI_LOCK_EXCLUSIVE) return rma::LockKind::exclusive;
+  fail(ErrorClass::locktype, lock_type, " is neither MPI_LOCK_SHARED nor MPI_LOCK_EXCLUSIVE");
+}
+
+}  // namespace
+
+int PMPI_Win_fence(int assert, MPI_Win win) {
+  return guarded("MPI_Win_fence", win,
+                 [&](Window& window) { window.fence(!asserts(assert, MPI_MODE_NOSUCCEED)); });
+}
+PROFILING_ALIAS(MPI_Win_fence);
+
+int PMPI_Win_post(MPI_Group group, int assert, MPI_Win win) {
+  return guarded("MPI_Win_post", win,
+                 [&](Window& window) { window.post(arg::group(group), check_in(assert)); });
+}
+PROFILING_ALIAS(MPI_Win_post);
+
+int PMPI_Win_start(MPI_Group group, int assert, MPI_Win win) {
+  return guarded("MPI_Win_start", win,
+                 [&](Window& window) { window.start(arg::group(group), check_in(assert)); });
+}
+PROFILING_ALIAS(MPI_Win_start);
+
+int PMPI_Win_complete(MPI_Win win) {
+  return guarded("MPI_Win_complete", win, [&](Window& window) { window.complete(); });
+}
+PROFILING_ALIAS(MPI_Win_complete);
+
+int PMPI_Win_wait(MPI_Win win) {
+  return guarded("MPI_Win_wait", win, [&](Window& window) { window.wait(); });
+}
+PROFILING_ALIAS(MPI_Win_wait);
+
+int PMPI_Win_test(MPI_Win win, int* flag) {
+  return guarded("MPI_Win_test", win, [&](Window& window) {
+    int& result = arg::out(flag, "flag");
+    result = window.test() ? 1 : 0;
+  });
+}
+PROFILING_ALIAS(MPI_Win_test);
+
+int PMPI_Win_lock(int lock_type, int rank, int assert, MPI_Win win) {
+  return guarded("MPI_Win_lock", win, [&](Window& window) {
+    window.lock(arg::target(window, rank), lock_kind(lock_type), check_in(assert));
+  });
+}
+PROFILING_ALIAS(MPI_Win_lock);
+
+int PMPI_Win_unlock(int rank, MPI_Win win) {
+  return guarded("MPI_Win_unlock", win,
+                 [&](Window& window) { window.unlock(arg::target(window, rank)); });
+}
+PROFILING_ALIAS(MPI_Win_unlock);
+
+int PMPI_Win_lock_all(int assert, MPI_Win win) {
+  return guarded("MPI_Win_lock_all", win,
+                 [&](Window& window) { window.lock_all(check_in(assert)); });
+}
+PROFILING_ALIAS(MPI_Win_lock_all);
+
+int PMPI_Win_unlock_all(MPI_Win win) {
+  return guarded("MPI_Win_unlock_all", win, [&](Window& window) { window.unlock_all(); });
+}
+PROFILING_ALIAS(MPI_Win_unlock_all);
+
+int PMPI_Win_flush(int rank, MPI_Win win) {
+  return guarded("MPI_Win_flush", win, [&](Window& window) {
+    window.flush(arg::target(window, rank), Window::Depth::target);
+  });
+}
+PROFILING_ALIAS(MPI_Win_flush);
+
+int PMPI_Win_flush_local(int rank, MPI_Win win) {
+  return guarded("MPI_Win_flush_local", win, [&](Window& window) {
+    window.flush(arg::target(window, rank), Window::Depth::origin);
+  });
+}
+PROFILING_ALIAS(MPI_Win_flush_local);
+
+int PMPI_Win_flush_all(MPI_Win win) {
+  return guarded("MPI_Win_flush_all", win,
+                 [&](Window& window) { window.flush_all(Window::Depth::target); });
+}
+PROFILING_ALIAS(MPI_Win_flush_all);
+
+int PMPI_Win_flush_local_all(MPI_Win win) {
+  return guarded("MPI_Win_flush_local_all", win,
+                 [&](Window& window) { window.flush_all(Window::Depth::origin); });
+}
+PROFILING_ALIAS(MPI_Win_flush_local_all);
+
+int PMPI_Win_sync(MPI_Win win) {
+  return guarded("MPI_Win_sync", win, [&](Window& window) { window.sync(); });
+}
+PROFILING_ALIAS(MPI_Win_sync);

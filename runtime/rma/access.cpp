@@ -1,0 +1,148 @@
+#include "runtime/rma/access.hpp"
+
+#include <algorithm>
+
+namespace tagline::rma {
+namespace {
+
+std::int64_t bytes_of(const Place& place) { return place.count * place.type->size(); }
+
+[[noreturn, gnu::cold]] void refuse_range(const Place& place, const Segment& segment, Reach reach) {
+  const auto clamped = [](__int128_t offset) {
+    return static_cast<std::int64_t>(std::clamp<__int128_t>(offset, INT64_MIN, INT64_MAX));
+  };
+  fail(ErrorClass::rma_range, "displacement ", place.displacement, " reaches bytes ",
+       clamped(reach.first), " to ", clamped(reach.end - 1), " of rank ", place.rank,
+       "'s window, which has ", segment.size, " bytes");
+}
+
+// The checked target of an access: real memory if the segment is direct, and otherwise a Remote.
+Buffer locate(const Window& window, const Place& place) {
+  const Segment& segment = window.segment(place.rank);
+  const __int128_t offset = __int128_t{place.displacement} * segment.unit;
+  const Buffer target{displaced(segment.base, static_cast<std::int64_t>(offset)), place.count,
+                      place.type};
+  if (window.flavor() != Flavor::dynamic) [[likely]] {
+    const Reach reach = reach_of(offset, place.count, *place.type);
+    if (reach.first < 0 || reach.end > segment.size) refuse_range(place, segment, reach);
+  } else if (segment.is_direct()) {
+    const auto gap = window.find_unattached(target, 0, target.bytes());
+    if (gap) throw unattached(place.rank, *gap);
+  }
+  return target;
+}
+
+// False if there is nothing to move.
+bool admit(Window& window, const Place& place, std::int64_t bytes) {
+  if (place.rank == null_process) return false;
+  window.admit_access(place.rank);
+  window.expect_plain_stores();
+  return bytes > 0;
+}
+
+void require_room(std::int64_t bytes, const char* from, std::int64_t room, const char* to) {
+  if (bytes <= room) return;
+  fail(ErrorClass::truncate, "the ", from, "'s ", bytes, " bytes do not fit the ", to, "'s ", room);
+}
+
+// Types that differ in name alone, such as MPI_LONG and MPI_INT64_T, pass.
+void require_elements(const Buffer& buffer, const char* role, const Datatype& target_element) {
+  if (!buffer.type || buffer.bytes() == 0) return;
+  const Datatype* element = buffer.type->element();
+  const PredefinedTraits& wanted = traits_of(target_element.which());
+  if (element) {
+    const PredefinedTraits& given = traits_of(element->which());
+    if (given.value == wanted.value && given.size() == wanted.size()) return;
+  }
+  fail(ErrorClass::type, "the ", role, " datatype is not made of ", wanted.name,
+       ", as the target's is");
+}
+
+// Accumulates the packed bytes [first, end) in pieces, packing only what is not contiguous.
+void update_directly(const Gate& gate, const Update& update, const Buffer& data,
+                     const Buffer& result, const Buffer& target, std::int64_t first,
+                     std::int64_t end) {
+  alignas(64) std::byte packed_operand[Update::longest_piece];
+  alignas(64) std::byte packed_old[Update::longest_piece];
+  for (std::int64_t offset = first; offset < end; offset += update.piece_bytes()) {
+    const std::int64_t length = std::min(update.piece_bytes(), end - offset);
+    const std::byte* operand = packed_operand;
+    if (update.has_operand() && data.is_contiguous()) {
+      operand = data.start() + offset;
+    } else if (update.has_operand()) {
+      pack(data, offset, packed_operand, length);
+    }
+    std::byte* old = nullptr;
+    if (result.type) old = result.is_contiguous() ? result.start() + offset : packed_old;
+    update.apply(gate, target, offset, length, operand, old);
+    if (old == packed_old) unpack(result, offset, old, length);
+  }
+}
+
+}  // namespace
+
+Ref<Request> put(Window& window, const Buffer& data, const Place& place) {
+  if (!admit(window, place, data.bytes())) return nullptr;
+  require_room(data.bytes(), "origin", bytes_of(place), "target");
+  const Buffer target = locate(window, place);
+  if (!window.segment(place.rank).is_direct()) return window.route_to(place.rank).put(data, target);
+  copy(data, target);
+  return nullptr;
+}
+
+Ref<Request> get(Window& window, const Buffer& room, const Place& place) {
+  if (!admit(window, place, bytes_of(place))) return nullptr;
+  require_room(bytes_of(place), "target", room.bytes(), "origin");
+  const Buffer target = locate(window, place);
+  if (!window.segment(place.rank).is_direct()) return window.route_to(place.rank).get(room, target);
+  copy(target, room);
+  return nullptr;
+}
+
+Ref<Request> accumulate(Window& window, PredefinedOp op, const Buffer& data, const Buffer& result,
+                        const Place& place) {
+  const std::int64_t bytes = data.type ? data.bytes() : 0;
+  const std::int64_t fetched = result.type ? bytes_of(place) : 0;
+  if (!admit(window, place, std::max(bytes, fetched))) return nullptr;
+  require_room(bytes, "origin", bytes_of(place), "target");
+  if (result.type) require_room(fetched, "target", result.bytes(), "result");
+  const Datatype* element = place.type->element();
+  if (!element) fail(ErrorClass::type, "the target datatype is not made of one predefined type");
+  require_elements(data, "origin", *element);
+  require_elements(result, "result", *element);
+  const Update& update = Update::of(op, element->which());
+
+  const Buffer target = locate(window, place);
+  const Segment& segment = window.segment(place.rank);
+  if (!segment.is_direct()) {
+    return window.route_to(place.rank).accumulate(update, data, result, target, bytes);
+  }
+  const Gate gate = window.memory().gate_of(segment);
+  update_directly(gate, update, data, result, target, 0, bytes);
+  if (fetched > bytes) {
+    const Update& fetch = Update::of(PredefinedOp::no_op, element->which());
+    update_directly(gate, fetch, no_buffer, result, target, bytes, fetched);
+  }
+  return nullptr;
+}
+
+void compare_and_swap(Window& window, const void* replacement, const void* expected, void* result,
+                      const Place& place) {
+  const PredefinedTraits& traits = traits_of(place.type->which());
+  if (traits.family != Family::integer && traits.family != Family::logical &&
+      traits.family != Family::byte) {
+    fail(ErrorClass::type, traits.name, " is not an integer, logical or byte type");
+  }
+  if (!admit(window, place, 1)) return;
+  const Buffer target = locate(window, place);
+  const Segment& segment = window.segment(place.rank);
+  if (segment.is_direct()) {
+    swap_if_equal(window.memory().gate_of(segment), target.base, target.bytes(), replacement,
+                  expected, result);
+  } else {
+    window.route_to(place.rank)
+        .swap_if_equal(replacement, expected, {result, 1, place.type}, target);
+  }
+}
+
+}  // namespace tagline::rma

@@ -1,0 +1,49 @@
+// The communication calls (MPI 5.0, 12.3). Each gives a request for the time during which it still
+// needs the program's buffers, or null if that is over. The request may be dropped.
+#pragma once
+
+#include "runtime/rma/window.hpp"
+
+namespace tagline::rma {
+
+// `count` elements, `displacement` units into the segment of `rank`, which may be null_process.
+struct Place {
+  int rank;
+  std::int64_t displacement;
+  std::int64_t count;
+  const Datatype* type;
+};
+
+// For the operand of MPI_NO_OP, and for a result that is not wanted.
+inline constexpr Buffer no_buffer{nullptr, 0, nullptr};
+
+Ref<Request> put(Window& window, const Buffer& data, const Place& place);
+Ref<Request> get(Window& window, const Buffer& room, const Place& place);
+Ref<Request> accumulate(Window& window, PredefinedOp op, const Buffer& data, const Buffer& result,
+                        const Place& place);
+
+// The next two take one element of a predefined type.
+void compare_and_swap(Window& window, const void* replacement, const void* expected, void* result,
+                      const Place& place);
+
+// A word that this process can reach takes a short way. All else, errors too, takes the general
+// one.
+[[gnu::always_inline]] inline void fetch_and_op(Window& window, PredefinedOp op,
+                                                const void* operand, void* result, Place place) {
+  if (place.rank == null_process) return;
+  const Datatype& type = *place.type;
+  const Segment& segment = window.segment(place.rank);
+  std::int64_t offset = 0;
+  if (segment.is_direct() && type.is_single_run() &&
+      !__builtin_mul_overflow(place.displacement, segment.unit, &offset) && offset >= 0 &&
+      offset <= segment.size - type.size()) [[likely]] {
+    window.admit_access(place.rank);
+    const Gate gate = window.memory().gate_of(segment);
+    if (Update::of(op, type.which()).try_word(gate, segment.base + offset, operand, result)) return;
+  }
+  const Buffer data{const_cast<void*>(operand), 1, &type};
+  accumulate(window, op, op == PredefinedOp::no_op ? no_buffer : data, {result, 1, &type},
+             {place.rank, place.displacement, 1, &type});
+}
+
+}  // namespace tagline::rma

@@ -1,0 +1,75 @@
+// Where each rank's part of a window lies, and which parts this process can reach directly.
+//
+// The ranks of a host that allocate a window are "neighbours". They share one region, which holds
+// their controls and then their segments. In any other window a rank is its own only neighbour.
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <vector>
+
+#include "runtime/comm/comm.hpp"
+#include "runtime/rma/control.hpp"
+#include "runtime/rma/hints.hpp"
+
+namespace tagline::rma {
+
+// This rank's part of a new window. `base` is only for Flavor::created.
+struct Offer {
+  Flavor flavor;
+  void* base = nullptr;
+  std::int64_t size = 0;
+  std::int64_t unit = 1;
+};
+
+struct Segment {
+  bool is_direct() const { return control != nullptr; }
+
+  std::byte* base;  // This and `control` are known only of neighbours.
+  Control* control;
+  std::int64_t size;
+  std::int64_t unit;
+  std::uint64_t window_id;  // What its process calls the window.
+};
+
+class Memory {
+ public:
+  // Collective. Memory that this rank alone fails to get is no error yet; see is_missing().
+  Memory(Comm& comm, const Offer& offer, const Hints& hints, std::uint64_t window_id);
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  ~Memory();
+
+  bool is_missing() const { return is_missing_; }
+  const Segment& of(int rank) const { return segments_[rank]; }
+  // In ascending order, this rank among them.
+  const std::vector<int>& neighbours() const { return neighbours_; }
+  Control& own_control() const { return *own_control_; }
+  Gate gate_of(const Segment& direct) const { return {*direct.control, *own_control_, controls_}; }
+
+ private:
+  struct Facts;
+  struct Plan;
+  struct Free {
+    void operator()(void* block) const { std::free(block); }
+  };
+
+  static Plan plan(const std::vector<Facts>& facts, std::vector<int> ranks, Flavor flavor);
+  bool share(Comm& comm, const Plan& plan, Flavor flavor);
+  std::byte* make_region(Comm& comm, std::int64_t bytes, Flavor flavor, std::string& key);
+  void keep_private(const Plan& plan);
+  void follow(const Plan& plan, std::byte* start);
+
+  std::vector<Segment> segments_;
+  std::span<Control> controls_;
+  Control* own_control_ = nullptr;
+  std::vector<int> neighbours_;
+  Ref<Object> region_;
+  std::unique_ptr<void, Free> private_block_;
+  bool is_missing_ = false;
+};
+
+// Collective. The lowest rank that passed true, or -1.
+int first_rank_with(Comm& comm, bool condition);
+
+}  // namespace tagline::rma

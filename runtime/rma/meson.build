@@ -1,0 +1,15 @@
+runtime_sources += files(
+  'access.cpp',
+  'attachments.cpp',
+  'control.cpp',
+  'hints.cpp',
+  'memory.cpp',
+  'origin.cpp',
+  'progress_thread.cpp',
+  'protocol.cpp',
+  'server.cpp',
+  'service.cpp',
+  'synchronization.cpp',
+  'update.cpp',
+  'window.cpp',
+)

@@ -1,0 +1,278 @@
+#include "runtime/rma/origin.hpp"
+
+#include <algorithm>
+
+#include "runtime/base/wire.hpp"
+#include "runtime/datatype/description.hpp"
+#include "runtime/rma/window.hpp"
+
+namespace tagline::rma {
+namespace {
+
+// Longer puts and gets go straight between the program's buffer and the window.
+constexpr std::int64_t longest_copied = 8192;
+// The charge at which an origin asks for an acknowledgement, and at which it waits for one.
+constexpr std::int64_t flush_interval = 256 * 1024;
+constexpr std::int64_t most_unacknowledged = 4 * flush_interval;
+
+Command access(Command::Kind kind, const Remote& target, std::int64_t bytes) {
+  return {.kind = kind,
+          .address = reinterpret_cast<std::intptr_t>(target.base),
+          .count = target.count,
+          .length = bytes};
+}
+
+}  // namespace
+
+// An access that still needs a buffer of the program's.
+class Origin::Operation final : public Request, public Transfer {
+ public:
+  Operation(Origin& origin, const Buffer& buffer, std::int64_t bytes)
+      : Request(&origin.window_),
+        ticket(++origin.last_ticket_),
+        local(buffer),
+        origin_(origin),
+        type_(buffer.type),
+        missing_(bytes) {
+    mark_pending();
+  }
+
+  // May destroy it.
+  void account_for(std::int64_t bytes) {
+    missing_ -= bytes;
+    if (missing_ > 0) return;
+    complete();
+    const std::int64_t key = ticket;
+    origin_.pending_.erase(key);
+  }
+
+  void collect(Status& /*status*/) override {
+    if (failure) std::rethrow_exception(failure);
+  }
+  void describe(Needs& needs) const override {
+    if (is_pending()) origin_.describe(needs);
+  }
+
+  const std::int64_t ticket;
+  const Buffer local;
+  bool is_message = false;
+  bool is_get = false;
+  std::exception_ptr failure;
+
+ private:
+  void begin() override {}
+
+  void completed() noexcept override {
+    const auto problem = [&](ErrorClass error_class, const char* what) {
+      const Error error(error_class, text(what, " at rank ", origin_.target_));
+      failure = std::make_exception_ptr(error);
+    };
+    if (outcome() != Outcome::delivered) {
+      problem(ErrorClass::other, "a transfer failed");
+      if (!origin_.failure_) origin_.failure_ = failure;
+    } else if (is_get && length() == 0 && !failure) {
+      problem(ErrorClass::rma_range, "the memory is not attached to the window");
+    }
+    account_for(missing_);
+  }
+
+  Origin& origin_;
+  Ref<const Datatype> type_;
+  std::int64_t missing_;
+};
+
+Origin::Origin(Window& window, int target)
+    : window_(window),
+      target_(target),
+      commands_(window.comm(), target, window.segment(target).window_id, Topic::window_commands) {}
+
+Origin::~Origin() = default;
+
+// Other threads may get in only here, so the layout still holds for the command that follows.
+void Origin::prepare(const Remote& target) {
+  const DescribedBy room([&](Needs& needs) { describe(needs); });
+  window_.comm().progress().wait(room,
+                                 [&] { return charged_ - acknowledged_ < most_unacknowledged; });
+  if (layout_.get() == target.type) return;
+  const std::vector<std::byte> description = tagline::describe(*target.type);
+  std::memcpy(add({.kind = Command::Kind::layout, .payload = std::ssize(description)}),
+              description.data(), description.size());
+  layout_ = target.type;
+}
+
+char* Origin::add(const Command& command) {
+  // A batch leaves at the next poll at the latest, since the target may be watching its memory.
+  if (commands_.is_empty()) window_.service().schedule(*this);
+  char* payload = commands_.add(command);
+  charged_ += std::int64_t{sizeof command} +
+              std::max(command.payload, std::min(command.length, Update::longest_piece));
+  return payload;
+}
+
+void Origin::added() {
+  if (charged_ - flushed_ >= flush_interval) flush();
+  commands_.send_if_full();
+}
+
+Ref<Origin::Operation> Origin::expect(const Buffer& local, std::int64_t bytes) {
+  auto operation = make<Operation>(*this, local, bytes);
+  pending_.emplace(operation->ticket, operation);
+  return operation;
+}
+
+Ref<Request> Origin::transfer(Command command, const Buffer& local) {
+  Comm& comm = window_.comm();
+  const Ref<Operation> operation = expect(local, command.length);
+  operation->is_message = true;
+  operation->is_get = command.kind == Command::Kind::get_message;
+  command.ticket = operation->ticket;
+  add(command);
+  commands_.send();
+  if (operation->is_get) {
+    comm.transport().receive(comm.pattern_from(target_, tag_of(command)), local, *operation);
+  } else {
+    comm.transport().send(comm.group().process(target_), comm.envelope_to(target_, tag_of(command)),
+                          local, Delivery::standard, *operation);
+  }
+  added();
+  return operation;
+}
+
+Ref<Request> Origin::put(const Buffer& data, const Remote& target) {
+  const std::int64_t bytes = data.bytes();
+  prepare(target);
+  if (bytes > longest_copied) {
+    return transfer(access(Command::Kind::put_message, target, bytes), data);
+  }
+  Command command = access(Command::Kind::put, target, bytes);
+  command.payload = bytes;
+  pack(data, 0, add(command), bytes);
+  added();
+  return nullptr;
+}
+
+Ref<Request> Origin::get(const Buffer& room, const Remote& target) {
+  const std::int64_t bytes = target.bytes();
+  prepare(target);
+  if (bytes > longest_copied) {
+    return transfer(access(Command::Kind::get_message, target, bytes), room);
+  }
+  const Ref<Operation> operation = expect(room, bytes);
+  Command command = access(Command::Kind::get, target, bytes);
+  command.ticket = operation->ticket;
+  add(command);
+  added();
+  return operation;
+}
+
+Ref<Request> Origin::accumulate(const Update& update, const Buffer& data, const Buffer& result,
+                                const Remote& target, std::int64_t bytes) {
+  const Ref<const Datatype> kept[] = {data.type, target.type};  // While other threads get in.
+  const std::int64_t total = result.type ? target.bytes() : bytes;
+  const Ref<Operation> operation = result.type ? expect(result, total) : nullptr;
+  Command command = access(Command::Kind::accumulate, target, 0);
+  command.ticket = operation ? operation->ticket : 0;
+  for (; command.offset < total; command.offset += command.length) {
+    // What lies beyond the operand is only fetched.
+    const bool has_operand = command.offset < bytes;
+    command.length = std::min(update.piece_bytes(), (has_operand ? bytes : total) - command.offset);
+    command.op = has_operand ? update.op() : PredefinedOp::no_op;
+    command.payload = has_operand ? command.length : 0;
+    prepare(target);
+    pack(data, command.offset, add(command), command.payload);
+    added();
+  }
+  return operation;
+}
+
+void Origin::swap_if_equal(const void* replacement, const void* expected, const Buffer& result,
+                           const Remote& target) {
+  const std::int64_t size = target.bytes();
+  prepare(target);
+  Command command = access(Command::Kind::swap, target, size);
+  command.ticket = expect(result, size)->ticket;
+  command.payload = 2 * size;
+  char* payload = add(command);
+  std::memcpy(payload, replacement, size);
+  std::memcpy(payload + size, expected, size);
+  added();
+}
+
+void Origin::lock(LockKind kind) {
+  add({.kind = Command::Kind::lock, .lock = kind});
+  holds_lock_ = true;
+  lock_kind_ = kind;
+  charge_at_lock_ = charged_;
+  added();
+}
+
+void Origin::unlock() {
+  add({.kind = Command::Kind::unlock, .lock = lock_kind_});
+  holds_lock_ = false;
+  added();
+}
+
+void Origin::complete() {
+  add({.kind = Command::Kind::complete});
+  added();
+}
+
+Origin::Mark Origin::send() {
+  commands_.send();
+  return {0, last_ticket_};
+}
+
+Origin::Mark Origin::flush() {
+  if (flushed_ < charged_) commands_.add(Command{.kind = Command::Kind::flush, .ticket = charged_});
+  flushed_ = charged_;
+  return {flushed_, send().ticket};
+}
+
+void Origin::await(Mark mark) {
+  const DescribedBy answer([&](Needs& needs) { describe(needs); });
+  window_.comm().progress().wait(answer, [&] {
+    return acknowledged_ >= mark.charge &&
+           (pending_.empty() || pending_.begin()->first > mark.ticket);
+  });
+}
+
+void Origin::describe(Needs& needs) const {
+  needs.items.push_back(acknowledged_ < charge_at_lock_ ? window_.need_of_lock(target_)
+                                                        : window_.need_of(target_, "to answer"));
+}
+
+void Origin::hear(std::int64_t number, std::string batch) {
+  replies_.add(number, std::move(batch));
+  for (std::string_view rest; !(rest = replies_.rest()).empty();) {
+    const auto reply = take<Reply>(rest);
+    obey(reply, rest.data());
+    replies_.skip(sizeof reply + reply.payload);
+  }
+}
+
+void Origin::obey(const Reply& reply, const char* payload) {
+  switch (reply.kind) {
+    case Reply::Kind::data: {
+      Operation& operation = *pending_.at(reply.ticket);
+      unpack(operation.local, reply.offset, payload, reply.length);
+      return operation.account_for(reply.length);
+    }
+    case Reply::Kind::refused: {
+      const auto refusal = std::make_exception_ptr(unattached(target_, reply.offset));
+      if (!failure_) failure_ = refusal;
+      const auto found = pending_.find(reply.ticket);
+      if (found == pending_.end()) return;
+      found->second->failure = refusal;
+      if (!found->second->is_message) found->second->account_for(reply.length);
+      return;
+    }
+    case Reply::Kind::flushed:
+      acknowledged_ = reply.ticket;
+      pause_for_readers_ = reply.length;
+      return;
+    case Reply::Kind::posted: return window_.count_post(target_);
+    case Reply::Kind::nudge: return window_.retry_locks();
+  }
+}
+
+}  // namespace tagline::rma

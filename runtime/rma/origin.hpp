@@ -1,0 +1,88 @@
+// This process's accesses to one target that it reaches by messages.
+#pragma once
+
+#include <exception>
+#include <map>
+
+#include "runtime/rma/protocol.hpp"
+#include "runtime/rma/service.hpp"
+#include "runtime/rma/update.hpp"
+
+namespace tagline::rma {
+
+// Elements in a target's window. The buffer's base counts from the base of its segment.
+using Remote = Buffer;
+
+class Origin final : public Chore {
+ public:
+  // How far the accesses had come at some moment.
+  struct Mark {
+    std::int64_t charge;
+    std::int64_t ticket;
+  };
+
+  Origin(Window& window, int target);
+  ~Origin() override;
+
+  // These may wait while the target is far behind. They give null if the origin's buffers are free
+  // already. `result` has a null type if the old values are not wanted.
+  Ref<Request> put(const Buffer& data, const Remote& target);
+  Ref<Request> get(const Buffer& room, const Remote& target);
+  Ref<Request> accumulate(const Update& update, const Buffer& data, const Buffer& result,
+                          const Remote& target, std::int64_t bytes);
+  void swap_if_equal(const void* replacement, const void* expected, const Buffer& result,
+                     const Remote& target);
+
+  // These only add a command.
+  void lock(LockKind kind);
+  void unlock();
+  void complete();
+  bool holds_lock() const { return holds_lock_; }
+
+  // Send what has been collected. Once the mark is reached, all of it is complete at the origin, or
+  // after flush() also at the target.
+  Mark send();
+  Mark flush();
+  void await(Mark mark);
+  bool is_idle() const { return acknowledged_ == charged_ && pending_.empty() && !failure_; }
+
+  // The first failure that has not been reported yet.
+  std::exception_ptr take_failure() { return std::exchange(failure_, nullptr); }
+  // What the latest flush was told.
+  Nanoseconds pause_for_readers() const { return pause_for_readers_; }
+
+  void hear(std::int64_t number, std::string batch);
+
+ private:
+  class Operation;
+
+  void proceed() override { commands_.send(); }
+  void prepare(const Remote& target);
+  char* add(const Command& command);
+  void added();
+  Ref<Operation> expect(const Buffer& local, std::int64_t bytes);
+  Ref<Request> transfer(Command command, const Buffer& local);
+  void obey(const Reply& reply, const char* payload);
+  void describe(Needs& needs) const;
+
+  Window& window_;
+  int target_;
+  Outbox commands_;
+  Inbox replies_;
+  Ref<const Datatype> layout_;  // What the target has last been told.
+
+  // Each command is charged with about the memory that it ties up until a flush acknowledges it.
+  std::int64_t charged_ = 0;
+  std::int64_t flushed_ = 0;
+  std::int64_t acknowledged_ = 0;
+  std::int64_t last_ticket_ = 0;
+  std::map<std::int64_t, Ref<Operation>> pending_;  // By ticket.
+
+  bool holds_lock_ = false;
+  LockKind lock_kind_ = LockKind::shared;
+  std::int64_t charge_at_lock_ = 0;
+  Nanoseconds pause_for_readers_ = 0;
+  std::exception_ptr failure_;
+};
+
+}  // namespace tagline::rma

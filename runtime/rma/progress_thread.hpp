@@ -1,0 +1,39 @@
+// The thread that serves a process's windows while its program computes.
+//
+// It dozes, touching neither the engine lock nor UCX, as long as the program keeps polling. After
+// a whole doze without a poll it sleeps on UCX's events and serves them, until the program polls
+// again. It runs no tasks, so it never calls the program's reductions.
+#pragma once
+
+#include <pthread.h>
+#include <semaphore.h>
+
+#include <atomic>
+
+#include "runtime/progress/progress.hpp"
+
+namespace tagline::rma {
+
+class Service;
+
+// It is made and destroyed with the engine lock held.
+class ProgressThread final : private Awaited {
+ public:
+  ProgressThread(Progress& progress, Service& service);
+  ProgressThread(const ProgressThread&) = delete;
+  ProgressThread& operator=(const ProgressThread&) = delete;
+  ~ProgressThread();
+
+ private:
+  void run();
+  void serve(std::uint64_t polls);
+  void describe(Needs& needs) const override;
+
+  Progress& progress_;
+  Service& service_;
+  std::atomic<bool> is_stopping_ = false;
+  sem_t alarm_{};
+  pthread_t thread_{};
+};
+
+}  // namespace tagline::rma

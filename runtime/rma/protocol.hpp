@@ -1,0 +1,118 @@
+// What an origin and a target say to each other where they share no memory. Commands go one way
+// and replies the other, in batches that travel as notes. The target obeys commands in order, which
+// is what orders accumulates. The data of a long put or get is a tag message of its own.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "runtime/comm/comm.hpp"
+#include "runtime/datatype/reduction.hpp"
+#include "runtime/rma/control.hpp"
+
+namespace tagline::rma {
+
+struct Command {
+  enum class Kind : std::uint8_t {
+    layout,       // Payload: the description of the target type of the accesses that follow.
+    put,          // Payload: the data.
+    get,          // Answered with data.
+    put_message,  // The data follows with the ticket's tag.
+    get_message,  // The data is to be sent with the ticket's tag.
+    accumulate,   // Payload: the operand. Answered with the old values if there is a ticket.
+    swap,         // Payload: the replacement and the expected value. Answered with the old one.
+    lock,         // What follows waits until the lock is held.
+    // The last three wait until all earlier data has been moved.
+    unlock,
+    complete,  // Of MPI_Win_complete.
+    flush,     // Answered with `flushed`.
+  };
+
+  Kind kind;
+  PredefinedOp op = PredefinedOp::no_op;
+  LockKind lock = LockKind::shared;
+  std::uint8_t unused[5] = {};
+  std::int64_t payload = 0;  // How many bytes follow.
+  std::int64_t ticket = 0;   // The reply repeats it.
+  // `count` elements at `address`, which counts from the segment's base, and of their packed bytes
+  // the range [offset, offset + length).
+  std::int64_t address = 0;
+  std::int64_t count = 0;
+  std::int64_t offset = 0;
+  std::int64_t length = 0;
+};
+
+struct Reply {
+  enum class Kind : std::uint64_t {
+    data,     // Payload: `length` bytes for `offset`.
+    refused,  // `length` bytes were skipped, because the address `offset` is not attached.
+    flushed,  // `length` is Control::pause_for_readers().
+    posted,   // Of MPI_Win_post.
+    nudge,    // A lock in shared memory has become free.
+  };
+
+  Kind kind;
+  std::int64_t payload = 0;
+  std::int64_t ticket = 0;
+  std::int64_t offset = 0;
+  std::int64_t length = 0;
+};
+
+// Both ranks of a pair may be origins, so the tag also tells which way the access goes.
+inline int tag_of(const Command& command) {
+  const int way = command.kind == Command::Kind::put_message ? 0 : 1;
+  return static_cast<int>((command.ticket << 1 | way) & Envelope::tag_mask);
+}
+
+struct BatchHeader {
+  std::uint64_t window_id;  // The receiver's.
+  std::int64_t sender;
+  std::int64_t number;  // A long note may be overtaken.
+};
+
+// Collects commands or replies for one rank.
+class Outbox {
+ public:
+  Outbox(Comm& comm, int rank, std::uint64_t window_id, Topic topic);
+
+  // Gives the place for the record's payload, which must be filled before the next call.
+  template <class Record>
+  char* add(const Record& record) {
+    return extend(&record, sizeof record, record.payload);
+  }
+  bool is_empty() const { return batch_.empty(); }
+  void send();
+  void send_if_full() {
+    if (batch_.size() >= full_bytes) send();
+  }
+
+ private:
+  // With the longest payload on top, a batch still fits one segment of shared memory.
+  static constexpr std::size_t full_bytes = 8192;
+
+  char* extend(const void* record, std::size_t record_bytes, std::int64_t payload);
+
+  Transport& transport_;
+  ProcessId to_;
+  Topic topic_;
+  BatchHeader header_;
+  std::string batch_;
+};
+
+// The batches from one rank, as one sequence of records.
+class Inbox {
+ public:
+  void add(std::int64_t number, std::string batch) { batches_.emplace(number, std::move(batch)); }
+  // What is left of the current batch. It is empty if the next one has not arrived.
+  std::string_view rest();
+  void skip(std::size_t bytes) { position_ += bytes; }
+
+ private:
+  std::map<std::int64_t, std::string> batches_;
+  std::int64_t current_ = 0;
+  std::size_t position_ = sizeof(BatchHeader);
+};
+
+}  // namespace tagline::rma

@@ -1,0 +1,129 @@
+#include "runtime/rma/server.hpp"
+
+#include "runtime/base/log.hpp"
+#include "runtime/base/wire.hpp"
+#include "runtime/datatype/description.hpp"
+#include "runtime/rma/update.hpp"
+#include "runtime/rma/window.hpp"
+
+namespace tagline::rma {
+
+using Kind = Command::Kind;
+
+// The message of a long put or get.
+class Server::Movement final : public Transfer, public Pooled {
+ public:
+  explicit Movement(Server& server) : server_(server) { ++server.movements_; }
+
+ private:
+  void completed() noexcept override {
+    // No call of this process could report it. A refused put is truncated on purpose.
+    if (outcome() == Outcome::failed)
+      die(text("a transfer with rank ", server_.origin_, " failed"));
+    if (--server_.movements_ == 0) server_.window_.service().schedule(server_);
+    delete this;
+  }
+
+  Server& server_;
+};
+
+Server::Server(Window& window, int origin)
+    : window_(window),
+      origin_(origin),
+      replies_(window.comm(), origin, window.segment(origin).window_id, Topic::window_replies) {}
+
+void Server::hear(std::int64_t number, std::string batch) {
+  commands_.add(number, std::move(batch));
+  proceed();
+}
+
+void Server::proceed() {
+  for (std::string_view rest; !(rest = commands_.rest()).empty();) {
+    const auto command = take<Command>(rest);
+    if (!obey(command, rest.substr(0, command.payload))) break;
+    commands_.skip(sizeof command + command.payload);
+    replies_.send_if_full();
+  }
+  replies_.send();
+}
+
+void Server::announce(Reply::Kind kind) {
+  replies_.add(Reply{kind});
+  replies_.send();
+}
+
+bool Server::obey(const Command& command, std::string_view payload) {
+  switch (command.kind) {
+    case Kind::layout: layout_ = rebuild(std::as_bytes(std::span(payload))); return true;
+    case Kind::lock: return lock(command.lock);
+    case Kind::unlock:
+    case Kind::complete:
+    case Kind::flush:
+      if (movements_ > 0) return false;
+      synchronize(command);
+      return true;
+    default: access(command, payload.data()); return true;
+  }
+}
+
+bool Server::lock(LockKind kind) {
+  Control& own = window_.memory().own_control();
+  if (!attempt_) attempt_.emplace(own, own, kind);
+  if (!attempt_->succeeds()) {
+    window_.await_lock(*this);
+    return false;
+  }
+  attempt_.reset();
+  return true;
+}
+
+void Server::synchronize(const Command& command) {
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  Control& own = window_.memory().own_control();
+  if (command.kind == Kind::unlock) return window_.release_lock(own, command.lock);
+  if (command.kind == Kind::complete) return window_.count_completion(origin_);
+  replies_.add(Reply{
+      .kind = Reply::Kind::flushed, .ticket = command.ticket, .length = own.pause_for_readers()});
+}
+
+// The origin has checked the range, unless the window is dynamic.
+void Server::access(const Command& command, const char* payload) {
+  const Segment& own = window_.own_segment();
+  const Buffer target{displaced(own.base, command.address), command.count, layout_.get()};
+  const bool is_message = command.kind == Kind::put_message || command.kind == Kind::get_message;
+  if (const auto gap = window_.find_unattached(target, command.offset, command.length)) {
+    replies_.add(Reply{Reply::Kind::refused, 0, command.ticket, *gap, command.length});
+    if (is_message) move(command, byte_buffer(nullptr, 0));
+    return;
+  }
+  if (is_message) return move(command, target);
+  if (command.kind == Kind::put) return unpack(target, 0, payload, command.length);
+  if (command.kind == Kind::get) return pack(target, 0, answer(command), command.length);
+  const Gate gate = window_.memory().gate_of(own);
+  if (command.kind == Kind::swap) {
+    return swap_if_equal(gate, target.base, command.length, payload, payload + command.length,
+                         answer(command));
+  }
+  Update::of(command.op, layout_->element()->which())
+      .apply(gate, target, command.offset, command.length, payload,
+             command.ticket != 0 ? answer(command) : nullptr);
+}
+
+void Server::move(const Command& command, const Buffer& data) {
+  Comm& comm = window_.comm();
+  const int tag = tag_of(command);
+  Movement& movement = *new Movement(*this);
+  if (command.kind == Kind::put_message) {
+    comm.transport().receive(comm.pattern_from(origin_, tag), data, movement);
+  } else {
+    comm.transport().send(comm.group().process(origin_), comm.envelope_to(origin_, tag), data,
+                          Delivery::standard, movement);
+  }
+}
+
+char* Server::answer(const Command& command) {
+  return replies_.add(
+      Reply{Reply::Kind::data, command.length, command.ticket, command.offset, command.length});
+}
+
+}  // namespace tagline::rma

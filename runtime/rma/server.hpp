@@ -1,0 +1,40 @@
+// Carries out the commands of one origin on this process's segment, in order.
+#pragma once
+
+#include <optional>
+
+#include "runtime/rma/protocol.hpp"
+#include "runtime/rma/service.hpp"
+
+namespace tagline::rma {
+
+class Server final : public Chore {
+ public:
+  Server(Window& window, int origin);
+
+  void hear(std::int64_t number, std::string batch);
+  void proceed() override;
+  // Sends a reply that no command asked for.
+  void announce(Reply::Kind kind);
+
+ private:
+  class Movement;
+
+  // False if the command has to be tried again later.
+  bool obey(const Command& command, std::string_view payload);
+  bool lock(LockKind kind);
+  void synchronize(const Command& command);
+  void access(const Command& command, const char* payload);
+  void move(const Command& command, const Buffer& data);
+  char* answer(const Command& command);
+
+  Window& window_;
+  int origin_;
+  Inbox commands_;
+  Outbox replies_;
+  Ref<const Datatype> layout_;
+  int movements_ = 0;  // Long puts and gets that are under way.
+  std::optional<LockAttempt> attempt_;
+};
+
+}  // namespace tagline::rma

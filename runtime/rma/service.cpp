@@ -1,0 +1,90 @@
+#include "runtime/rma/service.hpp"
+
+#include "runtime/base/log.hpp"
+#include "runtime/base/settings.hpp"
+#include "runtime/base/wire.hpp"
+#include "runtime/rma/progress_thread.hpp"
+#include "runtime/rma/window.hpp"
+
+namespace tagline::rma {
+
+Service& Service::of(Services& services) {
+  if (!services.window_service) services.window_service = make<Service>(services);
+  return static_cast<Service&>(*services.window_service);
+}
+
+Service::Service(Services& services)
+    : progress_(services.progress),
+      may_have_thread_(services.settings.flag(Setting::window_thread)),
+      pump_(pump()) {
+  pump_.start();
+  progress_.transport().listen(Topic::window_commands, this);
+  progress_.transport().listen(Topic::window_replies, this);
+}
+
+Service::~Service() = default;
+
+void Service::dismiss(std::uint64_t id) {
+  windows_.erase(id);
+  do_chores();
+}
+
+void Service::heard(Note& note) {
+  std::string_view bytes = note.payload;
+  const auto header = take<BatchHeader>(bytes);
+  const auto found = windows_.find(header.window_id);
+  if (found == windows_.end()) return;  // A nudge may outlive its window.
+  const auto sender = static_cast<int>(header.sender);
+  if (note.topic == Topic::window_commands) {
+    found->second->server_of(sender).hear(header.number, std::move(note.payload));
+  } else {
+    found->second->origin_for(sender).hear(header.number, std::move(note.payload));
+  }
+}
+
+void Service::schedule(Chore& chore) noexcept {
+  if (!std::exchange(chore.is_due_, true)) chores_.emplace_back(&chore);
+  if (!std::exchange(pump_is_scheduled_, true)) progress_.schedule(pump_resumption_);
+  progress_.sleepers().alert();
+}
+
+bool Service::do_chores() noexcept {
+  const bool any = !chores_.empty();
+  try {
+    // A chore may add others.
+    for (std::size_t done = 0; done < chores_.size();) {
+      Chore& chore = *chores_[done++];
+      chore.is_due_ = false;
+      chore.proceed();
+    }
+  } catch (...) {
+    die(current_error().what());
+  }
+  chores_.clear();
+  return any;
+}
+
+// Has the program's own polls do the chores.
+Task Service::pump() {
+  struct Parking : std::suspend_always {
+    void await_suspend(std::coroutine_handle<> task) const { place.task = task; }
+    Resumption& place;
+  };
+  const Parking parking{{}, pump_resumption_};
+  for (;;) {
+    co_await parking;
+    do_chores();
+    pump_is_scheduled_ = false;
+  }
+}
+
+void Service::add_thread_user() {
+  if (may_have_thread_ && !thread_) thread_ = std::make_unique<ProgressThread>(progress_, *this);
+  ++thread_users_;
+}
+
+void Service::drop_thread_user() {
+  if (--thread_users_ == 0) thread_.reset();
+}
+
+}  // namespace tagline::rma

@@ -1,0 +1,125 @@
+// A window's life, memory and hints.
+#include "runtime/rma/window.hpp"
+
+#include <algorithm>
+
+#include "runtime/construct/duplicate.hpp"
+
+namespace tagline::rma {
+
+Window::Window(Comm& comm, const Offer& offer, const Info* hints)
+    : comm_(construct::private_copy(comm)),
+      service_(Service::of(comm.services())),
+      id_(service_.new_window_id()),
+      flavor_(offer.flavor),
+      hints_(offer.flavor, hints),
+      peers_(comm.size()) {
+  comm_->name = "a window";
+  memory_.emplace(*comm_, offer, hints_, id_);
+  has_remote_ranks_ = std::ssize(memory_->neighbours()) < comm.size();
+}
+
+Ref<Window> Window::create(Comm& comm, const Offer& offer, const Info* hints) {
+  Ref<Window> window(new Window(comm, offer, hints));
+  window->service_.enrol(window->id_, *window);
+  std::exception_ptr failure;
+  try {
+    if (window->memory_->is_missing()) {
+      fail(ErrorClass::no_mem, "cannot allocate ", offer.size, " bytes");
+    }
+    window->use_thread_if_needed();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  // This also keeps commands from reaching a rank before it is ready for them.
+  const int failed_rank = first_rank_with(*window->comm_, failure != nullptr);
+  if (failed_rank < 0) return window;
+  window->leave_service();
+  if (failure) std::rethrow_exception(failure);
+  fail(ErrorClass::no_mem, "rank ", failed_rank, " lacks the resources for its part of the window");
+}
+
+void Window::free() {
+  if (const char* epoch = open_epoch()) {
+    fail(ErrorClass::rma_sync, "the window cannot be freed while ", epoch);
+  }
+  attributes.clear(*this);
+  // Every failure has been reported by the call that ended its epoch.
+  static_cast<void>(settle_all(Depth::target));
+  barrier();
+  leave_service();
+  origins_.clear();
+  servers_.clear();
+  memory_.reset();
+}
+
+void Window::use_thread_if_needed() {
+  if (uses_thread_ || !has_remote_ranks_ || !hints_.expects_locks()) return;
+  service_.add_thread_user();
+  uses_thread_ = true;
+}
+
+void Window::leave_service() {
+  service_.dismiss(id_);
+  if (std::exchange(uses_thread_, false)) service_.drop_thread_user();
+}
+
+void Window::change_hints(const Info& given) {
+  hints_.change(given);
+  use_thread_if_needed();
+}
+
+Segment Window::reachable_segment(int rank) const {
+  if (flavor_ == Flavor::dynamic) {
+    fail(ErrorClass::rma_flavor, "a dynamic window has no segments to query");
+  }
+  if (rank == null_process) {
+    const std::vector<int>& nearby = memory_->neighbours();
+    const auto first = std::ranges::find_if(nearby, [&](int r) { return segment(r).size > 0; });
+    rank = first != nearby.end() ? *first : nearby.front();
+  }
+  Segment found = segment(rank);
+  if (!found.is_direct()) found.size = 0;
+  return found;
+}
+
+void Window::require_dynamic() const {
+  if (flavor_ == Flavor::dynamic) return;
+  fail(ErrorClass::rma_flavor, "the window was not made by MPI_Win_create_dynamic");
+}
+
+void Window::attach(const void* base, std::int64_t size) {
+  require_dynamic();
+  attachments_.attach(base, size);
+}
+
+void Window::detach(const void* base) {
+  require_dynamic();
+  attachments_.detach(base);
+}
+
+Origin& Window::origin_for(int target) {
+  const auto known = origins_.find(target);
+  if (known != origins_.end()) return *known->second;
+  return *origins_.emplace(target, make<Origin>(*this, target)).first->second;
+}
+
+Server& Window::server_of(int origin) {
+  Ref<Server>& server = servers_[origin];
+  if (!server) server = make<Server>(*this, origin);
+  return *server;
+}
+
+std::string Window::label() const { return name.empty() ? "a window" : text("window ", name); }
+
+Need Window::need_of(int rank, const char* action) const {
+  return {text("on ", label(), ", waiting for rank ", rank, " ", action),
+          {comm_->group().process(rank)}};
+}
+
+// Any rank may be the holder.
+Need Window::need_of_lock(int rank) const {
+  return {text("on ", label(), ", waiting for the lock at rank ", rank), comm_->group().members()};
+}
+
+}  // namespace tagline::rma
