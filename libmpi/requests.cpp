@@ -1,20 +1,21 @@
 // Starting, cancelling and freeing requests.
 #include "libmpi/support/request_arguments.hpp"
+#include "runtime/engine/session.hpp"
 
 using namespace tagline;
 
 namespace {
 
-Request& named_request(Call& call, MPI_Request handle) {
-  Request& request = Handles<Request>::get(handle);
-  call.raise_on(request.owner());
-  return request;
+// The program can no longer wait for the request, so MPI_Session_finalize has to.
+void leave_to_session(Request& request) {
+  const auto* comm = request.is_pending() ? dynamic_cast<const Comm*>(request.owner()) : nullptr;
+  if (Session* session = comm ? Session::of(comm->group()) : nullptr) session->adopt(request);
 }
 
 int start_all(const char* name, int count, MPI_Request* handles) {
   return guarded(name, [&](Call& call) {
     for (const MPI_Request& handle : arg::array(handles, count, "the request")) {
-      Request& request = named_request(call, handle);
+      Request& request = arg::request(call, handle);
       if (!request.is_persistent()) fail(ErrorClass::request, "the request is not persistent");
       if (request.is_active())
         fail(ErrorClass::request, "the request is active; complete it first");
@@ -36,7 +37,7 @@ PROFILING_ALIAS(MPI_Startall);
 int PMPI_Cancel(MPI_Request* request) {
   return guarded("MPI_Cancel", [&](Call& call) {
     if (is_finished_request(arg::out(request, "request"))) return;
-    const Ref<Request> operation = &named_request(call, *request);
+    const Ref<Request> operation = &arg::request(call, *request);
     if (operation->is_active()) operation->cancel();
   });
 }
@@ -46,10 +47,11 @@ int PMPI_Request_free(MPI_Request* request) {
   return guarded("MPI_Request_free", [&](Call& call) {
     Ref<Request> operation;
     if (!is_finished_request(arg::out(request, "request")))
-      operation = &named_request(call, *request);
+      operation = &arg::request(call, *request);
     *request = MPI_REQUEST_NULL;
     if (!operation) return;
     Handles<Request>::withdraw(*operation);
+    leave_to_session(*operation);
     operation->abandon();
   });
 }

@@ -48,13 +48,14 @@ void PmiServer::receive(int rank, std::string_view bytes) {
     owner_.broken(rank, "wrote something other than PMI to the descriptor in PMI_FD");
   }
   serve(rank);
-  while (waiting_.size() == clients_.size()) release_barrier();
+  while (may_release_barrier()) release_barrier();
   check_barrier();
 }
 
 void PmiServer::depart(int rank) {
   if (std::exchange(clients_[rank].departed, true)) return;
   departed_.push_back(rank);
+  while (may_release_barrier()) release_barrier();
   check_barrier();
 }
 
@@ -95,6 +96,7 @@ void PmiServer::serve(int rank) {
     client.unanswered.pop_front();
     if (request["cmd"] == "barrier_in") {
       client.in_barrier = true;
+      client.excuses_departed = request["optional"] == "1";
       waiting_.push_back(rank);
     } else if (const std::string line = answer(rank, request); !line.empty()) {
       owner_.reply(rank, text("cmd=", line, "\n"));
@@ -103,6 +105,20 @@ void PmiServer::serve(int rank) {
                                request["cmd"].substr(0, key_limit)));
     }
   }
+}
+
+bool PmiServer::needs_everyone(int rank) const {
+  return !clients_[rank].departed && !clients_[rank].excuses_departed;
+}
+
+// A process that uses only sessions does not need the ranks that have left.
+bool PmiServer::may_release_barrier() const {
+  if (waiting_.size() == clients_.size()) return true;
+  if (waiting_.empty() || waiting_.size() + departed_.size() < clients_.size()) return false;
+  const auto is_settled = [](const Client& client) { return client.in_barrier || client.departed; };
+  return std::all_of(clients_.begin(), clients_.end(), is_settled) &&
+         std::none_of(waiting_.begin(), waiting_.end(),
+                      [&](int rank) { return needs_everyone(rank); });
 }
 
 void PmiServer::release_barrier() {
@@ -118,7 +134,7 @@ void PmiServer::check_barrier() {
   const auto absent = std::find_if(departed_.begin(), departed_.end(),
                                    [&](int rank) { return !clients_[rank].in_barrier; });
   const auto stuck = std::find_if(waiting_.begin(), waiting_.end(),
-                                  [&](int rank) { return !clients_[rank].departed; });
+                                  [&](int rank) { return needs_everyone(rank); });
   if (absent == departed_.end() || stuck == waiting_.end()) return;
   owner_.broken(*absent, text(clients_[*absent].finalized ? "has left the job"
                                                           : "left without calling MPI_Init",

@@ -51,12 +51,15 @@ class PmiServer {
     bool open = false;
     bool finalized = false;
     bool in_barrier = false;
+    bool excuses_departed = false;  // Its barrier_in had optional=1, which is Tagline's own.
     bool departed = false;
   };
 
   void take_line(int rank, std::string_view line);
   void take_spawn_line(int rank, std::string_view line);
   void serve(int rank);
+  bool needs_everyone(int rank) const;
+  bool may_release_barrier() const;
   void release_barrier();
   void check_barrier();
   // Empty if the request is unknown.

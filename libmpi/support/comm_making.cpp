@@ -32,7 +32,7 @@ Ref<Info> hints_in_effect(const Comm& comm) {
   for (const std::string_view key : assertions) {
     if (key.size() < MPI_MAX_INFO_KEY && !all->find(key)) all->set(key, "false");
   }
-  all->set("mpi_memory_alloc_kinds", "mpi,system");
+  all->set("mpi_memory_alloc_kinds", memory_kinds);
   return all;
 }
 

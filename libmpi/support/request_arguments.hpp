@@ -50,6 +50,13 @@ inline void write_status(const Status& status, MPI_Status* out) {
 
 namespace arg {
 
+// The call's errors are raised on the request's owner from here on.
+inline Request& request(Call& call, MPI_Request handle) {
+  Request& named = Handles<Request>::get(handle);
+  call.raise_on(named.owner());
+  return named;
+}
+
 // A status to write to, or MPI_STATUS_IGNORE, which is not null in every ABI.
 inline MPI_Status* status_or_ignore(MPI_Status* status) {
   return status == MPI_STATUS_IGNORE ? status : not_null(status, "status");

@@ -2,6 +2,7 @@
 
 #include "libmpi/support/request_arguments.hpp"
 #include "runtime/engine/engine.hpp"
+#include "runtime/engine/session.hpp"
 
 namespace tagline {
 namespace {
@@ -15,8 +16,12 @@ Ref<p2p::SendBuffer> buffer_in(const Ref<Object>& place) {
 Ref<Object>& process_send_buffer() { return Engine::current().send_buffer; }
 
 p2p::SendBuffer& send_buffer_for(Comm& comm) {
-  const Ref<Object>& place = comm.send_buffer ? comm.send_buffer : process_send_buffer();
+  Session* session = Session::of(comm.group());
+  const Ref<Object>& place = comm.send_buffer                  ? comm.send_buffer
+                             : session && session->send_buffer ? session->send_buffer
+                                                               : process_send_buffer();
   if (!place) fail(ErrorClass::buffer, "no buffer is attached; call MPI_Buffer_attach");
+  if (session) session->adopt(*buffer_in(place));
   return *buffer_in(place);
 }
 

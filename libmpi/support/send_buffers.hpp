@@ -9,7 +9,7 @@ namespace tagline {
 // The place of the buffer that MPI_Buffer_attach names. A place is empty or holds a SendBuffer.
 Ref<Object>& process_send_buffer();
 
-// The communicator's own buffer if it has one, and otherwise the process's.
+// The communicator's own buffer if it has one, else its session's, and else the process's.
 p2p::SendBuffer& send_buffer_for(Comm& comm);
 
 void attach_buffer(Ref<Object>& place, void* buffer, MPI_Count size);

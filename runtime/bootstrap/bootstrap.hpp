@@ -31,10 +31,14 @@ class Bootstrap : public Object {
 
   // A barrier over the job that does not block: descriptor() turns readable when there is news.
   virtual void begin_fence() = 0;
+  // The same, but it does not wait for processes that have exited. False, and nothing has begun, if
+  // the launcher has no such barrier.
+  virtual bool begin_optional_fence() { return false; }
   virtual bool fence_has_ended() = 0;
   virtual int descriptor() const = 0;
 
   // Whether the process uses MPI, and so whether its exit would be a failure. It starts as true.
+  // It does not wait for a fence to end.
   virtual void set_in_use(bool in_use) = 0;
   // The process is exiting, with nothing open.
   virtual void leave() = 0;

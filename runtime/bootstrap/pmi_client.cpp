@@ -20,6 +20,7 @@ namespace {
 // part but the last ends in a '+'.
 constexpr std::size_t part_length = 600;
 constexpr std::size_t longest_line = 64 * 1024;
+constexpr const char* init_request = "cmd=init pmi_version=1 pmi_subversion=1";
 
 std::string address_key(int rank, int part) { return text("tagline-", rank, "-", part); }
 
@@ -94,7 +95,7 @@ PmiClient::PmiClient(int socket, int rank, int size, bool is_mpiexec)
 }
 
 void PmiClient::initialize() {
-  const auto reply = call("cmd=init pmi_version=1 pmi_subversion=1", "response_to_init");
+  const auto reply = call(init_request, "response_to_init");
   if (!succeeded(reply)) fail(ErrorClass::other, "the launcher does not speak PMI-1: ", reply);
   is_initialized_ = true;
 }
@@ -139,18 +140,29 @@ std::optional<std::string> PmiClient::get(std::string_view key) {
 
 void PmiClient::begin_fence() {
   write_line("cmd=barrier_in");
-  in_fence_ = true;
+  ++replies_due_;
+}
+
+bool PmiClient::begin_optional_fence() {
+  if (!is_mpiexec_) return false;
+  write_line("cmd=barrier_in optional=1");
+  ++replies_due_;
+  return true;
 }
 
 bool PmiClient::fence_has_ended() {
-  if (in_fence_ && read_line(false)) in_fence_ = false;
-  return !in_fence_;
+  while (replies_due_ > 0 && read_line(false)) --replies_due_;
+  return replies_due_ == 0;
 }
 
 // Other launchers hang up on a finalize, and a session may yet be opened, so they hear it at exit.
 void PmiClient::set_in_use(bool in_use) {
   if (!is_mpiexec_ || in_use == is_initialized_) return;
-  in_use ? initialize() : finalize();
+  if (fence_has_ended()) return in_use ? initialize() : finalize();
+  // mpiexec takes note at once, and answers after the fence.
+  write_line(in_use ? init_request : "cmd=finalize");
+  ++replies_due_;
+  is_initialized_ = in_use;
 }
 
 void PmiClient::leave() {
@@ -163,7 +175,7 @@ void PmiClient::abort(int status) noexcept {
 }
 
 std::string PmiClient::call(const std::string& request, std::string_view reply_command) {
-  if (std::exchange(in_fence_, false)) read_line(true);
+  for (; replies_due_ > 0; --replies_due_) read_line(true);
   write_line(request);
   std::string reply = read_line(true).value_or("");
   if (field(reply, "cmd") != reply_command) {

@@ -19,6 +19,7 @@ class PmiClient final : public Bootstrap {
   void publish_address(std::string_view address) override;
   std::string address_of(int rank) override;
   void begin_fence() override;
+  bool begin_optional_fence() override;
   bool fence_has_ended() override;
   int descriptor() const override { return socket_; }
   void set_in_use(bool in_use) override;
@@ -38,8 +39,8 @@ class PmiClient final : public Bootstrap {
   int socket_;
   bool is_mpiexec_;
   bool is_initialized_ = false;
-  bool in_fence_ = false;
-  std::string space_;  // The name of the job's key-value space.
+  int replies_due_ = 0;  // That of a fence, and those that wait behind it.
+  std::string space_;    // The name of the job's key-value space.
   std::string unread_;
 };
 

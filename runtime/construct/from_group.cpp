@@ -30,6 +30,8 @@ std::string climb(const Comm& comm, const Entry& own, std::string_view occasion)
       text("group ", occasion.size(), " ", occasion, encode_group(services, group));
   std::string entries(bytes_of(own));
   for (const int child : children_of(comm.rank(), comm.size())) {
+    // It sets the connection up meanwhile, and fails for a process that left without starting MPI.
+    comm.transport().tell(group.process(child), Topic::wake_up, {});
     const DescribedBy what([&](Needs& needs) {
       needs.items.push_back(
           {text("waiting for rank ", child, " of the group"), {group.process(child)}});

@@ -40,7 +40,7 @@ class Fence final : public Awaited {
 
 }  // namespace
 
-Engine::Engine()
+Engine::Engine(Attendance attendance)
     : settings_(Settings::from_environment()),
       bootstrap_(join_job()),
       transport_(*bootstrap_, settings_),
@@ -50,16 +50,16 @@ Engine::Engine()
       self_contexts_(services_.contexts.reserve(1)),
       process_(getpid()) {
   bootstrap_->publish_address(transport_.address());
-  bootstrap_->begin_fence();
+  begin_fence(attendance);
   if (settings_.flag(Setting::verbose)) {
     log_line(text("Tagline ", TAGLINE_VERSION, " on ", transport_.description(),
                   progress_.is_crowded() ? ", crowded" : ""));
   }
 }
 
-Engine& Engine::open() {
+Engine& Engine::open(Attendance attendance) {
   if (!instance_) {
-    instance_ = new Engine;
+    instance_ = new Engine(attendance);
     on_exit(at_exit, nullptr);
   }
   if (users_ == 0) instance_->bootstrap_->set_in_use(true);
@@ -71,9 +71,13 @@ void Engine::close() {
   if (--users_ > 0) return;
   send_buffer = nullptr;
   if (is_exiting_) return tear_down();
-  // The launcher cannot be told anything in the middle of a fence, and that must not be waited for.
-  if (bootstrap_->fence_has_ended()) bootstrap_->set_in_use(false);
+  bootstrap_->set_in_use(false);
   pool.trim();
+}
+
+void Engine::close_session() {
+  has_had_late_session_ = has_met_for_departure_;
+  close();
 }
 
 Ref<Comm> Engine::make_world() {
@@ -88,17 +92,28 @@ Ref<Comm> Engine::make_self() {
                     bases);
 }
 
+void Engine::begin_fence(Attendance attendance) {
+  if (attendance == Attendance::optional && bootstrap_->begin_optional_fence()) return;
+  bootstrap_->begin_fence();
+}
+
 void Engine::await_fence() {
   progress_.wait(Fence(*bootstrap_), [&] { return bootstrap_->fence_has_ended(); });
 }
 
 void Engine::await_job() { await_fence(); }
 
-void Engine::meet_for_departure() {
-  if (std::exchange(has_met_for_departure_, true)) return;
+void Engine::meet_for_departure(Attendance attendance) {
+  if (!owes_meeting()) return;
+  const bool has_met = std::exchange(has_met_for_departure_, true);
   bootstrap_->set_in_use(true);
   await_fence();
-  bootstrap_->begin_fence();
+  if (has_met) {
+    // The others may not come, so only a barrier that excuses them will do.
+    bootstrap_->begin_optional_fence();
+  } else {
+    begin_fence(attendance);
+  }
   await_fence();
   // Receives whose requests were freed may still have their data to take in.
   while (progress_.poll()) {
@@ -110,7 +125,7 @@ void Engine::at_exit(int status, void* /*unused*/) {
   // A later exit handler may be the one that calls MPI_Finalize.
   instance_->is_exiting_ = true;
   // A failing process does not wait for the others.
-  if (is_open() || (status != 0 && !instance_->has_met_for_departure_)) return;
+  if (is_open() || (status != 0 && instance_->owes_meeting())) return;
   engine_lock.enter();
   engine_lock.call = "exit";
   tear_down();
@@ -119,8 +134,8 @@ void Engine::at_exit(int status, void* /*unused*/) {
 
 void Engine::tear_down() {
   try {
-    if (!instance_->has_met_for_departure_) std::fflush(nullptr);
-    instance_->meet_for_departure();
+    if (instance_->owes_meeting()) std::fflush(nullptr);
+    instance_->meet_for_departure(Attendance::optional);
     instance_->bootstrap_->leave();
   } catch (...) {
     log_line(current_error().what());

@@ -11,11 +11,15 @@
 
 namespace tagline {
 
+// The world model needs every process of the job to take part. Sessions do not.
+enum class Attendance : std::uint8_t { everyone, optional };
+
 class Engine {
  public:
   // Adds a user. It does not wait for other processes.
-  static Engine& open();
+  static Engine& open(Attendance attendance);
   void close();
+  void close_session();
   static bool is_open() { return users_ > 0; }
   // Only while it is open.
   static Engine& current() { return *instance_; }
@@ -33,15 +37,18 @@ class Engine {
   // Waits until every process of the job has started its engine.
   void await_job();
   // Waits, serving peers meanwhile, until every process of the job has come here. After it nobody
-  // needs this process any more. It happens once: in MPI_Finalize, or else at exit.
-  void meet_for_departure();
+  // needs this process any more. It happens in MPI_Finalize, or else at exit. The processes in
+  // which a session outlived MPI_Finalize meet once more at exit.
+  void meet_for_departure(Attendance attendance);
 
   // What MPI_Buffer_attach gave the process.
   Ref<Object> send_buffer;
 
  private:
-  Engine();
+  explicit Engine(Attendance attendance);
+  void begin_fence(Attendance attendance);
   void await_fence();
+  bool owes_meeting() const { return !has_met_for_departure_ || has_had_late_session_; }
   static void at_exit(int status, void* unused);
   static void tear_down();
 
@@ -57,6 +64,7 @@ class Engine {
   ContextRange self_contexts_;
   int process_;  // A forked child must leave the engine alone.
   bool has_met_for_departure_ = false;
+  bool has_had_late_session_ = false;
   bool is_exiting_ = false;
 };
 

@@ -1,4 +1,5 @@
 runtime_sources += files(
   'engine.cpp',
+  'session.cpp',
   'world.cpp',
 )

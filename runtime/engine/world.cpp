@@ -11,7 +11,7 @@ void World::initialize(ThreadLevel level) {
                                               "use MPI_Session_init"
                                             : "MPI is already initialized");
   }
-  Engine& engine = Engine::open();
+  Engine& engine = Engine::open(Attendance::everyone);
   engine.await_job();
   comm_world_ = engine.make_world().detach();
   comm_world_->name = "MPI_COMM_WORLD";
@@ -34,7 +34,7 @@ void World::finalize() {
     }
   }
   Engine& engine = Engine::current();
-  engine.meet_for_departure();
+  engine.meet_for_departure(Attendance::everyone);
   if (level_ != ThreadLevel::multiple) engine_lock.add_need();
   std::exchange(comm_self_, nullptr)->release();
   std::exchange(comm_world_, nullptr)->release();

@@ -1,4 +1,7 @@
 runtime_sources += files(
+  'partitioned_receive.cpp',
+  'partitioned_request.cpp',
+  'partitioned_send.cpp',
   'parts.cpp',
   'receive.cpp',
   'receive_request.cpp',

@@ -135,6 +135,20 @@ void SendBuffer::flush() {
   progress_.wait(*flush, [&] { return !flush->is_pending(); });
 }
 
+void SendBuffer::flush_session(const Object& session) {
+  const auto first_left = [&] {
+    const Copy* copy = oldest_;
+    while (copy && copy->comm->group().session() != &session) copy = copy->newer;
+    return copy;
+  };
+  const DescribedBy what([&](Needs& needs) {
+    if (const Copy* copy = first_left()) {
+      needs.items.push_back(need_of_send(*copy->comm, copy->destination, copy->tag));
+    }
+  });
+  progress_.wait(what, [&] { return !first_left(); });
+}
+
 Ref<Request> SendBuffer::start_flush(ErrorTarget* owner) {
   auto request = make<Flush>(*this, owner);
   request->start();

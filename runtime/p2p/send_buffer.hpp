@@ -21,6 +21,8 @@ class SendBuffer final : public Object {
   void send(Comm& comm, const Outgoing& message);
   // Waits until the messages that are in the buffer now have left it.
   void flush();
+  // Waits only for the messages on communicators of one session.
+  void flush_session(const Object& session);
   Ref<Request> start_flush(ErrorTarget* owner);
 
  private:

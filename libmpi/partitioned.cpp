@@ -1,0 +1,82 @@
+// Partitioned communication.
+#include "runtime/p2p/partitioned.hpp"
+
+#include "libmpi/support/info_arguments.hpp"
+#include "libmpi/support/message_arguments.hpp"
+
+using namespace tagline;
+
+namespace {
+
+using MakeRequest = Ref<Request>(Comm&, const p2p::Partitions&, int, int);
+
+int prepare(const char* call, MakeRequest* make_request, const void* buf, int partitions,
+            MPI_Count count, MPI_Datatype datatype, int peer, int tag, MPI_Comm comm, MPI_Info info,
+            MPI_Request* request) {
+  return guarded(call, comm, [&](Comm& c) {
+    MPI_Request& result = arg::out(request, "request");
+    arg::hints(info);
+    if (partitions < 0) fail(ErrorClass::arg, "the number of partitions is negative: ", partitions);
+    std::int64_t elements = 0;
+    if (__builtin_mul_overflow(arg::count(count), partitions, &elements)) {
+      fail(ErrorClass::count, partitions, " partitions of ", count, " elements are too many");
+    }
+    // Neither side may use a wildcard (MPI 5.0, 4.2.1).
+    if (peer != MPI_PROC_NULL && !arg::is_peer(c, peer))
+      arg::refuse_rank(c, ErrorClass::rank, "rank", peer);
+    result = publish_persistent(make_request(c, {arg::buffer(buf, elements, datatype), partitions},
+                                             arg::destination(c, peer), arg::send_tag(tag)));
+  });
+}
+
+}  // namespace
+
+int PMPI_Psend_init(const void* buf, int partitions, MPI_Count count, MPI_Datatype datatype,
+                    int dest, int tag, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
+  return prepare("MPI_Psend_init", p2p::make_partitioned_send, buf, partitions, count, datatype,
+                 dest, tag, comm, info, request);
+}
+PROFILING_ALIAS(MPI_Psend_init);
+
+int PMPI_Precv_init(void* buf, int partitions, MPI_Count count, MPI_Datatype datatype, int source,
+                    int tag, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
+  return prepare("MPI_Precv_init", p2p::make_partitioned_receive, buf, partitions, count, datatype,
+                 source, tag, comm, info, request);
+}
+PROFILING_ALIAS(MPI_Precv_init);
+
+int PMPI_Pready(int partition, MPI_Request request) {
+  return guarded("MPI_Pready", [&](Call& call) {
+    p2p::mark_ready(arg::request(call, request), partition, partition);
+  });
+}
+PROFILING_ALIAS(MPI_Pready);
+
+int PMPI_Pready_range(int partition_low, int partition_high, MPI_Request request) {
+  return guarded("MPI_Pready_range", [&](Call& call) {
+    Request& send = arg::request(call, request);
+    if (partition_low > partition_high)
+      fail(ErrorClass::arg, "the range from ", partition_low, " to ", partition_high, " falls");
+    p2p::mark_ready(send, partition_low, partition_high);
+  });
+}
+PROFILING_ALIAS(MPI_Pready_range);
+
+int PMPI_Pready_list(int length, const int array_of_partitions[], MPI_Request request) {
+  return guarded("MPI_Pready_list", [&](Call& call) {
+    Request& send = arg::request(call, request);
+    for (const int partition : arg::array(array_of_partitions, length, "array_of_partitions")) {
+      p2p::mark_ready(send, partition, partition);
+    }
+  });
+}
+PROFILING_ALIAS(MPI_Pready_list);
+
+int PMPI_Parrived(MPI_Request request, int partition, int* flag) {
+  return guarded("MPI_Parrived", [&](Call& call) {
+    const bool is_there =
+        request == MPI_REQUEST_NULL || p2p::has_arrived(arg::request(call, request), partition);
+    arg::out(flag, "flag") = is_there ? 1 : 0;
+  });
+}
+PROFILING_ALIAS(MPI_Parrived);

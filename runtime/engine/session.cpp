@@ -1,0 +1,54 @@
+#include "runtime/engine/session.hpp"
+
+#include <algorithm>
+
+#include "runtime/base/error.hpp"
+#include "runtime/engine/engine.hpp"
+
+namespace tagline {
+
+// A session's thread level says nothing of the threads that use other sessions, so each one needs
+// the lock. That costs a lone thread next to nothing.
+Session::Session(ThreadLevel level)
+    : services_(Engine::open(Attendance::optional).services()), level_(level) {
+  engine_lock.add_need();
+}
+
+void Session::finalize() {
+  is_open_ = false;
+  for (const Ref<Request>& request : std::exchange(freed_requests_, {})) {
+    services_.progress.wait(*request, [&] { return !request->is_pending(); });
+  }
+  for (const Ref<p2p::SendBuffer>& buffer : std::exchange(used_buffers_, {})) {
+    buffer->flush_session(*this);
+  }
+  send_buffer = nullptr;
+  engine_lock.drop_need();
+  Engine::current().close_session();
+}
+
+Ref<const Group> Session::process_set(std::string_view name) {
+  const ProcessId self = services_.self;
+  if (name == process_sets[0]) return make<Group>(0, Engine::current().job().size, self, this);
+  if (name == process_sets[1]) return make<Group>(self, 1, self, this);
+  fail(ErrorClass::arg, "there is no process set '", name, "', only ", process_sets[0], " and ",
+       process_sets[1]);
+}
+
+void Session::adopt(Request& request) {
+  if (!is_open_) return;
+  if (freed_requests_.size() == freed_requests_.capacity()) {
+    std::erase_if(freed_requests_, [](const Ref<Request>& freed) { return !freed->is_pending(); });
+    freed_requests_.reserve(2 * freed_requests_.size());
+  }
+  freed_requests_.emplace_back(&request);
+}
+
+void Session::adopt(p2p::SendBuffer& buffer) {
+  const auto is_it = [&](const Ref<p2p::SendBuffer>& used) { return used.get() == &buffer; };
+  if (!is_open_ || std::any_of(used_buffers_.begin(), used_buffers_.end(), is_it)) return;
+  std::erase_if(used_buffers_, [](const Ref<p2p::SendBuffer>& used) { return !used->is_shared(); });
+  used_buffers_.emplace_back(&buffer);
+}
+
+}  // namespace tagline
