@@ -27,6 +27,12 @@ mpi_suites = {
     'ranks': [1, 3],
     'environment': {'TEST_THREADS': 'multiple'},
   },
+  'communicators': {
+    'sources': files('comm_test.cpp', 'objects_test.cpp', 'topology_test.cpp'),
+    'ranks': [1, 2, 5],
+    'abis': true,
+  },
+  'partitioned': {'sources': files('partitioned_test.cpp'), 'ranks': [1, 3]},
   'volume': {'sources': files('volume_test.cpp'), 'ranks': [2]},
   'threads': {
     'sources': files('threads_test.cpp'),
@@ -34,6 +40,9 @@ mpi_suites = {
     'environment': {'TEST_THREADS': 'multiple'},
   },
 }
+
+test('sessions', find_program('sessions.sh'),
+  suite: 'mpi', env: test_environment, depends: stage, timeout: 200)
 
 run_job = find_program('run_job')
 foreach abi : abis

@@ -116,3 +116,42 @@ MPI_TEST("a thread that had MPI to itself shares it safely when another comes") 
   visitor.join();
   REQUIRE(faults == 0);
 }
+
+MPI_TEST("threads make communicators at the same time") {
+  constexpr int threads = 4;
+  MPI_Comm parents[threads];
+  for (MPI_Comm& parent : parents) OK(MPI_Comm_dup(MPI_COMM_WORLD, &parent));
+  MPI_Group everyone = MPI_GROUP_NULL;
+  OK(MPI_Comm_group(MPI_COMM_WORLD, &everyone));
+  std::atomic<int> faults = 0;
+  in_threads(threads, [&](int thread) {
+    const std::string name = std::to_string(thread);
+    for (int round = 0; round < 10; ++round) {
+      MPI_Comm made[5];
+      MPI_Comm_dup(parents[thread], &made[0]);
+      MPI_Comm_split(parents[thread], 0, 0, &made[1]);
+      MPI_Comm_create_group(MPI_COMM_WORLD, everyone, thread, &made[2]);
+      MPI_Comm_create_group(parents[thread], everyone, 0, &made[3]);
+      MPI_Comm_create_from_group(everyone, name.c_str(), MPI_INFO_NULL, MPI_ERRORS_RETURN,
+                                 &made[4]);
+      for (MPI_Comm& comm : made) {
+        int heard = -1;
+        MPI_Sendrecv(&thread, 1, MPI_INT, next, 0, &heard, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG,
+                     comm, MPI_STATUS_IGNORE);
+        if (heard != thread || MPI_Comm_free(&comm) != MPI_SUCCESS) ++faults;
+      }
+    }
+  });
+  REQUIRE(faults == 0);
+}
+
+MPI_TEST("one thread completes the generalized request on which another sleeps") {
+  MPI_Request request = MPI_REQUEST_NULL;
+  OK(MPI_Grequest_start(nullptr, nullptr, nullptr, nullptr, &request));
+  const std::jthread completer([copy = request] {
+    usleep(30000);
+    MPI_Grequest_complete(copy);
+  });
+  OK(MPI_Wait(&request, MPI_STATUS_IGNORE));
+  REQUIRE(request == MPI_REQUEST_NULL);
+}

@@ -1,4 +1,5 @@
 // Very long messages and very many, between two ranks.
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -85,4 +86,28 @@ MPI_TEST("a message of 2 GiB has an exact large count and an undefined small one
     for (MPI_Count at = length - 1; at >= 0; at -= stride) REQUIRE(data[at] == mark(at));
   }
   munmap(data, length);
+}
+
+MPI_TEST("a million duplicates live at once, at under 1 KiB each") {
+  // Over TCP each would take system calls, and show nothing more.
+  const int count = std::getenv("TAGLINE_SHM") ? 20'000 : 1'000'000;
+  const auto allocated = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  std::vector<MPI_Comm> copies(count);
+  MPI_Request batch[100];
+  const std::size_t before = allocated();
+  int faults = 0;
+  for (int made = 0; made < count;) {
+    for (MPI_Request& request : batch)
+      faults += MPI_Comm_idup(MPI_COMM_WORLD, &copies[made++], &request);
+    faults += MPI_Waitall(100, batch, MPI_STATUSES_IGNORE);
+  }
+  REQUIRE(allocated() < before + std::size_t{1024} * count);
+  for (int i = 0; i < count; i += 9973) OK(MPI_Send(&i, 1, MPI_INT, next, 0, copies[i]));
+  for (int i = (count - 1) / 9973 * 9973; i >= 0; i -= 9973) {
+    int value = -1;
+    OK(MPI_Recv(&value, 1, MPI_INT, previous, 0, copies[i], MPI_STATUS_IGNORE));
+    REQUIRE(value == i);
+  }
+  for (MPI_Comm& copy : copies) faults += MPI_Comm_free(&copy);
+  REQUIRE(faults == 0);
 }
