@@ -80,7 +80,7 @@ Task alltoall_pairwise(Exchange& x, Blocks out, Blocks in) {
 }
 
 Task alltoall(Exchange& x, Blocks out, Blocks in) {
-  switch (in.are_equal() ? choose(x, Choice::alltoall, in[0].bytes()) : Length::long_one) {
+  switch (choose(x, Choice::alltoall, in[0].bytes())) {
     case Length::short_one: return alltoall_by_digits(x, std::move(out), std::move(in));
     case Length::long_one: return alltoall_pairwise(x, std::move(out), std::move(in));
     default: return rehearse_then_pairwise(x, std::move(out), std::move(in));

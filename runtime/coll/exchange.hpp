@@ -54,6 +54,9 @@ class Exchange final : public Awaited {
   Kind kind() const { return kind_; }
   Lifetime lifetime() const { return lifetime_; }
   int root() const { return root_; }
+
+  // The call that made it will return before its algorithm has ended.
+  void detach() { is_blocking_ = false; }
   bool is_blocking() const { return is_blocking_; }
 
   // These describe the Team while there is one.
@@ -102,7 +105,6 @@ class Exchange final : public Awaited {
 
   // The blocking form of an algorithm.
   void run(Task algorithm) {
-    is_blocking_ = true;
     comm_.progress().run(*this, std::move(algorithm));
     rethrow_failure();
   }
@@ -110,8 +112,8 @@ class Exchange final : public Awaited {
   // Names what the algorithm waits for while that is not a message.
   void wait_on(const Awaited* other) { other_ = other; }
   void describe(Needs& needs) const override;
-  // The wait for one rank of `comm`, which is the exchange's communicator or its local part.
-  Need need_of(const Comm& comm, int rank) const;
+  Need need_of(int peer) const { return need_of(comm(), rank_in_comm(peer)); }
+  int rank_in_comm(int peer) const { return view_.members ? view_.members[peer] : peer; }
 
  private:
   class Part;
@@ -123,7 +125,7 @@ class Exchange final : public Awaited {
   };
 
   int tag() const;
-  int rank_in_comm(int peer) const { return view_.members ? view_.members[peer] : peer; }
+  Need need_of(const Comm& comm, int rank) const;
   template <class Start>
   void post(int peer, Start start);
   void end_round();
@@ -135,7 +137,7 @@ class Exchange final : public Awaited {
   int root_;
   Kind kind_;
   Lifetime lifetime_;
-  bool is_blocking_ = false;
+  bool is_blocking_ = true;
   int unfinished_ = 0;
   std::int64_t received_length_ = 0;
   Part* parts_ = nullptr;

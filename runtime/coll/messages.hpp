@@ -11,6 +11,7 @@ Task broadcast(Exchange& x, Buffer data, int root);
 Task gather(Exchange& x, Buffer mine, Blocks all, int root);
 Task scatter(Exchange& x, Blocks all, Buffer mine, int root);
 Task allgather(Exchange& x, Buffer mine, Blocks all);
+// Of equal blocks.
 Task alltoall(Exchange& x, Blocks out, Blocks in);
 Task reduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer, int root);
 Task allreduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer);

@@ -3,7 +3,9 @@
 namespace tagline::coll {
 
 Operation::Operation(Comm& comm, Kind kind, Lifetime lifetime, int root, ErrorTarget* owner)
-    : Request(owner ? owner : &comm), comm_(&comm), exchange_(comm, kind, lifetime, root) {}
+    : Request(owner ? owner : &comm), comm_(&comm), exchange_(comm, kind, lifetime, root) {
+  exchange_.detach();
+}
 
 void Operation::begin() {
   failure_ = nullptr;

@@ -24,7 +24,8 @@ constexpr Row table[] = {
     {8, Length::long_one, 256, 0},               // alltoall
     {2, Length::short_one, 128 * kib, 8 * kib},  // reduce
     {1, Length::short_one, 64 * kib, 4 * kib},   // allreduce
-    {2, Length::short_one, 2 * kib, 0},          // shared_reduction
+    {2, Length::short_one, 16 * kib, 0},         // shared_reduce
+    {1, Length::short_one, 4 * kib, 0},          // shared_allreduce
     {1, Length::long_one, 256, 0},               // two_level_alltoall
 };
 

@@ -13,7 +13,8 @@ enum class Choice : std::uint8_t {
   alltoall,
   reduce,
   allreduce,  // And reduce-scatter.
-  shared_reduction,
+  shared_reduce,
+  shared_allreduce,
   two_level_alltoall,
 };
 

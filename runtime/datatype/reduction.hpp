@@ -52,6 +52,8 @@ class Reducer {
   // Throws ErrorClass::op if the operation does not apply to the type.
   Reducer(const Op& op, const Datatype& type);
 
+  const Op& op() const { return *op_; }
+
   // inout = in op inout. MPI_REPLACE keeps `in`, and MPI_NO_OP keeps `inout`.
   void operator()(const void* in, void* inout, std::int64_t count) const {
     combine(in, inout, inout, count);

@@ -1,0 +1,203 @@
+// The shared memory through which the ranks of a communicator on one host run collectives. Every
+// rank makes the same calls on it in the same order, one at a time.
+//
+// A rank announces each call in a ring of notices, where short data travels too. Longer data goes
+// step by step through a ring of slots, and each rank counts the steps that it has done. A rank may
+// leave a call at any point, and the others then no longer wait for it to read.
+#pragma once
+
+#include <atomic>
+
+#include "runtime/coll/exchange.hpp"
+#include "runtime/transport/shared_region.hpp"
+
+namespace tagline::coll {
+
+class Board final : public Object, private SleepObserver {
+ public:
+  class Call;
+
+  static constexpr std::int64_t notice_bytes = 480;
+  static constexpr std::int64_t slot_bytes = 64 << 10;
+  // With more, a rank's part of a slot would be too small to be worth a step.
+  static constexpr int most_ranks = 512;
+
+  // Leaves `board` null on all the exchange's ranks unless all of them could map the memory.
+  static Task open(Exchange& x, Ref<Board>& board);
+
+  explicit Board(Exchange& x);
+  ~Board() override;
+
+ private:
+  // Calls in the high half, and steps of that call in the low half. It wraps.
+  using Position = std::uint64_t;
+  // Processors fetch cache lines in pairs.
+  struct alignas(128) Counter {
+    std::atomic<Position> value;
+  };
+  struct Heading {
+    std::int64_t length;  // Negative if the rank has failed already.
+    std::int32_t unit;    // Of data that is cut between elements, their size.
+    std::int32_t root;
+    std::uint32_t turn;
+    Kind kind;
+  };
+  struct alignas(128) Notice {
+    std::atomic<Position> call;
+    Heading heading;
+    alignas(32) std::byte data[notice_bytes];
+  };
+
+  static constexpr int notices = 16;
+  static constexpr int slots = 4;  // Consecutive calls take turns with two such rings.
+  enum Stage : std::uint8_t { written, combined, read, announced };
+
+  struct Desk {
+    Counter done[announced];
+    Counter is_asleep;
+    Notice ring[notices];
+  };
+  // Two ranks meet sooner in one cache line that both write than in a line each. So for the
+  // shortest calls they also put a copy of the notice here.
+  struct Memo {
+    std::atomic<std::uint64_t> stamp;
+    std::byte data[8];
+  };
+  struct Lobby {
+    Counter sleepers;
+    alignas(128) Memo memos[2][2];
+  };
+
+  std::size_t front_bytes() const;
+  void attach(Ref<Object> region, std::byte* memory);
+  std::string allocate();
+  void map(std::string_view key);
+
+  void publish(std::atomic<Position>& where, Position value) {
+    where.store(value);
+    if (lobby_->sleepers.value.load() != 0) wake_sleepers();
+  }
+  void wake_sleepers() noexcept;
+  void before_sleep() override;
+  void after_sleep() override;
+
+  Services& services_;
+  int rank_;
+  int size_;
+  Lobby* lobby_ = nullptr;
+  Desk* desks_ = nullptr;
+  std::byte* slots_ = nullptr;
+  std::uint32_t calls_ = 0;
+  Position all_have_read_ = Position{1} << 32;  // As far as this rank knows.
+  unsigned memos_written_ = 0;
+  bool is_in_call_ = false;
+  bool is_asleep_ = false;
+  std::vector<ProcessId> processes_;
+  Ref<Object> region_;
+};
+
+// One collective call on a board.
+class Board::Call final : private Awaited {
+ public:
+  // Whom a rank reads from, if not from one rank.
+  static constexpr int everyone = -1;
+  static constexpr int nobody = -2;
+
+  // `bytes` is the most that a rank writes in the whole call.
+  Call(Exchange& x, Board& board, std::int64_t bytes)
+      : x_(x), board_(board), number_(++board.calls_), is_short_(bytes <= notice_bytes) {
+    board.is_in_call_ = true;
+    x.wait_on(this);
+  }
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call() {
+    if (number_ % calls_between_sweeps == 0) [[unlikely]] {
+      sweep();
+    }
+    board_.publish(desk().done[read].value, at(0, 1));
+    board_.is_in_call_ = false;
+    x_.wait_on(nullptr);
+  }
+
+  // Where a rank's data of a step lies.
+  std::byte* area(int rank, std::int64_t step) const {
+    if (is_short_) return memo_ && rank != board_.rank_ ? memo_->data : notice_of(rank).data;
+    const std::int64_t slot = std::int64_t{number_ % 2} * slots + step % slots;
+    return board_.slots_ + (slot * board_.size_ + rank) * slot_bytes;
+  }
+  // Changes with each use of a slot, as long as calls of that many steps follow each other.
+  bool is_odd_use(std::int64_t step, std::int64_t steps) const {
+    const std::int64_t uses_per_call = (steps - 1 - step % slots) / slots + 1;
+    return !is_short_ && (number_ / 2 * uses_per_call + step / slots) % 2 != 0;
+  }
+
+  // The first step is written before the call is announced. Among two ranks that both read,
+  // `is_mutual` allows a short cut.
+  void announce(std::int64_t length, std::int32_t unit, bool is_mutual);
+  // Once announcements have come. It notes a failure if they differ from this rank's.
+  bool agrees_with(int source);
+  void has_written(std::int64_t step) { count(written, step); }
+  void has_combined(std::int64_t step) { count(combined, step); }
+  void has_read(std::int64_t step) { count(read, step); }
+
+  // Each of these names what `co_await call.met()` then waits for.
+  void need_notice() { need_readers(at(0, 1 - notices)); }
+  void need_area(std::int64_t step) {
+    if (is_short_) return need_notice();
+    need_readers(step < slots ? at(0, -1) : at(step - slots + 1));
+  }
+  void need_announced(int source) { need(announced, at(0), memo_ ? nobody : source); }
+  void need_written(int source, std::int64_t step) {
+    need(written, at(step + 1), step == 0 ? nobody : source);
+  }
+  void need_combined(std::int64_t step) { need(combined, at(step + 1), everyone); }
+  auto met() {
+    return board_.services_.progress.until([this] { return first_ == end_ || is_over(); });
+  }
+
+ private:
+  static constexpr std::uint32_t calls_between_sweeps = 256;
+
+  static bool reaches(Position position, Position target) {
+    return static_cast<std::int64_t>(position - target) >= 0;
+  }
+  Position at(std::int64_t steps, int calls_later = 0) const {
+    return Position{number_ + calls_later} << 32 | static_cast<Position>(steps);
+  }
+  Desk& desk() const { return board_.desks_[board_.rank_]; }
+  Notice& notice_of(int rank) const { return board_.desks_[rank].ring[number_ % notices]; }
+  void count(Stage stage, std::int64_t step) {
+    board_.publish(desk().done[stage].value, at(step + 1));
+  }
+
+  bool may_spin() const { return x_.is_blocking() && !board_.services_.progress.is_crowded(); }
+  void sweep();
+  void swap_memos(std::int64_t length);
+  void need_readers(Position target) {
+    if (!reaches(board_.all_have_read_, target)) begin_wait(read, target, everyone);
+  }
+  void need(Stage stage, Position target, int source) {
+    if (source != nobody) begin_wait(stage, target, source);
+  }
+  void begin_wait(Stage stage, Position target, int source);
+  Position position_of(int rank) const;
+  bool is_over();
+  void note_difference(int rank, const Heading& theirs);
+  void describe(Needs& needs) const override;
+
+  Exchange& x_;
+  Board& board_;
+  std::uint32_t number_;
+  bool is_short_;
+  Heading heading_{};
+  Memo* memo_ = nullptr;  // The other rank's, if it has come.
+  // The wait: for the ranks from first_ to end_ to reach a position in a stage.
+  Stage stage_ = announced;
+  int first_ = 0;
+  int end_ = 0;
+  Position target_ = 0;
+  Position least_ = 0;
+};
+
+}  // namespace tagline::coll

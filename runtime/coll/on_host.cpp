@@ -1,0 +1,119 @@
+// The collectives that only move data. It crosses the board packed, so the ranks' types may differ.
+#include "runtime/coll/on_host.hpp"
+
+#include <algorithm>
+
+#include "runtime/coll/messages.hpp"
+#include "runtime/coll/pipeline.hpp"
+
+namespace tagline::coll::on_host {
+namespace {
+
+using Call = Board::Call;
+
+struct Barrier : Plan {
+  void write(const Call& /*call*/, std::int64_t /*step*/) const {}
+  void read(const Call& /*call*/, std::int64_t /*step*/) const {}
+};
+
+// Cuts blocks of one length into steps.
+struct Copying : Plan {
+  Copying(std::int64_t block, std::int64_t each_step) : stride(each_step) {
+    length = bytes = block;
+    steps = steps_for(block, stride);
+  }
+  void put(const Buffer& from, std::int64_t step, std::byte* area) const {
+    pack(from, step * stride, area, std::min(stride, length - step * stride));
+  }
+  void get(const Buffer& to, std::int64_t step, const std::byte* area) const {
+    unpack(to, step * stride, area, std::min(stride, length - step * stride));
+  }
+
+  std::int64_t stride;
+};
+
+struct Broadcast : Copying {
+  Broadcast(const Exchange& x, Buffer buffer, int from)
+      : Copying(buffer.bytes(), Board::slot_bytes), data(buffer), root(from) {
+    writes = x.rank() == root;
+    source = writes ? Call::nobody : root;
+    is_mutual = false;
+  }
+  void write(const Call& call, std::int64_t step) const { put(data, step, call.area(root, step)); }
+  void read(const Call& call, std::int64_t step) const { get(data, step, call.area(root, step)); }
+
+  Buffer data;
+  int root;
+};
+
+// What allgather and alltoall share: a block comes from every rank.
+struct Receiving : Copying {
+  Receiving(Exchange& exchange, Buffer kept, Blocks blocks, std::int64_t each_step)
+      : Copying(kept.bytes(), each_step), x(exchange), own(kept), in(std::move(blocks)) {
+    if (length != in[0].bytes()) x.note_disagreement(length, in[0].bytes());
+  }
+  void meanwhile() const { x.keep(own, in[x.rank()]); }
+
+  Exchange& x;
+  Buffer own;
+  Blocks in;
+};
+
+struct Allgather : Receiving {
+  using Receiving::Receiving;
+  void write(const Call& call, std::int64_t step) const {
+    put(own, step, call.area(x.rank(), step));
+  }
+  void read(const Call& call, std::int64_t step) const {
+    for (int i = 1; i < x.size(); ++i) get(in[x.ahead(i)], step, call.area(x.ahead(i), step));
+  }
+};
+
+struct Alltoall : Receiving {
+  Alltoall(Exchange& exchange, const Blocks& leaving, const Blocks& arriving)
+      : Receiving(exchange, leaving[exchange.rank()], arriving, piece_bytes(exchange.size())),
+        out(leaving) {
+    bytes = length * x.size();
+  }
+  // Two ranks trade their pieces with each use, so that each writes to the cache lines that it read
+  // last, which its core still holds.
+  std::byte* piece(const Call& call, std::int64_t step, int from, int to) const {
+    if (call.is_odd_use(step, steps)) std::swap(from, to);
+    return call.area(from, step) + to * std::min(stride, length);
+  }
+  void write(const Call& call, std::int64_t step) const {
+    for (int i = 1; i < x.size(); ++i) {
+      put(out[x.ahead(i)], step, piece(call, step, x.rank(), x.ahead(i)));
+    }
+  }
+  void read(const Call& call, std::int64_t step) const {
+    for (int i = 1; i < x.size(); ++i) {
+      get(in[x.behind(i)], step, piece(call, step, x.behind(i), x.rank()));
+    }
+  }
+
+  Blocks out;
+};
+
+}  // namespace
+
+Task barrier(Exchange& x, Board* board) {
+  return board ? follow(x, *board, Barrier()) : messages::barrier(x);
+}
+
+Task broadcast(Exchange& x, Board* board, Buffer data, int root) {
+  if (!board) return messages::broadcast(x, data, root);
+  return follow(x, *board, Broadcast(x, data, root));
+}
+
+Task allgather(Exchange& x, Board* board, Buffer mine, const Blocks& all) {
+  if (!board || !all.are_equal()) return messages::allgather(x, mine, all);
+  return follow(x, *board, Allgather(x, mine, all, Board::slot_bytes));
+}
+
+Task alltoall(Exchange& x, Board* board, const Blocks& out, const Blocks& in) {
+  if (!board) return messages::alltoall(x, out, in);
+  return follow(x, *board, Alltoall(x, out, in));
+}
+
+}  // namespace tagline::coll::on_host

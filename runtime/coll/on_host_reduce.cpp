@@ -1,0 +1,151 @@
+// Reductions on a board.
+#include <algorithm>
+
+#include "runtime/coll/bracket.hpp"
+#include "runtime/coll/messages.hpp"
+#include "runtime/coll/on_host.hpp"
+#include "runtime/coll/pipeline.hpp"
+#include "runtime/coll/scratch.hpp"
+#include "runtime/coll/selection.hpp"
+
+namespace tagline::coll::on_host {
+namespace {
+
+using Call = Board::Call;
+
+struct Operands {
+  Exchange& x;
+  Buffer mine;
+  Buffer result;
+  Reducer reducer;
+  int root;
+
+  bool wants_result() const { return root == no_root || root == x.rank(); }
+  // Whether the operation can work on the board itself.
+  bool is_laid_out_packed() const {
+    return mine.type->is_dense() && mine.type->true_lower_bound() == 0;
+  }
+
+  // Combines `own` with the other ranks' packed operands, which packed_of(rank) finds.
+  template <class PackedOf>
+  void combine(const Buffer& own, PackedOf packed_of, const Buffer& into) const {
+    if (is_laid_out_packed()) {
+      const auto operand = [&](int rank) -> const void* {
+        return rank == x.rank() ? own.base : packed_of(rank);
+      };
+      return combine_ranks(x.size(), operand, into, reducer);
+    }
+    const Scratch room(own.count * x.size(), *own.type);
+    const auto operand = [&](int rank) -> const void* {
+      return rank == x.rank() ? own.base : room.slice(rank * own.count, own.count).base;
+    };
+    for (int i = 1; i < x.size(); ++i) {
+      const int rank = x.ahead(i);
+      unpack(room.slice(rank * own.count, own.count), 0, packed_of(rank), own.bytes());
+    }
+    combine_ranks(x.size(), operand, into, reducer);
+  }
+};
+
+// Whoever wants the result combines all the vectors itself. The ranks meet only once.
+struct WholeVectors : Plan, Operands {
+  explicit WholeVectors(const Operands& operands) : Operands(operands), stride(mine.count) {
+    length = bytes = mine.bytes();
+    steps = length > 0 ? 1 : 0;
+    if (length > Board::slot_bytes) {
+      unit = static_cast<std::int32_t>(mine.type->size());
+      stride = Board::slot_bytes / unit;
+      steps = steps_for(mine.count, stride);
+    }
+    writes = root != x.rank();
+    source = wants_result() ? Call::everyone : Call::nobody;
+    is_mutual = root == no_root;
+  }
+  Buffer part(const Buffer& vector, std::int64_t step) const {
+    return vector.slice(step * stride, std::min(stride, mine.count - step * stride));
+  }
+  void write(const Call& call, std::int64_t step) const {
+    const Buffer own = part(mine, step);
+    pack(own, 0, call.area(x.rank(), step), own.bytes());
+  }
+  void read(const Call& call, std::int64_t step) const {
+    combine(part(mine, step), [&](int rank) { return call.area(rank, step); }, part(result, step));
+  }
+
+  std::int64_t stride;
+};
+
+// Each rank combines one share of each step, and the others collect it: reduce-scatter and
+// allgather. The share's result overwrites one of its operands, whose cache lines have just come
+// to this core, and so returns to the core that will write there next.
+struct Shares : Plan, Operands {
+  explicit Shares(const Operands& operands)
+      : Operands(operands), piece_stride(piece_bytes(x.size())) {
+    length = mine.bytes();
+    bytes = Board::slot_bytes;
+    unit = static_cast<std::int32_t>(mine.type->size());
+    stride = piece_stride / unit * x.size();
+    steps = steps_for(mine.count, stride);
+  }
+  Buffer share(const Buffer& vector, std::int64_t step, int owner) const {
+    const std::int64_t count = std::min(stride, mine.count - step * stride);
+    const std::int64_t first = count * owner / x.size();
+    return vector.slice(step * stride + first, count * (owner + 1) / x.size() - first);
+  }
+  std::byte* piece(const Call& call, std::int64_t step, int from, int owner) const {
+    return call.area(from, step) + owner * piece_stride;
+  }
+  std::byte* result_of(const Call& call, std::int64_t step, int owner) const {
+    return piece(call, step, (owner + 1) % x.size(), owner);
+  }
+  void fetch(const Call& call, std::int64_t step, int owner) const {
+    if (!wants_result()) return;
+    const Buffer room = share(result, step, owner);
+    unpack(room, 0, result_of(call, step, owner), room.bytes());
+  }
+
+  void write(const Call& call, std::int64_t step) const {
+    for (int i = 1; i < x.size(); ++i) {
+      const Buffer theirs = share(mine, step, x.ahead(i));
+      pack(theirs, 0, piece(call, step, x.rank(), x.ahead(i)), theirs.bytes());
+    }
+  }
+  void read(const Call& call, std::int64_t step) const {
+    const Buffer own = share(mine, step, x.rank());
+    const auto packed_of = [&](int rank) { return piece(call, step, rank, x.rank()); };
+    std::byte* landing = result_of(call, step, x.rank());
+    if (is_laid_out_packed()) {
+      combine(own, packed_of, {landing, own.count, own.type});
+    } else {
+      const Scratch sum(own.count, *own.type);
+      combine(own, packed_of, sum.buffer());
+      pack(sum.buffer(), 0, landing, own.bytes());
+    }
+    fetch(call, step, x.rank());
+  }
+  void collect(const Call& call, std::int64_t step) const {
+    for (int i = 1; i < x.size(); ++i) fetch(call, step, x.ahead(i));
+  }
+
+  std::int64_t piece_stride;
+  std::int64_t stride = 0;
+};
+
+}  // namespace
+
+Task reduce(Exchange& x, Board* board, Buffer mine, Buffer result, const Reducer& reducer,
+            int root) {
+  const std::int64_t element = mine.type->size();
+  if (!board || element > Board::slot_bytes) {
+    if (root == no_root) return messages::allreduce(x, mine, result, reducer);
+    return messages::reduce(x, mine, result, reducer, root);
+  }
+  const Operands operands{x, mine, result, reducer, root};
+  const Choice choice = root == no_root ? Choice::shared_allreduce : Choice::shared_reduce;
+  if (is_long(x, choice, mine.bytes()) && element > 0 && element <= piece_bytes(x.size())) {
+    return follow(x, *board, Shares(operands));
+  }
+  return follow(x, *board, WholeVectors(operands));
+}
+
+}  // namespace tagline::coll::on_host

@@ -1,0 +1,54 @@
+#include "runtime/coll/site.hpp"
+
+#include "runtime/base/settings.hpp"
+#include "runtime/coll/two_levels.hpp"
+
+namespace tagline::coll {
+
+Site* Site::make_if_used(const Exchange& x) {
+  Comm& comm = x.comm();
+  const std::int64_t warm_up = comm.services().settings.number(Setting::coll_warm_up);
+  if (x.lifetime() == Lifetime::once && x.turn() < warm_up) return nullptr;
+  const auto site = make<Site>(comm);
+  comm.collective_state = site;
+  return site.get();
+}
+
+Site::Site(const Comm& comm)
+    : hosts_(Hosts::of(comm)), warm_up_(comm.services().settings.number(Setting::coll_warm_up)) {}
+
+// Each host decides for itself, since only its own ranks meet on its board.
+Task Site::settle(Exchange& x) {
+  const auto can_share = [&] { return x.size() > 1 && x.size() <= Board::most_ranks; };
+  if (hosts_) {
+    const Levels levels = levels_of(x, *hosts_, nullptr);
+    const auto team = levels.here(x);
+    if (can_share()) co_await Board::open(x, board_);
+  } else if (can_share()) {
+    co_await Board::open(x, board_);
+  }
+  is_settled_ = true;
+}
+
+Site::Ticket::Ticket(Site& site, Exchange& x) : site_(site), x_(x), number_(site.tickets_++) {}
+
+Site::Ticket::~Ticket() {
+  ++site_.served_;
+  site_.current_ = nullptr;
+}
+
+Task Site::Ticket::await_turn() {
+  x_.wait_on(this);
+  const auto has_come = [this] { return site_.served_ == number_; };
+  co_await x_.comm().progress().until(has_come);
+  x_.wait_on(nullptr);
+  site_.current_ = &x_;
+  if (!site_.is_settled_) co_await site_.settle(x_);
+}
+
+// It waits for whatever the call at the head of the queue waits for.
+void Site::Ticket::describe(Needs& needs) const {
+  if (site_.current_) site_.current_->describe(needs);
+}
+
+}  // namespace tagline::coll

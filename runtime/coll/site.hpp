@@ -1,0 +1,75 @@
+// What a communicator keeps for its collectives once it has shown that it is used: its hosts, and
+// the board of this one. It also decides, alike on all ranks, whether a call may use the board.
+#pragma once
+
+#include "runtime/coll/board.hpp"
+#include "runtime/coll/hosts.hpp"
+
+namespace tagline::coll {
+
+class Site final : public Object {
+ public:
+  // Null while the communicator is new.
+  static Site* of(const Exchange& x) {
+    Object* kept = x.comm().collective_state.get();
+    return kept ? static_cast<Site*>(kept) : make_if_used(x);
+  }
+  explicit Site(const Comm& comm);
+
+  // Null for one host.
+  const Hosts* hosts() const { return hosts_.get(); }
+
+  // The ranks must come to the board in one order. They need not start persistent calls in one
+  // order, and a nonblocking call reaches any later collective within it at no fixed time.
+  bool admits(const Exchange& x, Kind kind) const {
+    return x.turn() >= warm_up_ &&
+           (x.is_blocking() || (x.lifetime() == Lifetime::once && x.kind() == kind));
+  }
+
+  // Runs algorithm(board) after the calls that came before. The board is null if there is none.
+  template <class Algorithm>
+  Task in_order(Exchange& x, Algorithm algorithm) {
+    const bool is_free = x.is_blocking() && served_ == tickets_;
+    if (is_settled_ && (is_free || !board_)) return algorithm(board_.get());
+    return queue(x, std::move(algorithm));
+  }
+
+ private:
+  // A call's place in the queue.
+  class Ticket final : private Awaited {
+   public:
+    Ticket(Site& site, Exchange& x);
+    Ticket(const Ticket&) = delete;
+    Ticket& operator=(const Ticket&) = delete;
+    ~Ticket();
+
+    Task await_turn();
+
+   private:
+    void describe(Needs& needs) const override;
+
+    Site& site_;
+    Exchange& x_;
+    std::uint32_t number_;
+  };
+
+  static Site* make_if_used(const Exchange& x);
+  Task settle(Exchange& x);
+
+  template <class Algorithm>
+  Task queue(Exchange& x, Algorithm algorithm) {
+    Ticket ticket(*this, x);
+    co_await ticket.await_turn();
+    co_await algorithm(board_.get());
+  }
+
+  Ref<const Hosts> hosts_;
+  Ref<Board> board_;
+  std::int64_t warm_up_;
+  bool is_settled_ = false;  // Whether there will be a board.
+  std::uint32_t tickets_ = 0;
+  std::uint32_t served_ = 0;
+  const Exchange* current_ = nullptr;
+};
+
+}  // namespace tagline::coll
