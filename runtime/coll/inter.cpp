@@ -18,7 +18,7 @@ Task reduce_and_send(Exchange& x, Buffer mine, Reducer reducer, int peer, const 
   const Scratch sum(x.rank() == 0 ? mine.count : 0, *mine.type);
   {
     const Exchange::Team local(x);
-    co_await messages::reduce(x, mine, sum.buffer(), reducer, 0);
+    co_await coll::reduce(x, mine, sum.buffer(), reducer, 0);
   }
   if (x.rank() != 0) co_return;
   x.relay(sum.buffer(), peer);

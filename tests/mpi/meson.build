@@ -1,6 +1,11 @@
 # Catch2 programs that run under mpiexec: each on every count of ranks that it lists, over shared
 # memory and over TCP. 'abis' also builds it for the other ABIs; 'environment' adds variables.
 mpi_suites = {
+  'collectives': {
+    'sources': files('collective_behaviour_test.cpp', 'collective_model_test.cpp'),
+    'ranks': [3],
+    'abis': true,
+  },
   'point_to_point': {
     'sources': files('completion_test.cpp', 'probe_test.cpp', 'send_receive_test.cpp'),
     'ranks': [1, 2, 5],
@@ -45,6 +50,7 @@ test('sessions', find_program('sessions.sh'),
   suite: 'mpi', env: test_environment, depends: stage, timeout: 200)
 
 run_job = find_program('run_job')
+standard_programs = {}
 foreach abi : abis
   library = get_variable(abi + '_library')
   mpi_header = declare_dependency(
@@ -60,6 +66,7 @@ foreach abi : abis
       link_with: [mpi_main, library],
       override_options: test_options,
     )
+    standard_programs += abi == 'standard' ? {name: program} : {}
     foreach ranks : abi == 'standard' ? suite['ranks'] : [2]
       foreach transport : abi == 'standard' ? ['shm', 'tcp'] : ['shm']
         test('@0@ @1@ @2@'.format(program.name(), ranks, transport), run_job,
@@ -73,4 +80,39 @@ foreach abi : abis
       endforeach
     endforeach
   endforeach
+endforeach
+
+# Each algorithm of the collectives on each number of ranks. On shared memory, the persistent forms
+# and the intercommunicators still use messages.
+at_once = {'TAGLINE_COLL_WARM_UP': '0'}
+collective_routes = {
+  'as chosen': ['shm', {}],
+  'short': ['shm', at_once + {'TAGLINE_COLL_ALGORITHM': 'short'}],
+  'long': ['shm', at_once + {'TAGLINE_COLL_ALGORITHM': 'long'}],
+  'on hosts of three': ['shm', {'TAGLINE_COLL_HOST_SIZE': '3'}],
+  'short over tcp': ['tcp', {'TAGLINE_COLL_ALGORITHM': 'short'}],
+  'long over tcp': ['tcp', {'TAGLINE_COLL_ALGORITHM': 'long'}],
+}
+collective_runs = [
+  ['without regions', 'shm', '9', {'TAGLINE_COLL_REGIONS': '0'}, []],
+  ['with private memory', 'shm', '4', {'UCX_ALLOC_PRIO': 'heap'}, []],
+  ['long on hosts of two', 'shm', '5', {'TAGLINE_COLL_HOST_SIZE': '2', 'TAGLINE_COLL_ALGORITHM': 'long'}, []],
+  ['always asleep', 'shm', '2', {'TAGLINE_SPIN_MICROSECONDS': '0', 'TAGLINE_CROWDED': 'on'}, []],
+  ['mismatched', 'shm', '2', {}, ['[shared]']],
+  ['mismatched', 'shm', '5', {}, ['[shared]']],
+]
+foreach name, route : collective_routes
+  foreach ranks : ['1', '2', '3', '4', '5', '6', '7', '8', '9', '17']
+    collective_runs += [[name, route[0], ranks, route[1], []]]
+  endforeach
+endforeach
+foreach run : collective_runs
+  test('collectives @0@ @1@'.format(run[2], run[0]), run_job,
+    args: [run[1], run[2], standard_programs['collectives'], run[4]],
+    env: test_environment + run[3],
+    depends: stage,
+    suite: 'collectives',
+    timeout: 200,
+    is_parallel: false,
+  )
 endforeach
