@@ -65,7 +65,7 @@ int run(const Words& arguments) {
 int main(int count, char** arguments) {
   using namespace tagline::launcher;
   try {
-    return run(Words(arguments + 1, arguments + count));
+    return run({arguments + 1, arguments + count});
   } catch (const std::exception& error) {
     std::fprintf(stderr, "mpiexec: %s\n", error.what());
     const auto* failure = dynamic_cast<const Failure*>(&error);

@@ -99,6 +99,7 @@ void LocalHost::start(const HostPlan& plan) {
 
 void LocalHost::start_all(const HostPlan& plan) {
   const CpuList allowed = allowed_cpus();
+  if (allowed.empty()) throw Failure(status::failed, "cannot learn the allowed CPUs");
   const int usable = std::min(static_cast<int>(allowed.size()), cpu_quota());
   const int count = static_cast<int>(plan.processes.size());
   const std::vector<SpawnRequest> programs = prepare_programs(plan, usable);

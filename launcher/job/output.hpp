@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "launcher/host/host.hpp"
-#include "launcher/job/sink.hpp"
+#include "launcher/system/sink.hpp"
 
 namespace tagline::launcher {
 

@@ -3,6 +3,7 @@ runtime_sources += files(
   'error.cpp',
   'info.cpp',
   'log.cpp',
+  'machine.cpp',
   'pool.cpp',
   'settings.cpp',
   'text.cpp',

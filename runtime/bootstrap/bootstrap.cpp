@@ -1,6 +1,11 @@
 #include "runtime/bootstrap/bootstrap.hpp"
 
+#include "runtime/base/log.hpp"
+#include "runtime/base/machine.hpp"
+#include "runtime/base/settings.hpp"
 #include "runtime/bootstrap/pmi_client.hpp"
+#include "runtime/bootstrap/pmix_client.hpp"
+#include "runtime/bootstrap/variables.hpp"
 
 namespace tagline {
 namespace {
@@ -9,6 +14,7 @@ class Singleton final : public Bootstrap {
  public:
   void publish_address(std::string_view address) override { address_ = address; }
   std::string address_of(int /*rank*/) override { return address_; }
+  std::string host_name_of(int /*rank*/) override { return own_host_name(); }
   void begin_fence() override {}
   bool fence_has_ended() override { return true; }
   int descriptor() const override { return -1; }
@@ -20,11 +26,74 @@ class Singleton final : public Bootstrap {
   std::string address_;
 };
 
+// A rank's child inherits the launcher's variables, and must not take them for its own. So a rank
+// records them here. If the child runs a launcher, that one's ranks differ from the record.
+constexpr const char* taken_place = "TAGLINE_JOB_TAKEN";
+
+std::string offered_place() {
+  std::string place;
+  for (const char* variable : {"PMI_RANK", "PMI_SIZE", "PMI_PORT", "PMI_ID", "PMIX_NAMESPACE",
+                               "PMIX_RANK", "SLURM_JOB_ID", "SLURM_STEP_ID", "SLURM_PROCID"}) {
+    place += text(launcher_text(variable), ",");
+  }
+  return place;
+}
+
+std::int64_t count_in(const char* variable) {
+  return parse_integer(launcher_text(variable)).value_or(0);
+}
+
+// To go on would give as many jobs of one rank, each doing all the work.
+void refuse_unknown_launcher() {
+  const auto refuse_if = [](const char* size_variable, const auto&... reason) {
+    if (count_in(size_variable) < 2) return;
+    fail(ErrorClass::other, "this process is one of ", count_in(size_variable), " (", size_variable,
+         "), but ", reason..., ". To run each as a job of its own, set TAGLINE_LAUNCHER=none");
+  };
+  if (std::getenv("PMI_FD")) {
+    refuse_if("PMI_SIZE", "the launcher's socket (PMI_FD=", launcher_text("PMI_FD"),
+              ") is closed; a wrapper that starts a rank must leave it open");
+  }
+  refuse_if("SLURM_STEP_NUM_TASKS", "srun gave it no way to find the others; use srun --mpi=pmi2",
+            speaks_pmix() ? " or --mpi=pmix" : "");
+  for (const char* variable : {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "FLUX_JOB_SIZE"}) {
+    refuse_if(variable, "its launcher offers no interface that Tagline speaks; use Tagline's ",
+              "mpiexec, or have the launcher offer PMI-1", speaks_pmix() ? " or PMIx" : "");
+  }
+}
+
+// Under mpiexec, whoever lacks the socket is a rank's child. It is told so, in case that is news.
+Ref<Bootstrap> below_mpiexec() {
+  if (std::getenv("PMI_FD") && count_in("PMI_SIZE") > 1) {
+    log_line(text("running as a job of one rank, because the launcher's socket (PMI_FD=",
+                  launcher_text("PMI_FD"),
+                  ") is closed; a wrapper that starts a rank must leave it open"));
+  }
+  return make<Singleton>();
+}
+
+Ref<Bootstrap> find_launcher(const Settings& settings) {
+  if (settings.text(Setting::launcher) == "none") return make<Singleton>();
+  if (auto client = PmiClient::from_socket()) return client;
+  if (launcher_text(taken_place) == offered_place()) return make<Singleton>();
+  if (auto client = PmiClient::from_port()) return client;
+  if (std::getenv("PMIX_NAMESPACE") && std::getenv("PMIX_RANK")) return join_pmix();
+  if (std::getenv("TAGLINE_JOB_SOCKET") && !std::getenv(taken_place)) return below_mpiexec();
+  refuse_unknown_launcher();
+  return make<Singleton>();
+}
+
 }  // namespace
 
-Ref<Bootstrap> Bootstrap::join() {
-  if (auto client = PmiClient::from_environment()) return client;
-  return make<Singleton>();
+Ref<Bootstrap> Bootstrap::join(const Settings& settings) {
+  Ref<Bootstrap> bootstrap = find_launcher(settings);
+  if (bootstrap->descriptor() >= 0) setenv(taken_place, offered_place().c_str(), 1);
+  return bootstrap;
+}
+
+void Bootstrap::fail_for_lack_of_address(int rank) {
+  fail(ErrorClass::other, "the launcher has no address for rank ", rank,
+       "; all ranks of a job must use Tagline");
 }
 
 }  // namespace tagline

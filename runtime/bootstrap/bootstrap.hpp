@@ -9,6 +9,8 @@
 
 namespace tagline {
 
+class Settings;
+
 struct Job {
   int rank = 0;
   int size = 1;
@@ -21,13 +23,15 @@ struct Job {
 class Bootstrap : public Object {
  public:
   // Joins whichever launcher started this process. With none, the process is a job of its own.
-  static Ref<Bootstrap> join();
+  static Ref<Bootstrap> join(const Settings& settings);
 
   const Job& job() const { return job_; }
 
   // Peers can look an address up once a fence that followed its publication has ended.
   virtual void publish_address(std::string_view address) = 0;
   virtual std::string address_of(int rank) = 0;
+  // For messages. Empty if the launcher does not know.
+  virtual std::string host_name_of(int rank) = 0;
 
   // A barrier over the job that does not block: descriptor() turns readable when there is news.
   virtual void begin_fence() = 0;
@@ -46,6 +50,8 @@ class Bootstrap : public Object {
   virtual void abort(int status) noexcept = 0;
 
  protected:
+  [[noreturn]] static void fail_for_lack_of_address(int rank);
+
   Job job_;
 };
 

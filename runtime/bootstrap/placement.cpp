@@ -2,19 +2,68 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <string>
+#include <map>
 #include <utility>
 
+#include "runtime/base/text.hpp"
+
 namespace tagline {
+namespace {
+
+std::vector<int> numbered_in_order(const std::vector<int>& hosts) {
+  std::map<int, int> numbers;
+  std::vector<int> numbered;
+  numbered.reserve(hosts.size());
+  for (const int host : hosts) {
+    numbered.push_back(numbers.try_emplace(host, static_cast<int>(numbers.size())).first->second);
+  }
+  return numbered;
+}
+
+// The length of the shortest beginning that gives the whole when repeated. border[i] is the length
+// of the longest beginning that also ends at i, as in the search of Knuth, Morris and Pratt.
+std::size_t period_of(const std::vector<int>& hosts) {
+  std::vector<std::size_t> border(hosts.size());
+  for (std::size_t i = 1, length = 0; i < hosts.size(); ++i) {
+    while (length > 0 && hosts[i] != hosts[length]) length = border[length - 1];
+    if (hosts[i] == hosts[length]) ++length;
+    border[i] = length;
+  }
+  return hosts.size() - border.back();
+}
+
+}  // namespace
 
 Placement::Placement(std::vector<Block> blocks, int size)
     : blocks_(std::move(blocks)), size_(size) {
-  for (const Block& block : blocks_) period_ += static_cast<long>(block.hosts) * block.ranks_each;
+  for (Block& block : blocks_) {
+    block.first_rank = period_;
+    period_ += static_cast<long>(block.hosts) * block.ranks_each;
+  }
 }
 
 Placement Placement::on_one_host(int size) { return {{{0, 1, size}}, size}; }
 
-Placement Placement::on_separate_hosts(int size) { return {{{0, size, 1}}, size}; }
+Placement Placement::from_hosts(const std::vector<int>& host_of_rank) {
+  const int size = static_cast<int>(host_of_rank.size());
+  std::vector<int> hosts = numbered_in_order(host_of_rank);
+  const std::size_t period = period_of(hosts);
+  if (period == 1) return on_one_host(size);
+  hosts.resize(period);
+  std::vector<Block> blocks;
+  for (auto run = hosts.begin(); run != hosts.end();) {
+    const auto end = std::find_if(run, hosts.end(), [&](int host) { return host != *run; });
+    const int ranks = static_cast<int>(end - run);
+    Block* last = blocks.empty() ? nullptr : &blocks.back();
+    if (last && last->ranks_each == ranks && last->first_host + last->hosts == *run) {
+      ++last->hosts;
+    } else {
+      blocks.push_back({*run, 1, ranks});
+    }
+    run = end;
+  }
+  return {std::move(blocks), size};
+}
 
 std::optional<Placement> Placement::from_mapping(std::string_view mapping, int size) {
   constexpr std::string_view opening = "(vector";
@@ -36,26 +85,29 @@ std::optional<Placement> Placement::from_mapping(std::string_view mapping, int s
   return Placement(std::move(blocks), size);
 }
 
-int Placement::host_of(int rank) const {
-  long position = rank % period_;
-  const Block* block = blocks_.data();
-  for (; position / block->ranks_each >= block->hosts; ++block) {
-    position -= static_cast<long>(block->hosts) * block->ranks_each;
+std::string Placement::mapping() const {
+  std::string triples;
+  for (const Block& block : blocks_) {
+    triples += text(",(", block.first_host, ",", block.hosts, ",", block.ranks_each, ")");
   }
-  return block->first_host + static_cast<int>(position / block->ranks_each);
+  return text("(vector", triples, ")");
+}
+
+int Placement::host_of(int rank) const {
+  const long position = rank % period_;
+  const auto has_begun = [&](const Block& block) { return block.first_rank <= position; };
+  const Block& block = *std::prev(std::partition_point(blocks_.begin(), blocks_.end(), has_begun));
+  return block.first_host + static_cast<int>((position - block.first_rank) / block.ranks_each);
 }
 
 int Placement::ranks_on_host(int host) const {
   long count = 0;
-  long block_start = 0;
   for (const Block& block : blocks_) {
     const long index = host - block.first_host;
-    if (index >= 0 && index < block.hosts) {
-      const long in_last_round = size_ % period_ - (block_start + index * block.ranks_each);
-      count +=
-          size_ / period_ * block.ranks_each + std::clamp<long>(in_last_round, 0, block.ranks_each);
-    }
-    block_start += static_cast<long>(block.hosts) * block.ranks_each;
+    if (index < 0 || index >= block.hosts) continue;
+    const long in_last_round = size_ % period_ - (block.first_rank + index * block.ranks_each);
+    count +=
+        size_ / period_ * block.ranks_each + std::clamp<long>(in_last_round, 0, block.ranks_each);
   }
   return static_cast<int>(count);
 }

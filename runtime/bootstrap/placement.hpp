@@ -1,7 +1,8 @@
-// Which ranks of the job share a host.
+// Which ranks of the job share a host. Its size follows the pattern, not the number of ranks.
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,9 +11,11 @@ namespace tagline {
 class Placement {
  public:
   static Placement on_one_host(int size);
-  static Placement on_separate_hosts(int size);
+  // From any number for each rank's host. Hosts are numbered anew, in the order of their ranks.
+  static Placement from_hosts(const std::vector<int>& host_of_rank);
   // From PMI_process_mapping, such as "(vector,(0,2,4))". Nothing if it cannot be read.
   static std::optional<Placement> from_mapping(std::string_view mapping, int size);
+  std::string mapping() const;
 
   int host_of(int rank) const;
   int ranks_on_host(int host) const;
@@ -24,6 +27,7 @@ class Placement {
     int first_host;
     int hosts;
     int ranks_each;
+    long first_rank = 0;
   };
   Placement(std::vector<Block> blocks, int size);
 

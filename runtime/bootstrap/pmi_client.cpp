@@ -9,20 +9,26 @@
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
+#include <map>
 
 #include "runtime/base/error.hpp"
-#include "runtime/base/log.hpp"
+#include "runtime/base/machine.hpp"
+#include "runtime/bootstrap/cores.hpp"
+#include "runtime/bootstrap/pmi_port.hpp"
+#include "runtime/bootstrap/variables.hpp"
 
 namespace tagline {
 namespace {
 
-// Slurm reads a request in one piece of at most 1024 bytes, so addresses are cut into parts. Each
+// Slurm reads a request in one piece of at most 1024 bytes, so values are cut into parts. Each
 // part but the last ends in a '+'.
 constexpr std::size_t part_length = 600;
 constexpr std::size_t longest_line = 64 * 1024;
 constexpr const char* init_request = "cmd=init pmi_version=1 pmi_subversion=1";
 
-std::string address_key(int rank, int part) { return text("tagline-", rank, "-", part); }
+std::string key_of(std::string_view name, int rank, int part) {
+  return text("tagline-", name, "-", rank, "-", part);
+}
 
 std::optional<std::string_view> field(std::string_view line, std::string_view key) {
   while (!line.empty()) {
@@ -42,56 +48,102 @@ int number_in(std::string_view reply, std::string_view key, int otherwise) {
   return number >= 0 && number <= INT_MAX ? static_cast<int>(number) : otherwise;
 }
 
-int required_number(const char* variable, int least, int most) {
-  const char* value = std::getenv(variable);
-  const auto number = parse_integer(value ? value : "").value_or(-1);
-  if (number < least || number > most) {
-    fail(ErrorClass::other, "the launcher set ", variable, " to '", value ? value : "",
-         "', which is not a number from ", least, " to ", most);
-  }
-  return static_cast<int>(number);
+// A child of a rank may inherit the rank's variables, but it never inherits the socket.
+std::optional<ino_t> inode_of_socket(int descriptor) {
+  struct stat facts{};
+  if (fstat(descriptor, &facts) != 0 || !S_ISSOCK(facts.st_mode)) return std::nullopt;
+  return facts.st_ino;
 }
 
-// A child of a rank may inherit the rank's variables, but it never inherits the socket.
-bool is_launchers_socket(int descriptor, const char* inode) {
-  struct stat facts{};
-  if (fstat(descriptor, &facts) != 0 || !S_ISSOCK(facts.st_mode)) return false;
-  return !inode || text(facts.st_ino) == inode;
+// A socket that this process opened itself may have got the number in PMI_FD. But it would be
+// close-on-exec, or at least have this process or none at its other end.
+bool was_inherited(int socket) {
+  ucred peer{};
+  socklen_t length = sizeof peer;
+  getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &length);
+  return (fcntl(socket, F_GETFD) & FD_CLOEXEC) == 0 && peer.pid > 0 && peer.pid != getpid();
+}
+
+// Equal for processes that can share memory. Host names alone may repeat, as "localhost" does.
+std::string memory_domain() {
+  struct stat space{};
+  stat("/proc/self/ns/ipc", &space);
+  return text(own_host_name(), read_kernel_file("/proc/sys/kernel/random/boot_id"), space.st_ino);
 }
 
 }  // namespace
 
-Ref<PmiClient> PmiClient::from_environment() {
+Ref<PmiClient> PmiClient::from_socket() {
   if (!std::getenv("PMI_FD")) return nullptr;
-  const int socket = required_number("PMI_FD", 0, INT_MAX);
-  const int size = required_number("PMI_SIZE", 1, INT_MAX);
-  const int rank = required_number("PMI_RANK", 0, size - 1);
-  const char* inode = std::getenv("TAGLINE_JOB_SOCKET");
-  if (!is_launchers_socket(socket, inode)) {
-    if (size > 1) {
-      log_line(text("running as a job of one rank, because the launcher's socket (PMI_FD=", socket,
-                    ") is closed; a wrapper that starts a rank must leave it open"));
-    }
-    return nullptr;
-  }
+  const int socket = launcher_number("PMI_FD", 0, INT_MAX);
+  const auto inode = inode_of_socket(socket);
+  if (!inode) return nullptr;
+  const bool is_mpiexec = text(*inode) == launcher_text("TAGLINE_JOB_SOCKET");
+  // Hydra or srun may have been run by a rank of mpiexec, whose variables then are still there.
+  const bool may_be_foreign = !std::getenv("TAGLINE_JOB_SOCKET") || was_inherited(socket);
+  if (!is_mpiexec && !may_be_foreign) return nullptr;
+  auto client = make<PmiClient>(socket, is_mpiexec);
+  client->job_.size = launcher_number("PMI_SIZE", 1, INT_MAX);
+  client->job_.rank = launcher_number("PMI_RANK", 0, client->job_.size - 1);
   fcntl(socket, F_SETFD, FD_CLOEXEC);
   unsetenv("PMI_FD");
-  return make<PmiClient>(socket, rank, size, inode != nullptr);
+  client->learn_job("PMI_RANK");
+  return client;
 }
 
-PmiClient::PmiClient(int socket, int rank, int size, bool is_mpiexec)
-    : socket_(socket), is_mpiexec_(is_mpiexec) {
-  job_.rank = rank;
-  job_.size = size;
+Ref<PmiClient> PmiClient::from_port() {
+  if (!std::getenv("PMI_PORT")) return nullptr;
+  const int id = launcher_number("PMI_ID", 0, INT_MAX);
+  auto client = make<PmiClient>(connect_to_port(std::string(launcher_text("PMI_PORT"))), false);
+  client->ask_for_rank(id);
+  client->learn_job("PMI_ID");
+  return client;
+}
+
+// Three lines follow the answer: they set the size, the rank and a flag for debugging.
+void PmiClient::ask_for_rank(int id) {
+  call(text("cmd=initack pmiid=", id), "initack");
+  std::string settings;
+  for (int line = 0; line < 3; ++line) settings += read_line(true).value_or("") + " ";
+  job_.size = number_in(settings, "size", 0);
+  job_.rank = number_in(settings, "rank", INT_MAX);
+  if (job_.rank >= job_.size) fail(ErrorClass::other, "the launcher gave no rank: ", settings);
+}
+
+void PmiClient::learn_job(const char* rank_variable) {
   initialize();
   space_ = field(call("cmd=get_my_kvsname", "my_kvsname"), "kvsname").value_or("");
   job_.application = number_in(call("cmd=get_appnum", "appnum"), "appnum", 0);
-  job_.universe_size = number_in(call("cmd=get_universe_size", "universe_size"), "size", size);
-  job_.placement = Placement::from_mapping(get("PMI_process_mapping").value_or(""), size)
-                       .value_or(Placement::on_separate_hosts(size));
-  job_.usable_cores = is_mpiexec && std::getenv("TAGLINE_JOB_CORES")
-                          ? required_number("TAGLINE_JOB_CORES", 1, INT_MAX)
-                          : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
+  job_.universe_size =
+      std::max(job_.size, number_in(call("cmd=get_universe_size", "universe_size"), "size", 0));
+  if (job_.size > 1) {
+    auto given = Placement::from_mapping(get("PMI_process_mapping").value_or(""), job_.size);
+    job_.placement = given ? *std::move(given) : compare_hosts();
+  }
+  const int neighbours = job_.placement.ranks_on_host(job_.placement.host_of(job_.rank));
+  job_.usable_cores = is_mpiexec_ ? launcher_number("TAGLINE_JOB_CORES", 1, INT_MAX)
+                                  : usable_cores(rank_variable, neighbours);
+}
+
+// The choice of transports depends on the answer, so only here does joining wait for other ranks.
+// Rank 0 compares for all, which keeps the launcher's work linear.
+Placement PmiClient::compare_hosts() {
+  put_bytes("domain", job_.rank, memory_domain());
+  call("cmd=barrier_in", "barrier_out");
+  if (job_.rank == 0) {
+    std::map<std::string, int> first_ranks;
+    std::vector<int> hosts(job_.size);
+    for (int rank = 0; rank < job_.size; ++rank) {
+      const auto domain = get_bytes("domain", rank);
+      if (!domain) fail_for_lack_of_address(rank);
+      hosts[rank] = first_ranks.try_emplace(*domain, rank).first->second;
+    }
+    put_bytes("mapping", 0, Placement::from_hosts(hosts).mapping());
+  }
+  call("cmd=barrier_in", "barrier_out");
+  auto placement = Placement::from_mapping(get_bytes("mapping", 0).value_or(""), job_.size);
+  if (!placement) fail_for_lack_of_address(0);
+  return *std::move(placement);
 }
 
 void PmiClient::initialize() {
@@ -106,29 +158,39 @@ void PmiClient::finalize() {
 }
 
 void PmiClient::publish_address(std::string_view address) {
-  const std::string digits = to_hex(address);
+  put_bytes("address", job_.rank, address);
+  if (!job_.placement.is_one_host()) put_bytes("host", job_.rank, own_host_name());
+}
+
+std::string PmiClient::address_of(int rank) {
+  auto address = get_bytes("address", rank);
+  if (!address) fail_for_lack_of_address(rank);
+  return *std::move(address);
+}
+
+std::string PmiClient::host_name_of(int rank) {
+  return job_.placement.is_one_host() ? own_host_name() : get_bytes("host", rank).value_or("");
+}
+
+void PmiClient::put_bytes(std::string_view name, int rank, std::string_view bytes) {
+  const std::string digits = to_hex(bytes);
   for (std::size_t done = 0; done < digits.size(); done += part_length) {
-    const auto key = address_key(job_.rank, static_cast<int>(done / part_length));
+    const auto key = key_of(name, rank, static_cast<int>(done / part_length));
     const auto reply = call(
         text("cmd=put kvsname=", space_, " key=", key, " value=", digits.substr(done, part_length),
              done + part_length < digits.size() ? "+" : ""),
         "put_result");
-    if (!succeeded(reply)) fail(ErrorClass::other, "the launcher refused an address: ", reply);
+    if (!succeeded(reply)) fail(ErrorClass::other, "the launcher refused ", key, ": ", reply);
   }
 }
 
-std::string PmiClient::address_of(int rank) {
+std::optional<std::string> PmiClient::get_bytes(std::string_view name, int rank) {
   std::string digits = "+";
   for (int part = 0; digits.ends_with('+'); ++part) {
     digits.pop_back();
-    digits += get(address_key(rank, part)).value_or("?");
+    digits += get(key_of(name, rank, part)).value_or("?");
   }
-  const auto address = from_hex(digits);
-  if (!address) {
-    fail(ErrorClass::other, "the launcher has no address for rank ", rank,
-         "; all ranks of a job must use Tagline");
-  }
-  return *address;
+  return from_hex(digits);
 }
 
 std::optional<std::string> PmiClient::get(std::string_view key) {

@@ -1,4 +1,4 @@
-// The client side of PMI-1: lines of key=value pairs on a socket that the launcher left open.
+// The client side of PMI-1: lines of key=value pairs on a socket to the launcher.
 #pragma once
 
 #include <optional>
@@ -10,14 +10,16 @@ namespace tagline {
 
 class PmiClient final : public Bootstrap {
  public:
-  // Null if no PMI-1 launcher started this process.
-  static Ref<PmiClient> from_environment();
+  // Each is null if no launcher offers PMI-1 in that way.
+  static Ref<PmiClient> from_socket();
+  static Ref<PmiClient> from_port();
 
   // `is_mpiexec` says that the server is Tagline's own, which lets a process finalize and return.
-  PmiClient(int socket, int rank, int size, bool is_mpiexec);
+  PmiClient(int socket, bool is_mpiexec) : socket_(socket), is_mpiexec_(is_mpiexec) {}
 
   void publish_address(std::string_view address) override;
   std::string address_of(int rank) override;
+  std::string host_name_of(int rank) override;
   void begin_fence() override;
   bool begin_optional_fence() override;
   bool fence_has_ended() override;
@@ -27,9 +29,15 @@ class PmiClient final : public Bootstrap {
   void abort(int status) noexcept override;
 
  private:
+  void ask_for_rank(int id);
+  void learn_job(const char* rank_variable);
+  Placement compare_hosts();
   void initialize();
   void finalize();
   std::optional<std::string> get(std::string_view key);
+  // Any bytes, of any length.
+  void put_bytes(std::string_view name, int rank, std::string_view bytes);
+  std::optional<std::string> get_bytes(std::string_view name, int rank);
 
   // One request and its reply. The protocol allows no request during a fence, so that ends first.
   std::string call(const std::string& request, std::string_view reply_command);

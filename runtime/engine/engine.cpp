@@ -12,8 +12,8 @@
 namespace tagline {
 namespace {
 
-Ref<Bootstrap> join_job() {
-  Ref<Bootstrap> bootstrap = Bootstrap::join();
+Ref<Bootstrap> join_job(const Settings& settings) {
+  Ref<Bootstrap> bootstrap = Bootstrap::join(settings);
   set_log_rank(bootstrap->job().rank);
   return bootstrap;
 }
@@ -42,7 +42,7 @@ class Fence final : public Awaited {
 
 Engine::Engine(Attendance attendance)
     : settings_(Settings::from_environment()),
-      bootstrap_(join_job()),
+      bootstrap_(join_job(settings_)),
       transport_(*bootstrap_, settings_),
       progress_(transport_, wait_policy(job(), settings_)),
       services_{settings_, progress_, job().rank},

@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'interfaces.cpp',
   'messages.cpp',
   'notes.cpp',
   'pacing.cpp',

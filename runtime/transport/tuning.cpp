@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "runtime/base/text.hpp"
+#include "runtime/transport/interfaces.hpp"
 
 namespace tagline {
 namespace {
@@ -46,6 +47,15 @@ Tuning::Tuning(Reach reach) {
   prefer("UCX_MEMTYPE_CACHE", "n");
   prefer("UCX_RNDV_THRESH", text(rendezvous_bytes));
   if (!std::getenv("UCX_TLS")) prefer("UCX_MODULES", "none");
+  if (reach.other_hosts) prefer_network();
+}
+
+void Tuning::prefer_network() {
+  if (!std::getenv("UCX_NET_DEVICES")) prefer("UCX_NET_DEVICES", join(outward_interfaces(), ','));
+  // Whichever bridges are listed do lead outward.
+  prefer("UCX_TCP_BRIDGE_ENABLE", "y");
+  // An address that drops packets is given up within a minute, and not after several.
+  prefer("UCX_TCP_SYN_CNT", "4");
 }
 
 // Single-copy transports (cma, knem) are left out: with two copies both cores work at once, which

@@ -33,6 +33,7 @@ class Tuning {
  private:
   void prefer(const char* variable, const std::string& value);
   void prefer_transports(Reach reach);
+  void prefer_network();
   void prefer_sizes();
 
   std::vector<std::string> defaults_;

@@ -9,6 +9,7 @@
 #include "launcher/system/failure.hpp"
 #include "tests/support/catch.hpp"
 
+using namespace tagline;
 using namespace tagline::launcher;
 
 namespace {

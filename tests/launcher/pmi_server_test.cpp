@@ -10,6 +10,7 @@
 #include "tests/support/catch.hpp"
 
 using namespace tagline;
+using namespace tagline;
 using namespace tagline::launcher;
 
 namespace {

@@ -1,4 +1,4 @@
-#include "launcher/job/sink.hpp"
+#include "launcher/system/sink.hpp"
 
 #include <poll.h>
 #include <sys/stat.h>

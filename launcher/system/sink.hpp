@@ -1,5 +1,5 @@
-// mpiexec's standard output or error. It queues what a slow reader cannot take yet, so that
-// signals, failures and the time limit are still acted on.
+// A descriptor to write to, such as mpiexec's standard output. It queues what a slow reader cannot
+// take yet, so that signals, failures and the time limit are still acted on.
 #pragma once
 
 #include <functional>

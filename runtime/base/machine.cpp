@@ -1,0 +1,77 @@
+#include "runtime/base/machine.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <climits>
+
+#include "runtime/base/text.hpp"
+#include "runtime/base/words.hpp"
+
+namespace tagline {
+namespace {
+
+int quota_of_group(const std::string& group, bool unified) {
+  const Words limit = unified ? split(read_kernel_file(group + "/cpu.max"), ' ')
+                              : Words{read_kernel_file(group + "/cpu.cfs_quota_us"),
+                                      read_kernel_file(group + "/cpu.cfs_period_us")};
+  if (limit.size() != 2) return INT_MAX;
+  const std::int64_t quota = parse_integer(limit[0]).value_or(0);
+  const std::int64_t period = parse_integer(limit[1]).value_or(0);
+  if (quota <= 0 || period <= 0) return INT_MAX;
+  return static_cast<int>(std::min<std::int64_t>((quota + period - 1) / period, INT_MAX));
+}
+
+}  // namespace
+
+std::string read_kernel_file(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return "";
+  std::string content;
+  char buffer[8192];
+  for (ssize_t count = 0; (count = read(file, buffer, sizeof buffer)) > 0;) {
+    content.append(buffer, count);
+  }
+  close(file);
+  if (content.ends_with('\n')) content.pop_back();
+  return content;
+}
+
+std::string own_host_name() {
+  char name[HOST_NAME_MAX + 1] = {};
+  gethostname(name, HOST_NAME_MAX);
+  return name;
+}
+
+std::vector<int> allowed_cpus(int process) {
+  constexpr int most_cpus = 16384;  // Twice what Linux supports.
+  cpu_set_t sets[most_cpus / CPU_SETSIZE];
+  std::vector<int> cpus;
+  if (sched_getaffinity(process, sizeof sets, sets) != 0) return cpus;
+  for (int cpu = 0; cpu < most_cpus; ++cpu) {
+    if (CPU_ISSET_S(cpu, sizeof sets, sets)) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
+int cpu_quota(const std::string& membership, const std::string& mounts) {
+  int quota = INT_MAX;
+  for (const std::string& line : split(membership, '\n')) {
+    const Words fields = split(line, ':');  // Number, controllers, path.
+    if (fields.size() < 3) continue;
+    const bool unified = fields[1].empty();
+    if (!unified && !contains(split(fields[1], ','), "cpu")) continue;
+    const std::string root = unified ? mounts : mounts + "/cpu";
+    // Every ancestor's limit applies, and in a container the group may be mounted as the root.
+    for (std::string group = fields[2];; group = directory_name(group)) {
+      if (group != "/") quota = std::min(quota, quota_of_group(root + group, unified));
+      if (group.find('/') == std::string::npos) break;
+    }
+  }
+  return quota;
+}
+
+int cpu_quota() { return cpu_quota(read_kernel_file("/proc/self/cgroup"), "/sys/fs/cgroup"); }
+
+}  // namespace tagline

@@ -1,0 +1,201 @@
+// PMIx's convenience macros call into its library in some versions, so none is used here.
+#include "runtime/bootstrap/pmix_client.hpp"
+
+#include <dlfcn.h>
+#include <pmix.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <memory>
+#include <optional>
+
+#include "runtime/base/error.hpp"
+#include "runtime/bootstrap/cores.hpp"
+#include "runtime/bootstrap/pmix_folder.hpp"
+
+namespace tagline {
+namespace {
+
+constexpr const char* address_key = "tagline.address";
+
+// One that is already loaded wins, then the user's library path and the system's, then the build's.
+void* open_library() {
+  constexpr int flags = RTLD_LAZY | RTLD_NODELETE;
+  for (const char* name : {"libpmix.so.2", TAGLINE_PMIX_LIBDIR "/libpmix.so.2"}) {
+    if (void* library = dlopen(name, flags)) return library;
+  }
+  fail(ErrorClass::other, "the launcher offers PMIx, but its library cannot be loaded (", dlerror(),
+       "); put the folder of libpmix.so.2 on LD_LIBRARY_PATH, or use srun --mpi=pmi2");
+}
+
+void* find_function(void* library, const char* name) {
+  if (void* function = dlsym(library, name)) return function;
+  fail(ErrorClass::other, "the PMIx library lacks ", name);
+}
+
+#define PMIX_FUNCTION(name) reinterpret_cast<decltype(&(name))>(find_function(library, #name))
+struct Functions {
+  void* library = open_library();
+  decltype(&PMIx_Init) initialize = PMIX_FUNCTION(PMIx_Init);
+  decltype(&PMIx_Finalize) finalize = PMIX_FUNCTION(PMIx_Finalize);
+  decltype(&PMIx_Put) put = PMIX_FUNCTION(PMIx_Put);
+  decltype(&PMIx_Commit) commit = PMIX_FUNCTION(PMIx_Commit);
+  decltype(&PMIx_Get) get = PMIX_FUNCTION(PMIx_Get);
+  decltype(&PMIx_Fence_nb) fence = PMIX_FUNCTION(PMIx_Fence_nb);
+  decltype(&PMIx_Abort) abort = PMIX_FUNCTION(PMIx_Abort);
+  decltype(&PMIx_Error_string) error_string = PMIX_FUNCTION(PMIx_Error_string);
+};
+#undef PMIX_FUNCTION
+
+struct FreeValue {
+  void operator()(pmix_value_t* value) const {
+    if (value->type == PMIX_STRING) std::free(value->data.string);
+    if (value->type == PMIX_BYTE_OBJECT) std::free(value->data.bo.bytes);
+    std::free(value);
+  }
+};
+using Value = std::unique_ptr<pmix_value_t, FreeValue>;
+
+class PmixClient final : public Bootstrap {
+ public:
+  PmixClient();
+
+  void publish_address(std::string_view address) override;
+  std::string address_of(int rank) override;
+  std::string host_name_of(int rank) override;
+  void begin_fence() override;
+  bool fence_has_ended() override;
+  int descriptor() const override { return doorbell_; }
+  // A session may yet be opened, so the launcher hears of the end only at exit.
+  void set_in_use(bool /*in_use*/) override {}
+  void leave() override { pmix_.finalize(nullptr, 0); }
+  void abort(int status) noexcept override { pmix_.abort(status, "MPI_Abort", nullptr, 0); }
+
+ private:
+  void initialize();
+  Placement find_placement() const;
+  void check(pmix_status_t status, const char* action) const;
+  // Each gives nothing if the launcher has no such value.
+  Value get(pmix_rank_t rank, const char* key) const;
+  std::optional<int> get_number(pmix_rank_t rank, const char* key) const;
+  std::string get_text(pmix_rank_t rank, const char* key) const;
+
+  // Called on PMIx's own thread, which outlives a client whose fence failed.
+  static void end_fence(pmix_status_t status, void* unused);
+  static inline constinit std::atomic<pmix_status_t> fence_status_ = PMIX_SUCCESS;
+  static inline constinit int doorbell_ = -1;
+
+  Functions pmix_;
+  pmix_proc_t self_{};
+  bool in_fence_ = false;
+};
+
+PmixClient::PmixClient() {
+  doorbell_ = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+  if (doorbell_ < 0) fail(ErrorClass::other, "cannot create an eventfd: ", system_reason(errno));
+  initialize();
+  job_.rank = static_cast<int>(self_.rank);
+  job_.size = get_number(PMIX_RANK_WILDCARD, PMIX_JOB_SIZE).value_or(0);
+  if (job_.size <= job_.rank) fail(ErrorClass::other, "PMIx does not give the size of the job");
+  job_.application = get_number(self_.rank, PMIX_APPNUM).value_or(0);
+  job_.universe_size =
+      std::max(job_.size, get_number(PMIX_RANK_WILDCARD, PMIX_UNIV_SIZE).value_or(0));
+  job_.placement = find_placement();
+  job_.usable_cores =
+      usable_cores("PMIX_RANK", job_.placement.ranks_on_host(job_.placement.host_of(job_.rank)));
+}
+
+// PMIx starts a thread, which must take none of the program's signals.
+void PmixClient::initialize() {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  const pmix_status_t status = pmix_.initialize(&self_, nullptr, 0);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  check(status, "reach the launcher");
+}
+
+// All of this came with the job's description, so no message is sent. A rank whose host is unknown
+// counts as alone there.
+Placement PmixClient::find_placement() const {
+  if (get_number(PMIX_RANK_WILDCARD, PMIX_LOCAL_SIZE) == job_.size) {
+    return Placement::on_one_host(job_.size);
+  }
+  std::vector<int> hosts(job_.size);
+  for (int rank = 0; rank < job_.size; ++rank) {
+    hosts[rank] = get_number(rank, PMIX_NODEID).value_or(-1 - rank);
+  }
+  return Placement::from_hosts(hosts);
+}
+
+void PmixClient::publish_address(std::string_view address) {
+  pmix_value_t value{};
+  value.type = PMIX_BYTE_OBJECT;
+  value.data.bo = {const_cast<char*>(address.data()), address.size()};
+  check(pmix_.put(PMIX_GLOBAL, address_key, &value), "take an address");
+  check(pmix_.commit(), "publish an address");
+}
+
+std::string PmixClient::address_of(int rank) {
+  const Value value = get(rank, address_key);
+  if (!value || value->type != PMIX_BYTE_OBJECT) fail_for_lack_of_address(rank);
+  return {value->data.bo.bytes, value->data.bo.size};
+}
+
+std::string PmixClient::host_name_of(int rank) { return get_text(rank, PMIX_HOSTNAME); }
+
+// The fence collects no data, so the launcher fetches an address only when it is asked for.
+void PmixClient::begin_fence() {
+  const pmix_status_t status = pmix_.fence(nullptr, 0, nullptr, 0, end_fence, nullptr);
+  if (status == PMIX_OPERATION_SUCCEEDED) return;
+  check(status, "begin a fence");
+  in_fence_ = true;
+}
+
+void PmixClient::end_fence(pmix_status_t status, void* /*unused*/) {
+  fence_status_ = status;
+  eventfd_write(doorbell_, 1);
+}
+
+bool PmixClient::fence_has_ended() {
+  if (eventfd_t rings = 0; in_fence_ && eventfd_read(doorbell_, &rings) == 0) {
+    in_fence_ = false;
+    check(fence_status_, "bring the ranks together");
+  }
+  return !in_fence_;
+}
+
+void PmixClient::check(pmix_status_t status, const char* action) const {
+  if (status == PMIX_SUCCESS) return;
+  fail(ErrorClass::other, "PMIx could not ", action, ": ", pmix_.error_string(status));
+}
+
+Value PmixClient::get(pmix_rank_t rank, const char* key) const {
+  pmix_proc_t process = self_;
+  process.rank = rank;
+  pmix_value_t* value = nullptr;
+  return Value(pmix_.get(&process, key, nullptr, 0, &value) == PMIX_SUCCESS ? value : nullptr);
+}
+
+std::optional<int> PmixClient::get_number(pmix_rank_t rank, const char* key) const {
+  const Value value = get(rank, key);
+  if (!value || (value->type != PMIX_UINT32 && value->type != PMIX_INT)) return std::nullopt;
+  return static_cast<int>(value->data.uint32);
+}
+
+std::string PmixClient::get_text(pmix_rank_t rank, const char* key) const {
+  const Value value = get(rank, key);
+  return value && value->type == PMIX_STRING && value->data.string ? value->data.string : "";
+}
+
+}  // namespace
+
+bool speaks_pmix() { return true; }
+
+Ref<Bootstrap> join_pmix() { return make<PmixClient>(); }
+
+}  // namespace tagline
