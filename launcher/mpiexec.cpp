@@ -8,6 +8,7 @@
 #include "launcher/command/information.hpp"
 #include "launcher/command/options.hpp"
 #include "launcher/job/supervisor.hpp"
+#include "launcher/remote/agent.hpp"
 #include "launcher/system/failure.hpp"
 
 namespace tagline::launcher {
@@ -44,6 +45,7 @@ int print(const std::string& answer) {
 
 int run(const Words& arguments) {
   open_standard_descriptors();
+  if (const auto agent = AgentOptions::from_arguments(arguments)) return run_agent(*agent);
   const Environment environment = current_environment();
   Options options = parse_options(arguments, environment);
   switch (options.action) {

@@ -42,7 +42,7 @@ std::string version_text() { return "mpiexec (Tagline) " TAGLINE_VERSION "\n"; }
 std::string help_text() {
   return text(
       "Usage: mpiexec [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM [ARGUMENT...]]...\n"
-      "Runs an MPI job on this host, as in: mpiexec -n 4 ./solver input.dat\n\n",
+      "Runs an MPI job, as in: mpiexec -n 4 ./solver input.dat\n\n",
       describe_options(),
       "\nOptions take one dash or two. The exit status is that of the first failure.\n"
       "See mpiexec(1) for more.\n");

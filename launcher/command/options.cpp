@@ -7,19 +7,19 @@
 #include <cmath>
 #include <optional>
 
+#include "launcher/command/allocation.hpp"
+#include "launcher/command/host_list.hpp"
 #include "launcher/command/rank_environment.hpp"
 #include "launcher/system/failure.hpp"
 
 namespace tagline::launcher {
 namespace {
 
-// Linux allows no more processes.
-constexpr int most_ranks = 1 << 22;
-
 // One program and its own options, or the options that hold for all programs.
 struct Section {
   Program program;
   EnvironmentChanges changes;
+  bool has_count = false;
 };
 
 class Parser {
@@ -32,6 +32,8 @@ class Parser {
   // The rest is for the table of options.
   Options options;
   Section all;
+  int ranks_per_host = 0;
+  std::string ssh;
   Section& own() { return sections_.back(); }
   // Open MPI's -x holds for all programs if it comes before the first.
   Section& first_or_own() { return sections_.size() == 1 ? all : own(); }
@@ -46,8 +48,9 @@ class Parser {
     throw Failure(status::usage, option_, " '", value_, "' is not valid: use ", accepted);
   }
 
-  int count() {
-    const auto number = parse_integer(value()).value_or(0);
+  int count() { return count_in(value()); }
+  int count_in(std::string_view digits) const {
+    const auto number = parse_integer(digits).value_or(0);
     if (number < 1 || number > most_ranks) refuse(text("a whole number from 1 to ", most_ranks));
     return static_cast<int>(number);
   }
@@ -92,6 +95,7 @@ class Parser {
   void read_section();
   void read_option();
   void read_default_timeout();
+  void assemble_hosts();
   void assemble_programs();
 
   const Words& arguments_;
@@ -140,15 +144,37 @@ void read_input_rank(Parser& parser) {
   parser.options.input_rank = static_cast<int>(rank);
 }
 
-void read_hosts(Parser& parser) {
-  char own_name[HOST_NAME_MAX + 1] = {};
-  gethostname(own_name, HOST_NAME_MAX);
-  for (const std::string& entry : split(parser.value(), ',')) {
-    const std::string name = entry.substr(0, entry.find(':'));
-    if (!is_among(name, "localhost 127.0.0.1") && strcasecmp(name.c_str(), own_name) != 0) {
-      parser.refuse("localhost; for other hosts, start the job with the cluster's launcher");
-    }
+void read_count(Parser& parser) {
+  parser.own().program.count = parser.count();
+  parser.own().has_count = true;
+}
+
+void add_hosts(Parser& parser, const HostList& more) {
+  HostList& hosts = parser.first_or_own().program.hosts;
+  hosts.insert(hosts.end(), more.begin(), more.end());
+}
+
+// Open MPI's other policies, such as "socket", concern the place within a host.
+void read_mapping(Parser& parser) {
+  const std::string policy = parser.value();
+  Words words = split(lower_case(policy), ':');
+  std::erase(words, "oversubscribe");
+  const std::string plain = join(words, ':');
+  if (is_among(plain, "cyclic node")) {
+    parser.options.hosts.mapping = Mapping::cyclic;
+  } else if (is_among(plain, "block slot core hwthread") || plain.empty()) {
+    parser.options.hosts.mapping = Mapping::block;
+  } else if (words.size() == 3 && words[0] == "ppr" && words[2] == "node") {
+    parser.ranks_per_host = parser.count_in(words[1]);
+  } else {
+    parser.options.warnings.push_back(text("--map-by ", policy, " means nothing to Tagline and is ",
+                                           "ignored; it takes block, cyclic or ppr:N:node"));
   }
+}
+
+void read_ssh(Parser& parser) {
+  parser.ssh = parser.value();
+  if (parser.ssh.find_first_not_of(' ') == std::string::npos) parser.refuse("a command");
 }
 
 struct Option {
@@ -159,8 +185,21 @@ struct Option {
 };
 
 constexpr Option option_table[] = {
-    {"n np c", "-n, -np N", "Start N ranks of this program (default 1)",
-     [](Parser& p) { p.own().program.count = p.count(); }},
+    {"n np c", "-n, -np N", "Start N ranks of this program (default 1, or one for each slot)",
+     read_count},
+    {"H host hosts", "-H, --host A,B:4", "Run on these hosts, each with so many slots (default 1)",
+     [](Parser& p) { add_hosts(p, parse_host_option(p.value())); }},
+    {"f hostfile machinefile", "-f, --hostfile FILE", "Run on the hosts in FILE, one a line",
+     [](Parser& p) { add_hosts(p, read_host_file(p.value())); }},
+    {"ppn N npernode perhost", "-ppn N", "Give each host N slots",
+     [](Parser& p) { p.ranks_per_host = p.count(); }},
+    {"map-by", "--map-by HOW", "block (default) fills each host in turn; cyclic deals ranks out",
+     read_mapping},
+    {"ssh launcher-exec", "--ssh COMMAND", "Reach other hosts with this command (default ssh)",
+     read_ssh},
+    {"host-timeout", "--host-timeout S",
+     "End the job if a host is silent for S seconds (default 30)",
+     [](Parser& p) { p.options.hosts.timeout = p.seconds(); }},
     {"wdir wd", "-wdir DIR", "Work in DIR; before the first program, the default for all",
      [](Parser& p) { p.first_or_own().program.directory = p.value(); }},
     {"path", "-path DIRS", "Look for the program in DIRS before PATH",
@@ -204,9 +243,8 @@ constexpr Option option_table[] = {
     {"h help", "-h, --help", "Print this text",
      [](Parser& p) { p.options.action = Options::Action::help; }},
     // So that commands written for other launchers run unchanged.
-    {"H host hosts", nullptr, nullptr, read_hosts},
     {"allow-run-as-root oversubscribe use-hwthread-cpus", nullptr, nullptr, [](Parser&) {}},
-    {"map-by rank-by", nullptr, nullptr, [](Parser& p) { p.ignore_with_warning(1); }},
+    {"rank-by", nullptr, nullptr, [](Parser& p) { p.ignore_with_warning(1); }},
     {"mca gmca prtemca pmixmca", nullptr, nullptr, [](Parser& p) { p.ignore_with_warning(2); }},
 };
 
@@ -217,6 +255,7 @@ Options Parser::parse() {
     if (options.action != Options::Action::run) return options;
     if (!at(":")) break;
   }
+  assemble_hosts();
   assemble_programs();
   return options;
 }
@@ -258,9 +297,44 @@ void Parser::read_option() {
   throw Failure(status::usage, "unknown option ", option_, "; see mpiexec --help");
 }
 
+// The allocation is not this mpiexec's to fill if it is a rank, or one of several tasks.
+bool is_part_of_parallel_job(const Environment& environment) {
+  return environment.contains("TAGLINE_JOB_SOCKET") ||
+         parse_integer(value_of(environment, "SLURM_STEP_NUM_TASKS")).value_or(1) > 1;
+}
+
+void Parser::assemble_hosts() {
+  HostOptions& hosts = options.hosts;
+  if (ssh.empty()) ssh = value_of(inherited_, "TAGLINE_SSH");
+  hosts.ssh = split(ssh, ' ');
+  std::erase(hosts.ssh, "");
+  const HostList allocation = slurm_allocation(inherited_);
+  if (hosts.ssh.empty()) {
+    hosts.ssh = {"ssh"};
+    for (const HostSlots& node : allocation) hosts.slurm_nodes[host_key(node.name)] = node.name;
+  }
+
+  if (!allocation.empty() && !is_part_of_parallel_job(inherited_)) hosts.list = allocation;
+  if (!all.program.hosts.empty()) hosts.list = all.program.hosts;
+  const auto settle = [&](HostList& list) {
+    list = merged(list);
+    for (HostSlots& host : list) {
+      if (ranks_per_host > 0) host.slots = ranks_per_host;
+      if (!is_this_host(host.name)) hosts.are_remote = true;
+    }
+  };
+  settle(hosts.list);
+  for (Section& section : sections_) settle(section.program.hosts);
+  if (ranks_per_host > 0 && hosts.mapping == Mapping::block) hosts.mapping = Mapping::rounds;
+
+  if (sections_.size() > 1 || own().has_count) return;
+  int& count = own().program.count = 0;
+  for (const HostSlots& host : hosts.list) count = std::min(count + host.slots, most_ranks + 1);
+}
+
 void Parser::assemble_programs() {
   std::int64_t size = 0;
-  for (auto& [program, changes] : sections_) {
+  for (auto& [program, changes, has_count] : sections_) {
     if (program.directory.empty()) program.directory = all.program.directory;
     if (program.search_path.empty()) program.search_path = all.program.search_path;
     program.environment = rank_environment(inherited_, all.changes, changes);

@@ -11,12 +11,28 @@ namespace tagline::launcher {
 
 enum class OnDeadlock : std::uint8_t { abort, warn, off };
 
+enum class Mapping : std::uint8_t {
+  block,   // Neighbouring ranks share a host.
+  cyclic,  // Each rank goes to the next host.
+  rounds,  // Each host's slots are filled in turn, and then again.
+};
+
+struct HostOptions {
+  HostList list{{"localhost"}};
+  bool are_remote = false;  // Whether this list or a program's names another host.
+  Mapping mapping = Mapping::block;
+  Words ssh;
+  std::map<std::string, std::string> slurm_nodes;  // Those that srun reaches, by host_key().
+  Duration timeout{30'000};                        // Zero for none.
+};
+
 struct Options {
   enum class Action : std::uint8_t { run, help, version, info };
   static constexpr int no_rank = -1;
 
   Action action = Action::run;
   std::vector<Program> programs;
+  HostOptions hosts;
   std::string abi = "auto";
   Binding binding = Binding::share;
   bool report_bindings = false;

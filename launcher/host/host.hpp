@@ -24,6 +24,13 @@ constexpr bool is_printed(Channel channel) {
 
 enum class Binding : std::uint8_t { share, none, hwthread, core, l2cache, l3cache, numa, package };
 
+// A slot is room for one rank.
+struct HostSlots {
+  std::string name;
+  int slots = 1;
+};
+using HostList = std::vector<HostSlots>;
+
 // One part of the command line, between colons.
 struct Program {
   Words command;
@@ -31,6 +38,7 @@ struct Program {
   std::string directory;    // Empty for mpiexec's own.
   std::string search_path;  // Searched before PATH.
   Environment environment;
+  HostList hosts;  // Empty for those of the whole run.
 };
 
 struct ProcessPlan {
@@ -38,6 +46,7 @@ struct ProcessPlan {
   int rank;
   int program;  // An index into HostPlan::programs.
   bool reads_input;
+  std::string host;
 };
 
 // One host's part of one job.
@@ -66,6 +75,8 @@ class HostEvents {
   virtual void emptied() = 0;
   // Some of the planned processes will never run.
   virtual void start_failed(int status, const std::string& reason) = 0;
+  // A host cannot be reached, or no longer. Nothing more will be heard of its processes.
+  virtual void lost(const std::string& reason) = 0;
   // Something to tell the user.
   virtual void noted(const std::string& message) = 0;
 

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <pty.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -11,27 +10,11 @@
 #include "launcher/host/binding.hpp"
 #include "launcher/host/cpus.hpp"
 #include "launcher/host/substitution.hpp"
+#include "launcher/system/ends.hpp"
 #include "launcher/system/failure.hpp"
 
 namespace tagline::launcher {
 namespace {
-
-struct Ends {
-  Descriptor ours;
-  Descriptor theirs;
-};
-
-Ends make_pipe() {
-  int ends[2];
-  checked(pipe2(ends, O_CLOEXEC), "make a pipe for a rank");
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
-Ends make_sockets() {
-  int ends[2];
-  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), "make a socket for a rank");
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
 
 // Programs flush each line only if they write to a terminal. This one changes no byte.
 Ends make_terminal() {

@@ -1,15 +1,18 @@
 #include "launcher/job/job.hpp"
 
+#include "launcher/command/host_list.hpp"
+#include "launcher/job/mapper.hpp"
 #include "launcher/system/failure.hpp"
 #include "launcher/system/signals.hpp"
 
 namespace tagline::launcher {
 
 Job::Job(EventLoop& loop, Owner& owner, ProcessId first_process,
-         const std::vector<Program>& programs)
+         const std::vector<Program>& programs, Words host_of_rank)
     : loop_(loop),
       owner_(owner),
       first_process_(first_process),
+      host_of_rank_(std::move(host_of_rank)),
       ranks_(ranks_of(programs)),
       server_(*this, layout()) {
   for (const Program& program : programs) program_names_.push_back(base_name(program.command[0]));
@@ -24,14 +27,16 @@ std::vector<Job::Rank> Job::ranks_of(const std::vector<Program>& programs) {
 
 PmiServer::Layout Job::layout() const {
   PmiServer::Layout layout{.name = text("tagline_", getpid(), "_", first_process_),
-                           .process_mapping = text("(vector,(0,1,", size(), "))"),
+                           .process_mapping = process_mapping(host_of_rank_),
                            .universe_size = size()};
   for (const Rank& rank : ranks_) layout.program_of_rank.push_back(rank.program);
   return layout;
 }
 
 std::string Job::name_of(int rank) const {
-  return text("rank ", rank, " (", program_names_[program_of(rank)], ")");
+  const std::string& host = host_of(rank);
+  return text("rank ", rank, " (", program_names_[program_of(rank)],
+              is_this_host(host) ? "" : text(" on ", host), ")");
 }
 
 // A dying process closes its socket just before its status is known, and the status says more.

@@ -25,10 +25,12 @@ class Job final : private PmiServer::Owner {
   };
 
   // Rank r is the process first_process + r.
-  Job(EventLoop& loop, Owner& owner, ProcessId first_process, const std::vector<Program>& programs);
+  Job(EventLoop& loop, Owner& owner, ProcessId first_process, const std::vector<Program>& programs,
+      Words host_of_rank);
 
   int size() const { return static_cast<int>(ranks_.size()); }
   int program_of(int rank) const { return ranks_[rank].program; }
+  const std::string& host_of(int rank) const { return host_of_rank_[rank]; }
 
   void received(int rank, std::string_view bytes) { server_.receive(rank, bytes); }
   void disconnected(int rank);
@@ -52,6 +54,7 @@ class Job final : private PmiServer::Owner {
   Owner& owner_;
   ProcessId first_process_;
   Words program_names_;
+  Words host_of_rank_;
   std::vector<Rank> ranks_;
   PmiServer server_;
 };

@@ -34,7 +34,9 @@ std::map<std::string, std::string> parse(std::string_view line) {
 
 PmiServer::PmiServer(Owner& owner, Layout layout)
     : owner_(owner), layout_(std::move(layout)), clients_(layout_.program_of_rank.size()) {
-  values_["PMI_process_mapping"] = layout_.process_mapping;
+  // An empty mapping tells clients to find out by themselves.
+  const bool fits = layout_.process_mapping.size() < value_limit;
+  values_["PMI_process_mapping"] = fits ? layout_.process_mapping : "";
 }
 
 void PmiServer::receive(int rank, std::string_view bytes) {

@@ -1,6 +1,6 @@
 #include "launcher/job/supervisor.hpp"
 
-#include "launcher/host/local_host.hpp"
+#include "launcher/remote/cluster.hpp"
 #include "launcher/system/failure.hpp"
 
 namespace tagline::launcher {
@@ -13,8 +13,8 @@ constexpr std::size_t backlog_limit = 1 << 20;
 
 Supervisor::Supervisor(const Options& options, const Keeper& keeper)
     : options_(options),
-      host_(
-          std::make_unique<LocalHost>(loop_, static_cast<HostEvents&>(*this), keeper.inheritance)),
+      host_(make_host(loop_, *this, keeper.inheritance, options)),
+      mapper_(options.hosts),
       signal_watch_(loop_, keeper.signals, [this](int signal) { signalled(signal); }),
       output_(loop_, [this] { output_changed(); }) {}
 
@@ -32,8 +32,8 @@ int Supervisor::run() {
 
 void Supervisor::start_job(const std::vector<Program>& programs) {
   const auto first = static_cast<ProcessId>(processes_.size());
-  Job& job = *jobs_.emplace_back(
-      std::make_unique<Job>(loop_, static_cast<Job::Owner&>(*this), first, programs));
+  Job& job = *jobs_.emplace_back(std::make_unique<Job>(loop_, static_cast<Job::Owner&>(*this),
+                                                       first, programs, mapper_.place(programs)));
   HostPlan plan{.programs = programs,
                 .job_size = job.size(),
                 .abi = options_.abi,
@@ -44,7 +44,8 @@ void Supervisor::start_job(const std::vector<Program>& programs) {
     const ProcessId id = first + rank;
     processes_.push_back({&job, rank});
     output_.add_process(id, options_.label ? text("[", rank, "] ") : "", job.size() == 1);
-    plan.processes.push_back({id, rank, job.program_of(rank), id == options_.input_rank});
+    plan.processes.push_back(
+        {id, rank, job.program_of(rank), id == options_.input_rank, job.host_of(rank)});
   }
   running_ += job.size();
   host_->start(plan);
@@ -108,6 +109,11 @@ void Supervisor::exited(ProcessId process, Exit exit) {
   processes_[process].job->exited(processes_[process].rank, exit);
   // What the ranks started, such as a tee for their output, gets a moment to finish by itself.
   if (--running_ == 0) loop_.after(options_.grace, [this] { host_->kill(); });
+}
+
+// It is told even if the job is ending, for it may be why a rank on another host has failed.
+void Supervisor::lost(const std::string& reason) {
+  stopping_ ? output_.say(reason) : end(status::failed, reason);
 }
 
 void Supervisor::send(ProcessId process, Channel channel, std::string_view bytes) {

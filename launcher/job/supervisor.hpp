@@ -7,6 +7,7 @@
 
 #include "launcher/command/options.hpp"
 #include "launcher/job/job.hpp"
+#include "launcher/job/mapper.hpp"
 #include "launcher/job/output.hpp"
 #include "launcher/system/family.hpp"
 #include "launcher/system/signals.hpp"
@@ -39,6 +40,7 @@ class Supervisor final : private HostEvents, private Job::Owner {
   void exited(ProcessId process, Exit exit) override;
   void emptied() override { emptied_ = true; }
   void start_failed(int status, const std::string& reason) override { end(status, reason); }
+  void lost(const std::string& reason) override;
   void noted(const std::string& message) override { output_.say(message); }
 
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
@@ -48,6 +50,7 @@ class Supervisor final : private HostEvents, private Job::Owner {
   const Options& options_;
   EventLoop loop_;
   std::unique_ptr<Host> host_;
+  Mapper mapper_;
   SignalWatch signal_watch_;
   Output output_;
   std::vector<std::unique_ptr<Job>> jobs_;

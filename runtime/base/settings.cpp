@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 
 #include "runtime/base/error.hpp"
+#include "runtime/base/words.hpp"
 
 namespace tagline {
 namespace {
@@ -17,17 +17,6 @@ constexpr SettingDefinition definitions[] = {
 #include "runtime/base/settings.def"
 #undef SETTING
 };
-
-std::string lower_case(std::string_view value) {
-  std::string lower(value);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
-}
-
-bool is_one_of(std::string_view word, std::string_view words) {
-  return word.find(' ') == std::string_view::npos &&
-         text(" ", words, " ").find(text(" ", word, " ")) != std::string::npos;
-}
 
 std::optional<std::int64_t> parse_quantity(std::string_view value) {
   const auto unit =
@@ -71,15 +60,15 @@ void Settings::set(Setting setting, std::string_view value) {
   Value parsed{definition.kind == SettingKind::text ? std::string(value) : lower_case(value)};
   switch (definition.kind) {
     case SettingKind::flag:
-      parsed.number = is_one_of(parsed.text, "on yes y true 1") ? 1 : 0;
-      if (!parsed.number && !is_one_of(parsed.text, "off no n false 0")) refuse("on or off");
+      parsed.number = is_among(parsed.text, "on yes y true 1") ? 1 : 0;
+      if (!parsed.number && !is_among(parsed.text, "off no n false 0")) refuse("on or off");
       break;
     case SettingKind::number:
       parsed.number = parse_quantity(parsed.text).value_or(-1);
       if (parsed.number < 0) refuse("a whole number, which may end in k, m or g");
       break;
     case SettingKind::choice:
-      if (!is_one_of(parsed.text, definition.choices)) {
+      if (!is_among(parsed.text, definition.choices)) {
         refuse(tagline::text("one of: ", definition.choices));
       }
       break;

@@ -42,6 +42,12 @@ inline void append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
+inline std::string lower_case(std::string_view word) {
+  std::string lower(word);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
 inline std::string base_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 inline std::string directory_name(const std::string& path) {
   return path.substr(0, path.rfind('/'));

@@ -22,7 +22,6 @@ int parent_of(int process) {
 
 // Wrappers between the launcher's daemon and this process have the rank's variables too.
 int launching_process(const char* rank_variable) {
-
   const std::string assignment = text(rank_variable, "=", launcher_text(rank_variable));
   int process = getppid();
   while (contains(split(read_kernel_file(text("/proc/", process, "/environ")), '\0'), assignment)) {

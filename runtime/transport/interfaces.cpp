@@ -48,7 +48,8 @@ bool is_tunnel(const ifaddrs& entry) { return (entry.ifa_flags & IFF_POINTOPOINT
 bool is_routable(const sockaddr* address) {
   if (address && address->sa_family == AF_INET) {
     constexpr unsigned link_local = 169 << 8 | 254;
-    return ntohl(reinterpret_cast<const sockaddr_in*>(address)->sin_addr.s_addr) >> 16 != link_local;
+    return ntohl(reinterpret_cast<const sockaddr_in*>(address)->sin_addr.s_addr) >> 16 !=
+           link_local;
   }
   return address && address->sa_family == AF_INET6 &&
          !IN6_IS_ADDR_LINKLOCAL(&reinterpret_cast<const sockaddr_in6*>(address)->sin6_addr);

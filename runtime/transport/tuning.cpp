@@ -52,20 +52,27 @@ Tuning::Tuning(Reach reach) {
 
 void Tuning::prefer_network() {
   if (!std::getenv("UCX_NET_DEVICES")) prefer("UCX_NET_DEVICES", join(outward_interfaces(), ','));
+  // With TCP's emulated put, UCX 1.13 sends long messages through it even within a host. Between
+  // hosts they are no slower without it.
+  prefer("UCX_TCP_PUT_ENABLE", "n");
   // Whichever bridges are listed do lead outward.
   prefer("UCX_TCP_BRIDGE_ENABLE", "y");
   // An address that drops packets is given up within a minute, and not after several.
   prefer("UCX_TCP_SYN_CNT", "4");
+  // UCX 1.13 writes that count over this limit, and then reads the limit only if it is given.
+  prefer("UCX_TCP_TX_MAX_BUFS", "-1");
 }
 
 // Single-copy transports (cma, knem) are left out: with two copies both cores work at once, which
 // is two to three times as fast, and needs no right to ptrace. sysv needs no room in /dev/shm.
+// Across hosts they are left out by not loading their modules, unless there is RDMA hardware: UCX
+// would then send long messages within a host through the adapter.
 void Tuning::prefer_transports(Reach reach) {
   const bool system_v = reach.shared_memory && system_v_memory_works();
   if (!reach.shared_memory) {
     transports_ = "^sm";
   } else if (reach.other_hosts) {
-    transports_ = system_v ? "^posix,cma,knem" : "^sysv,cma,knem";
+    transports_ = system_v ? "^posix" : "^sysv";
   } else {
     transports_ = system_v ? "self,sysv" : "self,posix";
   }

@@ -1,6 +1,7 @@
 launcher_tests = executable('launcher_tests',
   files(
     'binding_test.cpp',
+    'hosts_test.cpp',
     'options_test.cpp',
     'pmi_server_test.cpp',
   ),

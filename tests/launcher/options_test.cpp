@@ -74,7 +74,7 @@ TEST_CASE("a bad command line is refused") {
                            "-env A",
                            "--stdin 1 a",
                            "--stdin all a",
-                           "--host elsewhere.invalid a",
+                           "--host -oProxyCommand=x a",
                            "- a",
                            "-x TAGLINE_SHM=perhaps a"}) {
     CAPTURE(line);

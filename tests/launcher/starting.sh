@@ -53,7 +53,7 @@ test_closed_standard_descriptors_are_harmless() {
 test_a_rank_can_start_its_own_job() {
   local report='echo "$PMI_RANK/$PMI_SIZE ${LD_AUDIT-} $(ls -l /proc/$$/fd | grep -c socket:)"'
   LD_AUDIT='' run 0 mpiexec -n 2 mpiexec --abi none -n 3 bash -c "$report" </dev/null
-  expect_lines {0,0,1,1,2,2}"/3  1"
+  expect_lines {0,0,1,1,2,2}"/3  2"
 }
 
 test_ranks_share_the_cpus_unless_crowded() {

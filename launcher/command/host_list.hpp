@@ -1,0 +1,29 @@
+// Lists of hosts, as --host and host files give them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "launcher/host/host.hpp"
+
+namespace tagline::launcher {
+
+// Linux allows no more processes.
+constexpr int most_ranks = 1 << 22;
+
+// Both throw a Failure that says where the mistake is. No name that they accept starts with a dash,
+// or holds anything that a shell would act on.
+HostList parse_host_option(const std::string& entries);
+HostList parse_host_file(std::string_view content, const std::string& path);
+HostList read_host_file(const std::string& path);
+
+bool is_host_name(const std::string& name);
+// Decided from the name alone, because a name server can take seconds.
+bool is_this_host(const std::string& name);
+// The same for all the ways to write one host's name.
+std::string host_key(const std::string& name);
+
+// Each host once, in the order of first mention and with the sum of its slots.
+HostList merged(const HostList& hosts);
+
+}  // namespace tagline::launcher

@@ -1,0 +1,185 @@
+#include "launcher/remote/agent.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "launcher/host/local_host.hpp"
+#include "launcher/remote/link.hpp"
+#include "launcher/system/ends.hpp"
+#include "launcher/system/failure.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+// Ranks that print faster than the link carries it wait once this much is queued.
+constexpr std::size_t backlog_limit = 256 * 1024;
+
+void adopt_host_variables(Program& program, const Words& names) {
+  for (const std::string& name : names) {
+    program.environment.erase(name);
+    if (const char* own = std::getenv(name.c_str())) program.environment[name] = own;
+  }
+}
+
+// mpiexec's directory need not exist here if no program depends on it.
+void enter_directory(const RemotePlan& remote) {
+  if (chdir(remote.directory.c_str()) == 0) return;
+  const std::string reason = system_reason(errno);
+  for (const Program& program : remote.plan.programs) {
+    if (program.directory.starts_with('/')) continue;
+    throw Failure(status::usage, "cannot work in ", remote.directory, ": ", reason,
+                  "; name a directory that every host has with -wdir");
+  }
+}
+
+class Agent final : private HostEvents, private Link::Listener {
+ public:
+  Agent(const AgentOptions& options, const Keeper& keeper);
+  int run();
+
+ private:
+  void start(RemotePlan remote);
+  void open_input();
+  void take_input(std::string_view bytes);
+  void input_changed();
+  void signalled(int signal);
+
+  void heard(Subject subject, Reader& fields) override;
+  void broke(const std::string& /*reason*/) override { status_ = status::failed; }
+  void hung_up() override { status_ = status_.value_or(status::failed); }
+  void backlog_changed() override;
+
+  void received(ProcessId process, Channel channel, std::string_view bytes) override {
+    link_.send(Subject::received, process, channel, bytes);
+  }
+  void closed(ProcessId process, Channel channel) override {
+    link_.send(Subject::closed, process, channel);
+  }
+  void exited(ProcessId process, Exit exit) override { link_.send(Subject::exited, process, exit); }
+  void emptied() override { link_.send(Subject::emptied, starts_); }
+  void start_failed(int status, const std::string& reason) override {
+    link_.send(Subject::start_failed, status, reason);
+  }
+  void noted(const std::string& message) override { link_.send(Subject::noted, message); }
+  void lost(const std::string& reason) override { noted(reason); }
+
+  bool relays_input_;
+  EventLoop loop_;
+  LocalHost host_;
+  Link link_;
+  SignalWatch signal_watch_;
+  Descriptor input_pipe_;
+  std::optional<Sink> input_;
+  bool awaits_input_ = false;
+  int starts_ = 0;
+  bool held_by_mpiexec_ = false;
+  bool held_by_backlog_ = false;
+  std::optional<int> status_;
+};
+
+Agent::Agent(const AgentOptions& options, const Keeper& keeper)
+    : relays_input_(!options.is_beside_mpiexec),
+      host_(loop_, *this, keeper.inheritance),
+      link_(loop_, *this, Link::End::agent),
+      signal_watch_(loop_, keeper.signals, [this](int signal) { signalled(signal); }) {
+  link_.open(duplicate(relays_input_ ? STDIN_FILENO : STDOUT_FILENO), duplicate(STDOUT_FILENO),
+             options.timeout);
+}
+
+int Agent::run() {
+  while (!status_) loop_.turn();
+  return *status_;
+}
+
+void Agent::heard(Subject subject, Reader& fields) {
+  switch (subject) {
+    case Subject::start: return start(fields.next<RemotePlan>());
+    case Subject::send: {
+      const auto process = fields.next<ProcessId>();
+      const auto channel = fields.next<Channel>();
+      return host_.send(process, channel, fields.next<std::string_view>());
+    }
+    case Subject::hold_output:
+      held_by_mpiexec_ = fields.next<bool>();
+      return host_.hold_output(held_by_mpiexec_ || held_by_backlog_);
+    case Subject::signal: return host_.signal(fields.next<int>());
+    case Subject::kill: return host_.kill();
+    case Subject::input: return take_input(fields.next<std::string_view>());
+    case Subject::dismiss: status_ = 0; return;
+    default: throw Garbled();
+  }
+}
+
+void Agent::start(RemotePlan remote) {
+  ++starts_;
+  try {
+    enter_directory(remote);
+  } catch (const Failure& failure) {
+    start_failed(failure.status(), failure.what());
+    if (children().empty()) emptied();
+    return;
+  }
+  umask(remote.file_mode_mask);
+  for (std::size_t i = 0; i < remote.plan.programs.size(); ++i) {
+    adopt_host_variables(remote.plan.programs[i], remote.host_variables.at(i));
+  }
+  const bool feeds_rank =
+      relays_input_ && std::ranges::any_of(remote.plan.processes, &ProcessPlan::reads_input);
+  if (feeds_rank) open_input();
+  host_.start(remote.plan);
+  // With the rank as the pipe's only reader, a write fails once it reads no more.
+  if (feeds_rank) dup2(STDERR_FILENO, STDIN_FILENO);
+}
+
+// The rank inherits this process's standard input, so that becomes a pipe.
+void Agent::open_input() {
+  Ends pipe = make_pipe();
+  checked(dup2(pipe.ours.get(), STDIN_FILENO), "connect standard input");
+  input_pipe_ = std::move(pipe.theirs);
+  input_.emplace(loop_, input_pipe_.get(), [this] { input_changed(); });
+  input_changed();
+}
+
+void Agent::take_input(std::string_view bytes) {
+  if (!std::exchange(awaits_input_, false)) throw Garbled();
+  if (!bytes.empty() && input_) return input_->write(bytes);
+  input_.reset();
+  input_pipe_ = {};
+}
+
+void Agent::input_changed() {
+  if (!input_ || input_->backlog() > 0 || input_->error() != 0) return;
+  if (!std::exchange(awaits_input_, true)) link_.send(Subject::wants_input);
+}
+
+void Agent::backlog_changed() {
+  const bool held = link_.backlog() > (held_by_backlog_ ? backlog_limit / 2 : backlog_limit);
+  if (std::exchange(held_by_backlog_, held) != held) host_.hold_output(held || held_by_mpiexec_);
+}
+
+// mpiexec decides how the job ends. A scheduler sends its other signals to the ranks as well.
+void Agent::signalled(int signal) {
+  if (signal == front_died_signal) {
+    status_ = status::failed;
+  } else if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGQUIT) {
+    link_.send(Subject::interrupted, signal);
+  }
+}
+
+}  // namespace
+
+Words AgentOptions::to_arguments() const {
+  return {is_beside_mpiexec ? "--local-agent" : "--agent", text(timeout.count())};
+}
+
+std::optional<AgentOptions> AgentOptions::from_arguments(const Words& arguments) {
+  if (arguments.size() != 2 || !is_among(arguments[0], "--agent --local-agent"))
+    return std::nullopt;
+  const auto timeout = parse_integer(arguments[1]).value_or(-1);
+  if (timeout < 0) return std::nullopt;
+  return AgentOptions{arguments[0] != "--agent", Duration(timeout)};
+}
+
+int run_agent(const AgentOptions& options) { return Agent(options, fork_keeper()).run(); }
+
+}  // namespace tagline::launcher

@@ -1,0 +1,215 @@
+#include "launcher/remote/remote_host.hpp"
+
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "launcher/host/cpus.hpp"
+#include "launcher/host/spawn.hpp"
+#include "launcher/system/ends.hpp"
+#include "launcher/system/signals.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+// Once the job is over, a silent host keeps mpiexec no longer than this.
+constexpr Duration parting_timeout(5000);
+constexpr std::size_t longest_complaint = 4096;
+
+// As the user's shell has it: a path through a link is more likely to be the same on every host.
+std::string working_directory() {
+  const std::unique_ptr<char, void (*)(void*)> path(get_current_dir_name(), std::free);
+  return path ? path.get() : "/";
+}
+
+unsigned file_mode_mask() {
+  const mode_t mask = umask(0);
+  umask(mask);
+  return mask;
+}
+
+// A value that the user set for the ranks is carried over like any other.
+Words inherited_among(const Words& names, const Environment& environment) {
+  Words inherited;
+  for (const std::string& name : names) {
+    const char* own = std::getenv(name.c_str());
+    const auto given = environment.find(name);
+    if (given == environment.end() ? !own : own && given->second == own) inherited.push_back(name);
+  }
+  return inherited;
+}
+
+Channel channel_in(Reader& fields) {
+  const auto channel = fields.next<Channel>();
+  if (static_cast<int>(channel) >= channel_count) throw Garbled();
+  return channel;
+}
+
+}  // namespace
+
+RemoteHost::RemoteHost(EventLoop& loop, HostEvents& events, std::string name, Route route,
+                       std::function<void()> changed)
+    : loop_(loop),
+      events_(events),
+      name_(std::move(name)),
+      route_(std::move(route)),
+      changed_(std::move(changed)),
+      input_(loop, [this](std::string_view bytes) { link_.send(Subject::input, bytes); }),
+      link_(loop, *this, Link::End::mpiexec) {}
+
+RemoteHost::~RemoteHost() {
+  if (starter_ > 0) killpg(starter_, SIGKILL);
+}
+
+void RemoteHost::connect(const Inheritance& inheritance, Duration timeout) {
+  stage_ = Stage::connecting;
+  try {
+    Ends link = make_sockets();
+    Ends errors = make_pipe();
+    SpawnRequest request{find_program(route_.starter), route_.starter.command,
+                         assignments_of(route_.starter.environment)};
+    if (!route_.is_local) request.redirections.push_back({link.theirs.get(), STDIN_FILENO});
+    request.redirections.push_back({link.theirs.get(), STDOUT_FILENO});
+    request.redirections.push_back({errors.theirs.get(), STDERR_FILENO});
+    starter_ = spawn(request, inheritance);
+    route_.starter.environment.clear();
+    complaints_ = std::make_unique<Connection>(
+        loop_, std::move(errors.ours), [this](std::string_view bytes) { take_complaint(bytes); });
+    Descriptor output = duplicate(link.ours.get());
+    link_.open(std::move(link.ours), std::move(output), timeout);
+  } catch (const Failure& failure) {
+    give_up(failure.what());
+  }
+}
+
+void RemoteHost::greeted() {
+  stage_ = Stage::connected;
+  changed_();
+}
+
+void RemoteHost::dismiss() {
+  if (stage_ != Stage::connected) return;
+  stage_ = Stage::dismissed;
+  link_.send(Subject::dismiss);
+  link_.shorten_timeout(parting_timeout);
+}
+
+void RemoteHost::starter_exited(int wait_status) {
+  starter_ = 0;
+  if (stage_ == Stage::gone) return;
+  link_.drain();
+  const std::string starter = route_.is_local ? "its agent" : base_name(route_.starter.command[0]);
+  if (WIFSIGNALED(wait_status)) {
+    return give_up(text(starter, " was killed by ", describe_signal(WTERMSIG(wait_status))));
+  }
+  const int code = WEXITSTATUS(wait_status);
+  const bool lacks_agent = !link_.is_greeted() && code == status::not_found;
+  give_up(text(starter, " exited with status ", code,
+               lacks_agent ? "; Tagline must be installed in the same place on every host" : ""));
+}
+
+void RemoteHost::start(const HostPlan& plan) {
+  RemotePlan remote{plan, working_directory(), file_mode_mask()};
+  for (const Program& program : plan.programs) {
+    remote.host_variables.push_back(inherited_among(route_.host_variables, program.environment));
+  }
+  for (const ProcessPlan& process : plan.processes) {
+    processes_.insert(process.id);
+    if (starts_ == 0) ranks_.push_back(process.rank);
+  }
+  ++starts_;
+  link_.send(Subject::start, remote);
+}
+
+void RemoteHost::send(ProcessId process, Channel channel, std::string_view bytes) {
+  link_.send(Subject::send, process, channel, bytes);
+}
+
+void RemoteHost::hold_output(bool held) { link_.send(Subject::hold_output, held); }
+
+void RemoteHost::signal(int signal) {
+  if (signal == SIGSTOP || signal == SIGCONT) input_.pause(signal == SIGSTOP);
+  link_.send(Subject::signal, signal);
+}
+
+void RemoteHost::kill() {
+  if (stage_ < Stage::connected) return let_go();
+  link_.send(Subject::kill);
+  link_.shorten_timeout(parting_timeout);
+}
+
+void RemoteHost::heard(Subject subject, Reader& fields) {
+  switch (subject) {
+    case Subject::received: {
+      const ProcessId process = process_in(fields);
+      const Channel channel = channel_in(fields);
+      return events_.received(process, channel, fields.next<std::string_view>());
+    }
+    case Subject::closed: {
+      const ProcessId process = process_in(fields);
+      return events_.closed(process, channel_in(fields));
+    }
+    case Subject::exited: {
+      const ProcessId process = process_in(fields);
+      return events_.exited(process, fields.next<Exit>());
+    }
+    case Subject::emptied: starts_emptied_ = fields.next<int>(); return changed_();
+    case Subject::start_failed: {
+      const int status = fields.next<int>();
+      return events_.start_failed(status, prefixed(fields.next<std::string_view>()));
+    }
+    case Subject::noted: return events_.noted(prefixed(fields.next<std::string_view>()));
+    case Subject::wants_input: return input_.request();
+    case Subject::interrupted:
+      if (is_empty()) return;
+      return events_.lost(prefixed(text("its agent got ", describe_signal(fields.next<int>()))));
+    default: throw Garbled();
+  }
+}
+
+ProcessId RemoteHost::process_in(Reader& fields) const {
+  const auto process = fields.next<ProcessId>();
+  if (!processes_.contains(process)) throw Garbled();
+  return process;
+}
+
+void RemoteHost::take_complaint(std::string_view bytes) {
+  complaint_.append(bytes);
+  const bool is_whole = bytes.empty() || complaint_.size() > longest_complaint;
+  const std::size_t length = is_whole ? complaint_.size() : complaint_.rfind('\n') + 1;
+  for (std::string& line : split(complaint_.substr(0, length), '\n')) {
+    std::erase(line, '\r');
+    if (!line.empty() && stage_ != Stage::gone) events_.noted(prefixed(line));
+  }
+  complaint_.erase(0, length);
+}
+
+std::string RemoteHost::prefixed(std::string_view message) const {
+  return text("host ", name_, ": ", message);
+}
+
+// A host whose ranks have all ended is no loss.
+void RemoteHost::give_up(const std::string& reason) {
+  if (stage_ == Stage::gone) return;
+  if (complaints_) {
+    complaints_->drain();
+    complaints_->close();
+  }
+  if (!is_empty()) {
+    if (const std::string line = link_.last_words(); !line.empty()) events_.noted(prefixed(line));
+    events_.lost(text(link_.is_greeted() ? "lost host " : "cannot start on host ", name_,
+                      ranks_.size() == 1 ? " (rank " : " (ranks ", describe_numbers(ranks_),
+                      "): ", reason));
+  }
+  let_go();
+}
+
+// The agent ends its ranks when the link closes or falls silent.
+void RemoteHost::let_go() {
+  stage_ = Stage::gone;
+  link_.abandon();
+  input_.pause(true);
+  if (starter_ > 0) killpg(starter_, SIGKILL);
+  changed_();
+}
+
+}  // namespace tagline::launcher

@@ -1,0 +1,65 @@
+// A host as mpiexec sees it through an agent, and the process (such as ssh) that carries the link.
+#pragma once
+
+#include <set>
+
+#include "launcher/remote/input_relay.hpp"
+#include "launcher/remote/link.hpp"
+#include "launcher/remote/route.hpp"
+#include "launcher/system/family.hpp"
+
+namespace tagline::launcher {
+
+// It never calls emptied(). Instead it calls `changed` when is_empty() or stage() may have changed.
+class RemoteHost final : public Host, private Link::Listener {
+ public:
+  enum class Stage : std::uint8_t { waiting, connecting, connected, dismissed, gone };
+
+  RemoteHost(EventLoop& loop, HostEvents& events, std::string name, Route route,
+             std::function<void()> changed);
+  ~RemoteHost() override;
+
+  // What is asked of the host before this call waits for it.
+  void connect(const Inheritance& inheritance, Duration timeout);
+  void dismiss();
+  void starter_exited(int wait_status);
+
+  Stage stage() const { return stage_; }
+  bool is_empty() const { return stage_ == Stage::gone || starts_emptied_ == starts_; }
+  pid_t starter() const { return starter_; }
+
+  void start(const HostPlan& plan) override;
+  void send(ProcessId process, Channel channel, std::string_view bytes) override;
+  void hold_output(bool held) override;
+  void signal(int signal) override;
+  void kill() override;
+
+ private:
+  void take_complaint(std::string_view bytes);
+  ProcessId process_in(Reader& fields) const;
+  std::string prefixed(std::string_view message) const;
+  void give_up(const std::string& reason);
+  void let_go();
+
+  void heard(Subject subject, Reader& fields) override;
+  void broke(const std::string& reason) override { give_up(reason); }
+  void greeted() override;
+
+  EventLoop& loop_;
+  HostEvents& events_;
+  std::string name_;
+  Route route_;
+  std::function<void()> changed_;
+  Stage stage_ = Stage::waiting;
+  pid_t starter_ = 0;
+  std::unique_ptr<Connection> complaints_;  // The starter's standard error, and the agent's.
+  std::string complaint_;
+  InputRelay input_;
+  Link link_;
+  std::set<ProcessId> processes_;
+  std::vector<int> ranks_;  // Of the first job here.
+  int starts_ = 0;
+  int starts_emptied_ = 0;
+};
+
+}  // namespace tagline::launcher

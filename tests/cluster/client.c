@@ -1,0 +1,70 @@
+// Passes messages round a ring, reduces, checks both, and prints "RANK of SIZE on HOST".
+// Before that it does what the first argument names; a second argument is the rank that does it.
+#include <mpi.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { long_message = 4 << 20 };
+static int rank, size;
+
+static void require(int condition, const char* what) {
+  if (condition) return;
+  fprintf(stderr, "rank %d: wrong %s\n", rank, what);
+  MPI_Abort(MPI_COMM_WORLD, 9);
+}
+
+static void exchange(int destination, int source, int count) {
+  int* sent = malloc(2 * sizeof(int) * count);
+  int* received = sent + count;
+  for (int i = 0; i < count; ++i) sent[i] = rank + i;
+  MPI_Sendrecv(sent, count, MPI_INT, destination, 0, received, count, MPI_INT, source, 0,
+               MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  for (int i = 0; i < count; ++i) require(received[i] == source + i, "message");
+  free(sent);
+}
+
+static void reduce(void) {
+  int sum = 0;
+  MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  require(sum == size * (size - 1) / 2, "sum");
+}
+
+// Every rank connects to the next, and then says so with a file.
+static void get_going(void) {
+  exchange((rank + 1) % size, (rank + size - 1) % size, 1);
+  reduce();
+  if (rank == 0) require(system("touch going") == 0, "file");
+}
+
+static void act(const char* action, int actor) {
+  if (strcmp(action, "pairs") == 0) exchange(rank ^ 1, rank ^ 1, long_message);
+  if (strcmp(action, "loop") == 0) {
+    for (get_going();; usleep(10000)) reduce();
+  }
+  if (strcmp(action, "wait") == 0) {
+    get_going();
+    if (rank == actor) pause();
+  }
+  if (rank != actor) return;
+  if (strcmp(action, "abort") == 0) MPI_Abort(MPI_COMM_WORLD, 42);
+  if (strcmp(action, "crash") == 0) raise(SIGKILL);
+  if (strcmp(action, "child") == 0) require(system(getenv("CHILD")) == 0, "child");
+  if (strcmp(action, "deadlock") == 0) exchange(MPI_PROC_NULL, 0, 1 << 10);
+}
+
+int main(int count, char** arguments) {
+  MPI_Init(&count, &arguments);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  act(count > 1 ? arguments[1] : "", count > 2 ? atoi(arguments[2]) : 1);
+  reduce();
+  exchange((rank + 1) % size, (rank + size - 1) % size, 1000);
+  char host[MPI_MAX_PROCESSOR_NAME];
+  int length = 0;
+  MPI_Get_processor_name(host, &length);
+  printf("%d of %d on %s\n", rank, size, host);
+  return MPI_Finalize();
+}
