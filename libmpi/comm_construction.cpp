@@ -6,6 +6,7 @@
 #include "runtime/construct/from_group.hpp"
 #include "runtime/construct/split.hpp"
 #include "runtime/construct/split_type.hpp"
+#include "runtime/engine/session.hpp"
 
 using namespace tagline;
 
@@ -55,9 +56,9 @@ int start_duplicate(const char* call, MPI_Comm comm, MPI_Info info, MPI_Comm* ne
 Ref<Comm> split_by_process_set(Comm& comm, std::string_view name, int key) {
   // Only sessions have process sets.
   if (!comm.group().session()) name = "";
-  const int color = name == "mpi://WORLD"  ? 0
-                    : name == "mpi://SELF" ? comm.rank()
-                                           : construct::no_color;
+  const int color = Session::names_world(name)  ? 0
+                    : Session::names_self(name) ? comm.rank()
+                                                : construct::no_color;
   return construct::split(comm, color, key);
 }
 

@@ -49,7 +49,6 @@ DistributedGraph::Neighbors neighbors_from(const Comm& comm, int degree, const i
 }
 
 Ref<Comm> with_topology(Comm& comm, Ref<const Topology> topology, const Info* hints) {
-  const Ref<const Info> kept = hints;
   Ref<Comm> copy = construct::private_copy(comm);
   copy->topology = std::move(topology);
   add_hints(*copy, hints);

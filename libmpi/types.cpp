@@ -44,7 +44,10 @@ int PMPI_Type_commit(MPI_Datatype* datatype) {
 PROFILING_ALIAS(MPI_Type_commit);
 
 int PMPI_Type_dup(MPI_Datatype oldtype, MPI_Datatype* newtype) {
-  return construct_type("MPI_Type_dup", newtype, [&] { return duplicate(arg::datatype(oldtype)); });
+  return construct_type("MPI_Type_dup", newtype, [&] {
+    *newtype = MPI_DATATYPE_NULL;  // In case a copy callback fails.
+    return duplicate(arg::datatype(oldtype));
+  });
 }
 PROFILING_ALIAS(MPI_Type_dup);
 

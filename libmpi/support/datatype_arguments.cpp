@@ -32,6 +32,10 @@ std::optional<MPI_Datatype> HandleTraits<Datatype>::predefined_handle(const Data
   return predefined_handles()[static_cast<std::size_t>(type.which())];
 }
 
+const Datatype& arg::type_of_nothing(MPI_Count elements, MPI_Datatype handle) {
+  return committed_type(elements == 0 && handle == MPI_DATATYPE_NULL ? MPI_BYTE : handle);
+}
+
 void arg::check_special_base(const void* base, std::int64_t elements, const Datatype& type) {
   if (elements == 0 || type.size() == 0) return;
   if (base) fail(ErrorClass::buffer, "MPI_IN_PLACE cannot be used here");

@@ -59,9 +59,16 @@ inline const Datatype& committed_type(MPI_Datatype handle) {
 [[gnu::cold]] void check_special_base(const void* base, std::int64_t elements,
                                       const Datatype& type);
 
+// For a handle that names no committed type. It throws, except that other libraries take
+// MPI_DATATYPE_NULL for no elements, and programs have come to pass it.
+[[gnu::cold]] const Datatype& type_of_nothing(MPI_Count elements, MPI_Datatype handle);
+
 // The buffer of a point-to-point call, which may have a custom type.
 inline Buffer message_buffer(const void* base, MPI_Count elements, MPI_Datatype handle) {
-  const Buffer buffer{const_cast<void*>(base), count(elements), &committed_type(handle)};
+  Buffer buffer{const_cast<void*>(base), count(elements), Handles<Datatype>::find(handle)};
+  if (!buffer.type || !buffer.type->is_committed()) [[unlikely]] {
+    buffer.type = &type_of_nothing(elements, handle);
+  }
   std::int64_t bytes = 0;
   if (__builtin_mul_overflow(buffer.count, buffer.type->size(), &bytes)) [[unlikely]] {
     fail(ErrorClass::count, "count ", elements, " makes more bytes than can be addressed");

@@ -93,8 +93,8 @@ template <class T>
 int free_keyval(const char* call, int* keyval) {
   return guarded(call, [&] {
     UserKeyval<T>& key = arg::keyval<T>(arg::out(keyval, "keyval"));
-    if (std::exchange(key.was_freed, true)) fail(ErrorClass::keyval, "the key was already freed");
-    retire_keyvals(&key);
+    // Delete callbacks often free their key, and then do so once for each attribute.
+    if (!std::exchange(key.was_freed, true)) retire_keyvals(&key);
     *keyval = MPI_KEYVAL_INVALID;
   });
 }

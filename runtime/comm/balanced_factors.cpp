@@ -19,7 +19,8 @@ std::vector<int> divisors_of(int number) {
   return divisors;
 }
 
-// Tries falling sequences of factors in lexical order, so the first of equally good ones wins.
+// Tries falling sequences of factors in lexical order. Of those with the same spread, the one with
+// the largest ends wins, since their ratio is the least, and then the first.
 struct Search {
   void extend(int rest, int limit) {
     const int open = count - static_cast<int>(chosen.size());
@@ -31,7 +32,7 @@ struct Search {
       const int remainder = rest / factor;
       const double smallest = open > 1 ? std::pow(remainder, 1.0 / (open - 1)) : factor;
       const int largest = chosen.empty() ? factor : chosen.front();
-      if (largest - static_cast<int>(smallest + 1e-6) >= best_spread) return;
+      if (largest - static_cast<int>(smallest + 1e-6) > best_spread) return;
       chosen.push_back(factor);
       extend(remainder, factor);
       chosen.pop_back();
@@ -40,7 +41,7 @@ struct Search {
 
   void consider(int smallest) {
     const int spread = chosen.front() - smallest;
-    if (spread >= best_spread) return;
+    if (spread > best_spread || (spread == best_spread && chosen.front() == best.front())) return;
     best_spread = spread;
     best = chosen;
   }

@@ -1,11 +1,21 @@
 #include "runtime/engine/session.hpp"
 
+#include <strings.h>
+
 #include <algorithm>
 
 #include "runtime/base/error.hpp"
 #include "runtime/engine/engine.hpp"
 
 namespace tagline {
+namespace {
+
+// Other libraries ignore case, and programs have come to write "mpi://world".
+bool is_same_name(std::string_view left, std::string_view right) {
+  return left.size() == right.size() && strncasecmp(left.data(), right.data(), left.size()) == 0;
+}
+
+}  // namespace
 
 // A session's thread level says nothing of the threads that use other sessions, so each one needs
 // the lock. That costs a lone thread next to nothing.
@@ -27,10 +37,14 @@ void Session::finalize() {
   Engine::current().close_session();
 }
 
+bool Session::names_world(std::string_view name) { return is_same_name(name, process_sets[0]); }
+
+bool Session::names_self(std::string_view name) { return is_same_name(name, process_sets[1]); }
+
 Ref<const Group> Session::process_set(std::string_view name) {
   const ProcessId self = services_.self;
-  if (name == process_sets[0]) return make<Group>(0, Engine::current().job().size, self, this);
-  if (name == process_sets[1]) return make<Group>(self, 1, self, this);
+  if (names_world(name)) return make<Group>(0, Engine::current().job().size, self, this);
+  if (names_self(name)) return make<Group>(self, 1, self, this);
   fail(ErrorClass::arg, "there is no process set '", name, "', only ", process_sets[0], " and ",
        process_sets[1]);
 }

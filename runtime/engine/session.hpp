@@ -12,6 +12,8 @@ namespace tagline {
 class Session final : public ErrorTarget {
  public:
   static constexpr std::string_view process_sets[] = {"mpi://WORLD", "mpi://SELF"};
+  static bool names_world(std::string_view name);
+  static bool names_self(std::string_view name);
 
   // It does not wait for other processes.
   explicit Session(ThreadLevel level);

@@ -14,6 +14,7 @@ MPI_TEST("each wrong argument gives its error class") {
   CHECK(MPI_Send(nullptr, 1, MPI_INT, 0, 0, world) == MPI_ERR_BUFFER);
   CHECK(MPI_Send(MPI_IN_PLACE, 1, MPI_INT, 0, 0, world) == MPI_ERR_BUFFER);
   CHECK(MPI_Send(&value, 1, MPI_DATATYPE_NULL, 0, 0, world) == MPI_ERR_TYPE);
+  CHECK(MPI_Send(nullptr, 0, MPI_DATATYPE_NULL, MPI_PROC_NULL, 0, world) == MPI_SUCCESS);
   CHECK(MPI_Send(&value, 1, MPI_INT, 0, 0, MPI_COMM_NULL) == MPI_ERR_COMM);
   CHECK(MPI_Recv(&value, 1, MPI_INT, -77, 0, world, MPI_STATUS_IGNORE) == MPI_ERR_RANK);
   CHECK(MPI_Probe(0, -77, world, MPI_STATUS_IGNORE) == MPI_ERR_TAG);

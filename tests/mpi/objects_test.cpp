@@ -146,7 +146,9 @@ MPI_TEST("attributes are copied and deleted by their callbacks, also once their 
   OK(MPI_Comm_dup(comm, &copy));
   REQUIRE(attribute(copy, copied) == &deletions);
   REQUIRE(attribute(copy, private_key) == nullptr);
+  int again = copied;
   OK(MPI_Comm_free_keyval(&copied));
+  OK(MPI_Comm_free_keyval(&again));
   OK(MPI_Comm_free(&comm));
   OK(MPI_Comm_free(&copy));
   REQUIRE(deletions == 4);

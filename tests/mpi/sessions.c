@@ -3,13 +3,16 @@
  *   A a, B b   open and close a library that has a session over the whole job
  *   S s        the same, over this process alone
  *   W w        MPI_Init and MPI_Finalize
- *   f u        library A: rank 0 leaves a freed or a buffered send behind, and the last rank gets
- * it p q        library B: rank 0 starts a synchronous send; the last rank gets it t          check
- * what a session says about itself ! ?        make the file "signal"; wait for it outside MPI x
- * exit without running the exit handlers
+ *   f u        close A while rank 0 has a freed, or a buffered, send to the last rank under way
+ *   p q        in B, rank 0 starts a synchronous send; the last rank receives it
+ *   T          two threads each open and close one of A and B, again and again
+ *   t          check what a session says about itself
+ *   ! ?        make the file "signal"; wait for it outside MPI
+ *   x          exit without running the exit handlers
  *
  * After each capital or small A, B, S and W, all that is open carries traffic. */
 #include <mpi.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +31,7 @@ struct library {
 
 static struct library libraries[] = {
     {"A", "mpi://WORLD", MPI_SESSION_NULL, MPI_COMM_NULL},
-    {"B", "mpi://WORLD", MPI_SESSION_NULL, MPI_COMM_NULL},
+    {"B", "mpi://world", MPI_SESSION_NULL, MPI_COMM_NULL},
     {"S", "mpi://SELF", MPI_SESSION_NULL, MPI_COMM_NULL},
     {"W", NULL, MPI_SESSION_NULL, MPI_COMM_NULL},
 };
@@ -121,6 +124,25 @@ static void start_synchronous_send(MPI_Comm comm) {
   MPI_Request_free(&request);
 }
 
+static void* use_repeatedly(void* argument) {
+  struct library* library = argument;
+  for (int round = 0; round < 20; ++round) {
+    int sum = 0;
+    open_library(library);
+    MPI_Allreduce(&round, &sum, 1, MPI_INT, MPI_SUM, library->comm);
+    CHECK(sum == round * size_of(library->comm));
+    close_library(library);
+  }
+  return NULL;
+}
+
+static void use_in_threads(void) {
+  pthread_t other;
+  CHECK(pthread_create(&other, NULL, use_repeatedly, &libraries[1]) == 0);
+  use_repeatedly(&libraries[0]);
+  pthread_join(other, NULL);
+}
+
 static int has_value(MPI_Info info, const char* key, const char* expected) {
   char value[MPI_MAX_INFO_VAL] = "";
   int length = sizeof value;
@@ -163,6 +185,7 @@ static void take_step(char step) {
   if (step == 'p') start_synchronous_send(b);
   if (step == 'q' && rank_in(b) == size_of(b) - 1)
     MPI_Recv(NULL, 0, MPI_BYTE, 0, 2, b, MPI_STATUS_IGNORE);
+  if (step == 'T') use_in_threads();
   if (step == 't') check_queries();
   if (step == '!') CHECK(fclose(fopen("signal", "w")) == 0);
   while (step == '?' && access("signal", F_OK) != 0) usleep(1000);

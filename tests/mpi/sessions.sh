@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../launcher/common.sh"
 
 program=$scratch/sessions
-mpicc "$root/tests/mpi/sessions.c" -o "$program"
+mpicc -pthread "$root/tests/mpi/sessions.c" -o "$program"
 
 # job STEPS...: one rank for each argument, over shared memory and over TCP.
 job() {
@@ -42,6 +42,11 @@ test_and_also_around_the_world_model() {
   done
   ((count == 45))
   job AWwBab AWwBab AWwBab
+}
+
+test_threads_use_sessions_of_their_own() {
+  job T T T
+  job WSTsw WSTsw
 }
 
 test_a_session_describes_itself_before_and_after_the_world_model() {
