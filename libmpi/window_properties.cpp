@@ -53,10 +53,12 @@ int PMPI_Win_set_name(MPI_Win win, const char* win_name) {
 PROFILING_ALIAS(MPI_Win_set_name);
 
 int PMPI_Win_get_name(MPI_Win win, char* win_name, int* resultlen) {
-  return guarded("MPI_Win_get_name", win, [&](Window& window) {
+  const auto answer = [&](std::string_view name) {
     arg::out(resultlen, "resultlen") =
-        write_string(window.name, arg::not_null(win_name, "win_name"), MPI_MAX_OBJECT_NAME);
-  });
+        write_string(name, arg::not_null(win_name, "win_name"), MPI_MAX_OBJECT_NAME);
+  };
+  if (win == MPI_WIN_NULL) return guarded("MPI_Win_get_name", [&] { answer("MPI_WIN_NULL"); });
+  return guarded("MPI_Win_get_name", win, [&](Window& window) { answer(window.name); });
 }
 PROFILING_ALIAS(MPI_Win_get_name);
 

@@ -80,6 +80,8 @@ Segment Window::reachable_segment(int rank) const {
   }
   Segment found = segment(rank);
   if (!found.is_direct()) found.size = 0;
+  // Without gaps, even an empty segment has its place.
+  if (found.size == 0 && hints_.allows_gaps()) found.base = nullptr;
   return found;
 }
 

@@ -77,6 +77,8 @@ MPI_TEST("a window tells its memory, group, name and hints") {
   OK(MPI_Win_set_name(w.win, "grid"));
   OK(MPI_Win_get_name(w.win, name.data(), &number));
   REQUIRE(std::string(name.data(), number) == "grid");
+  OK(MPI_Win_get_name(MPI_WIN_NULL, name.data(), &number));
+  REQUIRE(std::string(name.data(), number) == "MPI_WIN_NULL");
 
   REQUIRE(hint(w.win, "no_locks") == "false");
   for (const char* ordering : {"rar,waw", "sideways"}) {
