@@ -12,7 +12,7 @@ namespace {
 
 // The arguments that name a local buffer, and those that name a target, unchecked.
 struct Local {
-  Buffer checked() const { return arg::buffer(base, count, type); }
+  [[gnu::always_inline]] Buffer checked() const { return arg::buffer(base, count, type); }
 
   const void* base;
   MPI_Count count;
@@ -20,7 +20,7 @@ struct Local {
 };
 
 struct Target {
-  rma::Place checked(const Window& window) const {
+  [[gnu::always_inline]] rma::Place checked(const Window& window) const {
     // It has no base to check, so any address will do.
     const Buffer shape = arg::buffer(this, count, type);
     return {arg::target(window, rank), displacement, shape.count, shape.type};
@@ -36,7 +36,8 @@ struct Target {
 using RequestOut = std::optional<MPI_Request*>;
 
 template <class Start>
-int access(const char* call, MPI_Win win, RequestOut request, const Start& start) {
+[[gnu::always_inline]] inline int access(const char* call, MPI_Win win, RequestOut request,
+                                         const Start& start) {
   return guarded(call, win, [&](Window& window) {
     if (request) arg::out(*request, "request") = MPI_REQUEST_NULL;
     const Ref<Request> started = start(window);
@@ -65,19 +66,21 @@ Pointer element(Pointer address, const rma::Place& place, const char* name) {
   return address;
 }
 
-int put(const char* call, Local origin, Target target, MPI_Win win, RequestOut request = {}) {
+int put(const char* call, const Local& origin, const Target& target, MPI_Win win,
+        RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
     return rma::put(window, origin.checked(), target.checked(window));
   });
 }
 
-int get(const char* call, Local origin, Target target, MPI_Win win, RequestOut request = {}) {
+int get(const char* call, const Local& origin, const Target& target, MPI_Win win,
+        RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
     return rma::get(window, origin.checked(), target.checked(window));
   });
 }
 
-int accumulate(const char* call, Local origin, Target target, MPI_Op op, MPI_Win win,
+int accumulate(const char* call, const Local& origin, const Target& target, MPI_Op op, MPI_Win win,
                RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
     if (op == MPI_NO_OP) fail(ErrorClass::op, "MPI_NO_OP can be used only in calls that fetch");
@@ -86,8 +89,8 @@ int accumulate(const char* call, Local origin, Target target, MPI_Op op, MPI_Win
   });
 }
 
-int get_accumulate(const char* call, Local origin, Local result, Target target, MPI_Op op,
-                   MPI_Win win, RequestOut request = {}) {
+int get_accumulate(const char* call, const Local& origin, const Local& result, const Target& target,
+                   MPI_Op op, MPI_Win win, RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
     const Buffer operand = op == MPI_NO_OP ? rma::no_buffer : origin.checked();
     return rma::accumulate(window, accumulation(op), operand, result.checked(),

@@ -16,8 +16,13 @@ std::int64_t bytes_of(const Place& place) { return place.count * place.type->siz
        "'s window, which has ", segment.size, " bytes");
 }
 
+void require_attached(const Window& window, int rank, Buffer target) {
+  if (const auto gap = window.find_unattached(target, 0, target.bytes()))
+    throw unattached(rank, *gap);
+}
+
 // The checked target of an access: real memory if the segment is direct, and otherwise a Remote.
-Buffer locate(const Window& window, const Place& place) {
+[[gnu::always_inline]] inline Buffer locate(const Window& window, const Place& place) {
   const Segment& segment = window.segment(place.rank);
   const __int128_t offset = __int128_t{place.displacement} * segment.unit;
   const Buffer target{displaced(segment.base, static_cast<std::int64_t>(offset)), place.count,
@@ -26,8 +31,7 @@ Buffer locate(const Window& window, const Place& place) {
     const Reach reach = reach_of(offset, place.count, *place.type);
     if (reach.first < 0 || reach.end > segment.size) refuse_range(place, segment, reach);
   } else if (segment.is_direct()) {
-    const auto gap = window.find_unattached(target, 0, target.bytes());
-    if (gap) throw unattached(place.rank, *gap);
+    require_attached(window, place.rank, target);
   }
   return target;
 }
@@ -47,7 +51,7 @@ void require_room(std::int64_t bytes, const char* from, std::int64_t room, const
 
 // Types that differ in name alone, such as MPI_LONG and MPI_INT64_T, pass.
 void require_elements(const Buffer& buffer, const char* role, const Datatype& target_element) {
-  if (!buffer.type || buffer.bytes() == 0) return;
+  if (!buffer.type || buffer.type == &target_element || buffer.bytes() == 0) return;
   const Datatype* element = buffer.type->element();
   const PredefinedTraits& wanted = traits_of(target_element.which());
   if (element) {

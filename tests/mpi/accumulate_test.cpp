@@ -273,17 +273,20 @@ MPI_TEST("random accumulates from all ranks and threads are atomic for each elem
   });
 }
 
-MPI_TEST("word updates are not lost in the middle of long ones") {
+MPI_TEST("word updates are not lost when long ones begin") {
   constexpr int count = 512;
-  constexpr int rounds = 20000;
-  TestWindow<double> w(Kind::allocated, count);
+  constexpr int rounds = 4000;
   const std::vector<double> ones(count, 1);
-  const int mine = rank % 2 == 0 ? count : 1;
-  OK(MPI_Win_fence(0, w.win));
-  for (int round = 0; round < rounds; ++round) {
-    MPI_Accumulate(ones.data(), mine, MPI_DOUBLE, 0, 0, mine, MPI_DOUBLE, MPI_SUM, w.win);
+  // A window's first long update is a case of its own, so there are several windows.
+  for (int window = 0; window < 10; ++window) {
+    TestWindow<double> w(Kind::allocated, count);
+    OK(MPI_Win_fence(0, w.win));
+    for (int round = 0; round < rounds; ++round) {
+      const int mine = rank % 2 == 0 && round >= rounds / 4 ? count : 1;
+      MPI_Accumulate(ones.data(), mine, MPI_DOUBLE, 0, 0, mine, MPI_DOUBLE, MPI_SUM, w.win);
+    }
+    OK(MPI_Win_fence(0, w.win));
+    if (rank == 0) REQUIRE(w.data[0] == rounds * size);
+    OK(MPI_Win_free(&w.win));
   }
-  OK(MPI_Win_fence(0, w.win));
-  if (rank == 0) REQUIRE(w.data[0] == rounds * size);
-  OK(MPI_Win_free(&w.win));
 }
