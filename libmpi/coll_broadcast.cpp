@@ -9,6 +9,7 @@ namespace {
 
 int barrier(const CallForm& form, MPI_Comm comm) {
   return guarded(form.call(), comm, [&](Comm& c) {
+    if (form.is_blocking() && coll::try_barrier(c)) return;
     form.launch(c, Kind::barrier, coll::no_root, {}, [](Exchange& x) { return coll::barrier(x); });
   });
 }

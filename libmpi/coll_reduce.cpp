@@ -33,6 +33,8 @@ int reduce_for_all(const CallForm& form, Kind kind, const void* sendbuf, BufferA
     const Buffer result = has_no_result ? coll::nothing() : receive.checked();
     const Op& operation = arg::reduction(op);
     const Reducer reducer(operation, *mine.type);
+    const bool is_plain = kind == Kind::allreduce && form.is_blocking();
+    if (is_plain && coll::try_allreduce(c, mine, result, reducer)) return;
     form.launch(c, kind, coll::no_root, {mine.type, &operation}, [=](Exchange& x) {
       switch (kind) {
         case Kind::allreduce: return coll::allreduce(x, mine, result, reducer);

@@ -21,12 +21,13 @@ class CallForm {
   }
 
   const char* call() const { return call_; }
+  bool is_blocking() const { return mode_ == Mode::blocking; }
 
   // Runs `algorithm(exchange)`, or gives the program a request for it. It must capture by value.
   template <class Algorithm>
   void launch(Comm& comm, coll::Kind kind, int root, coll::Keepsakes keepsakes,
               Algorithm algorithm) const {
-    if (mode_ == Mode::blocking) {
+    if (is_blocking()) {
       coll::Exchange x(comm, kind, coll::Lifetime::once, root);
       return x.run(algorithm(x));
     }

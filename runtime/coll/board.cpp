@@ -1,11 +1,25 @@
 // Making a board, and sleeping on it.
 #include "runtime/coll/board.hpp"
 
+#include <algorithm>
+
 #include "runtime/base/log.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/coll/messages.hpp"
+#include "runtime/coll/selection.hpp"
 
 namespace tagline::coll {
+namespace {
+
+// Each step costs a meeting, so a piece should be long; but up to 128 ranks, a region stays within
+// 64 MiB. Its pages cost memory only once they are used.
+std::int64_t slot_bytes_for(int ranks) {
+  constexpr std::int64_t kib = 1024;
+  const std::int64_t affordable = std::clamp<std::int64_t>(8192 / ranks, 64, 512) * kib;
+  return std::min(128 * kib * ranks, affordable);
+}
+
+}  // namespace
 
 Task Board::open(Exchange& x, Ref<Board>& board) {
   const Services& services = x.comm().services();
@@ -27,7 +41,14 @@ Task Board::open(Exchange& x, Ref<Board>& board) {
   if (works != 0 && !x.has_failed()) board = made;
 }
 
-Board::Board(Exchange& x) : services_(x.comm().services()), rank_(x.rank()), size_(x.size()) {
+Board::Board(Exchange& x)
+    : services_(x.comm().services()),
+      rank_(x.rank()),
+      size_(x.size()),
+      slot_bytes_(slot_bytes_for(size_)),
+      piece_bytes_(slot_bytes_ / size_ / 64 * 64),
+      uses_memos_(size_ == 2 && !services_.progress.is_crowded() &&
+                  !is_long(x, Choice::shared_allreduce, memo_bytes)) {
   for (int rank = 0; rank < size_; ++rank) {
     processes_.push_back(x.comm().group().process(x.rank_in_comm(rank)));
   }
@@ -56,7 +77,7 @@ void Board::attach(Ref<Object> region, std::byte* memory) {
 std::string Board::allocate() {
   try {
     const auto region = make<SharedRegion>(services_.progress.transport(),
-                                           front_bytes() + slot_bytes * slots * 2 * size_);
+                                           front_bytes() + slot_bytes_ * slots * 2 * size_);
     std::string key = region->key();
     attach(region, region->data());
     return key;

@@ -6,6 +6,7 @@
 // leave a call at any point, and the others then no longer wait for it to read.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 
 #include "runtime/coll/exchange.hpp"
@@ -18,7 +19,7 @@ class Board final : public Object, private SleepObserver {
   class Call;
 
   static constexpr std::int64_t notice_bytes = 480;
-  static constexpr std::int64_t slot_bytes = 64 << 10;
+  static constexpr std::int64_t memo_bytes = 8;
   // With more, a rank's part of a slot would be too small to be worth a step.
   static constexpr int most_ranks = 512;
 
@@ -27,6 +28,14 @@ class Board final : public Object, private SleepObserver {
 
   explicit Board(Exchange& x);
   ~Board() override;
+
+  // What a rank writes in one step: the same for all readers, or a piece for each.
+  std::int64_t step_bytes() const { return std::min<std::int64_t>(slot_bytes_, 128 << 10); }
+  std::int64_t piece_bytes() const { return piece_bytes_; }
+
+  // The short cut of a barrier or an allreduce between two ranks. If the other rank comes at once,
+  // the call is done, and this gives its data. If it gives null, the call has yet to be made.
+  const std::byte* swap_memos(Kind kind, std::uint32_t turn, const void* data, std::int64_t bytes);
 
  private:
   // Calls in the high half, and steps of that call in the low half. It wraps.
@@ -48,6 +57,9 @@ class Board final : public Object, private SleepObserver {
     alignas(32) std::byte data[notice_bytes];
   };
 
+  // A microsecond or two of looking at the memory alone, before the wait loop takes over.
+  static constexpr int glances = 1000;
+  static constexpr std::uint32_t calls_between_sweeps = 256;
   static constexpr int notices = 16;
   static constexpr int slots = 4;  // Consecutive calls take turns with two such rings.
   enum Stage : std::uint8_t { written, combined, read, announced };
@@ -57,17 +69,19 @@ class Board final : public Object, private SleepObserver {
     Counter is_asleep;
     Notice ring[notices];
   };
-  // Two ranks meet sooner in one cache line that both write than in a line each. So for the
-  // shortest calls they also put a copy of the notice here.
+  // A digest of a notice. Two ranks meet sooner in one cache line that both write than in two.
   struct Memo {
     std::atomic<std::uint64_t> stamp;
-    std::byte data[8];
+    std::byte data[memo_bytes];
   };
   struct Lobby {
     Counter sleepers;
     alignas(128) Memo memos[2][2];
   };
 
+  static bool reaches(Position position, Position target) {
+    return static_cast<std::int64_t>(position - target) >= 0;
+  }
   std::size_t front_bytes() const;
   void attach(Ref<Object> region, std::byte* memory);
   std::string allocate();
@@ -84,6 +98,9 @@ class Board final : public Object, private SleepObserver {
   Services& services_;
   int rank_;
   int size_;
+  std::int64_t slot_bytes_;
+  std::int64_t piece_bytes_;
+  bool uses_memos_;
   Lobby* lobby_ = nullptr;
   Desk* desks_ = nullptr;
   std::byte* slots_ = nullptr;
@@ -122,9 +139,9 @@ class Board::Call final : private Awaited {
 
   // Where a rank's data of a step lies.
   std::byte* area(int rank, std::int64_t step) const {
-    if (is_short_) return memo_ && rank != board_.rank_ ? memo_->data : notice_of(rank).data;
+    if (is_short_) return notice_of(rank).data;
     const std::int64_t slot = std::int64_t{number_ % 2} * slots + step % slots;
-    return board_.slots_ + (slot * board_.size_ + rank) * slot_bytes;
+    return board_.slots_ + (slot * board_.size_ + rank) * board_.slot_bytes_;
   }
   // Changes with each use of a slot, as long as calls of that many steps follow each other.
   bool is_odd_use(std::int64_t step, std::int64_t steps) const {
@@ -132,9 +149,8 @@ class Board::Call final : private Awaited {
     return !is_short_ && (number_ / 2 * uses_per_call + step / slots) % 2 != 0;
   }
 
-  // The first step is written before the call is announced. Among two ranks that both read,
-  // `is_mutual` allows a short cut.
-  void announce(std::int64_t length, std::int32_t unit, bool is_mutual);
+  // The first step is written before the call is announced.
+  void announce(std::int64_t length, std::int32_t unit);
   // Once announcements have come. It notes a failure if they differ from this rank's.
   bool agrees_with(int source);
   void has_written(std::int64_t step) { count(written, step); }
@@ -147,7 +163,7 @@ class Board::Call final : private Awaited {
     if (is_short_) return need_notice();
     need_readers(step < slots ? at(0, -1) : at(step - slots + 1));
   }
-  void need_announced(int source) { need(announced, at(0), memo_ ? nobody : source); }
+  void need_announced(int source) { need(announced, at(0), source); }
   void need_written(int source, std::int64_t step) {
     need(written, at(step + 1), step == 0 ? nobody : source);
   }
@@ -157,11 +173,6 @@ class Board::Call final : private Awaited {
   }
 
  private:
-  static constexpr std::uint32_t calls_between_sweeps = 256;
-
-  static bool reaches(Position position, Position target) {
-    return static_cast<std::int64_t>(position - target) >= 0;
-  }
   Position at(std::int64_t steps, int calls_later = 0) const {
     return Position{number_ + calls_later} << 32 | static_cast<Position>(steps);
   }
@@ -173,7 +184,6 @@ class Board::Call final : private Awaited {
 
   bool may_spin() const { return x_.is_blocking() && !board_.services_.progress.is_crowded(); }
   void sweep();
-  void swap_memos(std::int64_t length);
   void need_readers(Position target) {
     if (!reaches(board_.all_have_read_, target)) begin_wait(read, target, everyone);
   }
@@ -191,7 +201,6 @@ class Board::Call final : private Awaited {
   std::uint32_t number_;
   bool is_short_;
   Heading heading_{};
-  Memo* memo_ = nullptr;  // The other rank's, if it has come.
   // The wait: for the ranks from first_ to end_ to reach a position in a stage.
   Stage stage_ = announced;
   int first_ = 0;

@@ -5,36 +5,49 @@
 #include "runtime/coll/board.hpp"
 
 namespace tagline::coll {
-namespace {
 
-// A microsecond or two of looking at the memory alone, before the wait loop takes over.
-constexpr int glances = 1000;
+// It announces the call just as Call would, so the other rank may be on either path, and this one
+// may start over. A rank's third memo replaces its first, which the other is done with by then.
+const std::byte* Board::swap_memos(Kind kind, std::uint32_t turn, const void* data,
+                                   std::int64_t bytes) {
+  const std::uint32_t number = calls_ + 1;
+  const Position call = Position{number} << 32;
+  const Position room = Position{number + 1 - notices} << 32;
+  if (!uses_memos_ || number % calls_between_sweeps == 0 || !reaches(all_have_read_, room))
+    return nullptr;
 
-}  // namespace
+  std::byte padded[memo_bytes] = {};
+  if (bytes == memo_bytes) {
+    std::memcpy(padded, data, memo_bytes);
+  } else if (bytes > 0) {
+    std::memcpy(padded, data, bytes);
+  }
+  const std::uint64_t stamp =
+      call | (turn & 0xffff) << 16 | static_cast<unsigned>(kind) << 8 | (bytes + 1);
+  Memo& mine = lobby_->memos[rank_][memos_written_++ % 2];
+  std::memcpy(mine.data, padded, memo_bytes);
+  mine.stamp.store(stamp, std::memory_order_release);
+  Notice& notice = desks_[rank_].ring[number % notices];
+  notice.heading = {bytes, 0, no_root, turn, kind};
+  std::memcpy(notice.data, padded, memo_bytes);
+  publish(notice.call, call);
 
-void Board::Call::announce(std::int64_t length, std::int32_t unit, bool is_mutual) {
+  for (int glance = 0; glance < glances; ++glance) {
+    for (const Memo& theirs : lobby_->memos[1 - rank_]) {
+      if (theirs.stamp.load(std::memory_order_acquire) != stamp) continue;
+      calls_ = number;
+      all_have_read_ = call;
+      return theirs.data;
+    }
+  }
+  return nullptr;
+}
+
+void Board::Call::announce(std::int64_t length, std::int32_t unit) {
   heading_ = {x_.has_failed() ? -1 : length, unit, x_.root(), x_.turn(), x_.kind()};
   Notice& notice = notice_of(board_.rank_);
   notice.heading = heading_;
   board_.publish(notice.call, at(0));
-  const bool fits_memo = is_short_ && length <= std::ssize(Memo{}.data) && unit == 0;
-  if (board_.size_ == 2 && is_mutual && fits_memo && !x_.has_failed()) swap_memos(length);
-}
-
-// A rank's third memo replaces its first. By then the other rank has announced a later call.
-void Board::Call::swap_memos(std::int64_t length) {
-  const std::uint64_t stamp = at(0) | (heading_.turn & 0xffff) << 16 |
-                              static_cast<unsigned>(heading_.kind) << 8 | (length + 1);
-  Memo& mine = board_.lobby_->memos[board_.rank_][board_.memos_written_++ % 2];
-  std::memcpy(mine.data, notice_of(board_.rank_).data, sizeof mine.data);
-  mine.stamp.store(stamp, std::memory_order_release);
-  for (int glance = may_spin() ? glances : 0; glance > 0; --glance) {
-    for (Memo& theirs : board_.lobby_->memos[1 - board_.rank_]) {
-      if (theirs.stamp.load(std::memory_order_acquire) != stamp) continue;
-      memo_ = &theirs;
-      return;
-    }
-  }
 }
 
 // What few calls write must not grow so old that, once the call numbers wrap, it looks new.
@@ -50,7 +63,7 @@ void Board::Call::sweep() {
 bool Board::Call::agrees_with(int source) {
   // Whoever has announced this call has read all of the earlier ones.
   if (source == everyone && !reaches(board_.all_have_read_, at(0))) board_.all_have_read_ = at(0);
-  const int end = memo_ ? 0 : source == everyone ? board_.size_ : source + 1;
+  const int end = source == everyone ? board_.size_ : source + 1;
   for (int rank = std::max(source, 0); rank < end; ++rank) {
     if (rank == board_.rank_) continue;
     const Heading& theirs = notice_of(rank).heading;

@@ -69,6 +69,28 @@ Task reduce_within_group(Exchange& x, const Buffer& mine, const Buffer& result,
 
 }  // namespace
 
+bool try_barrier(Comm& comm) {
+  Board* board = Site::idle_board(comm);
+  if (!board || !board->swap_memos(Kind::barrier, comm.collective_turn, nullptr, 0)) return false;
+  ++comm.collective_turn;
+  return true;
+}
+
+bool try_allreduce(Comm& comm, const Buffer& mine, const Buffer& result, const Reducer& reducer) {
+  Board* board = Site::idle_board(comm);
+  if (!board || mine.bytes() > Board::memo_bytes || !mine.type->is_predefined() ||
+      !mine.type->is_dense())
+    return false;
+  const void* theirs =
+      board->swap_memos(Kind::allreduce, comm.collective_turn, mine.base, mine.bytes());
+  if (!theirs) return false;
+  ++comm.collective_turn;
+  const bool is_left = comm.rank() == 0;
+  reducer.combine(is_left ? mine.base : theirs, is_left ? theirs : mine.base, result.base,
+                  mine.count);
+  return true;
+}
+
 Task barrier(Exchange& x) {
   if (x.comm().is_inter()) return inter::barrier(x);
   return route(

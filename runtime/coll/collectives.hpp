@@ -34,6 +34,11 @@ Task reduce_scatter(Exchange& x, const Blocks& mine, Buffer result, Reducer redu
 Task scan(Exchange& x, Buffer mine, Buffer result, Reducer reducer);
 Task exscan(Exchange& x, Buffer mine, Buffer result, Reducer reducer);
 
+// Short cuts for blocking calls between two ranks of a host, where even setting up a task would
+// show. Unless they give true, the call has yet to be made.
+bool try_barrier(Comm& comm);
+bool try_allreduce(Comm& comm, const Buffer& mine, const Buffer& result, const Reducer& reducer);
+
 // With the communicator's topology. An allgather passes Blocks::repeating().
 Task neighbor_alltoall(Exchange& x, Blocks out, Blocks in);
 

@@ -33,11 +33,10 @@ struct Copying : Plan {
 };
 
 struct Broadcast : Copying {
-  Broadcast(const Exchange& x, Buffer buffer, int from)
-      : Copying(buffer.bytes(), Board::slot_bytes), data(buffer), root(from) {
+  Broadcast(const Exchange& x, const Board& board, Buffer buffer, int from)
+      : Copying(buffer.bytes(), board.step_bytes()), data(buffer), root(from) {
     writes = x.rank() == root;
     source = writes ? Call::nobody : root;
-    is_mutual = false;
   }
   void write(const Call& call, std::int64_t step) const { put(data, step, call.area(root, step)); }
   void read(const Call& call, std::int64_t step) const { get(data, step, call.area(root, step)); }
@@ -70,9 +69,8 @@ struct Allgather : Receiving {
 };
 
 struct Alltoall : Receiving {
-  Alltoall(Exchange& exchange, const Blocks& leaving, const Blocks& arriving)
-      : Receiving(exchange, leaving[exchange.rank()], arriving, piece_bytes(exchange.size())),
-        out(leaving) {
+  Alltoall(Exchange& exchange, const Board& board, const Blocks& leaving, const Blocks& arriving)
+      : Receiving(exchange, leaving[exchange.rank()], arriving, board.piece_bytes()), out(leaving) {
     bytes = length * x.size();
   }
   // Two ranks trade their pieces with each use, so that each writes to the cache lines that it read
@@ -103,17 +101,17 @@ Task barrier(Exchange& x, Board* board) {
 
 Task broadcast(Exchange& x, Board* board, Buffer data, int root) {
   if (!board) return messages::broadcast(x, data, root);
-  return follow(x, *board, Broadcast(x, data, root));
+  return follow(x, *board, Broadcast(x, *board, data, root));
 }
 
 Task allgather(Exchange& x, Board* board, Buffer mine, const Blocks& all) {
   if (!board || !all.are_equal()) return messages::allgather(x, mine, all);
-  return follow(x, *board, Allgather(x, mine, all, Board::slot_bytes));
+  return follow(x, *board, Allgather(x, mine, all, board->step_bytes()));
 }
 
 Task alltoall(Exchange& x, Board* board, const Blocks& out, const Blocks& in) {
   if (!board) return messages::alltoall(x, out, in);
-  return follow(x, *board, Alltoall(x, out, in));
+  return follow(x, *board, Alltoall(x, *board, out, in));
 }
 
 }  // namespace tagline::coll::on_host

@@ -49,17 +49,17 @@ struct Operands {
 
 // Whoever wants the result combines all the vectors itself. The ranks meet only once.
 struct WholeVectors : Plan, Operands {
-  explicit WholeVectors(const Operands& operands) : Operands(operands), stride(mine.count) {
+  WholeVectors(const Board& board, const Operands& operands)
+      : Operands(operands), stride(mine.count) {
     length = bytes = mine.bytes();
     steps = length > 0 ? 1 : 0;
-    if (length > Board::slot_bytes) {
+    if (length > board.step_bytes()) {
       unit = static_cast<std::int32_t>(mine.type->size());
-      stride = Board::slot_bytes / unit;
+      stride = board.step_bytes() / unit;
       steps = steps_for(mine.count, stride);
     }
     writes = root != x.rank();
     source = wants_result() ? Call::everyone : Call::nobody;
-    is_mutual = root == no_root;
   }
   Buffer part(const Buffer& vector, std::int64_t step) const {
     return vector.slice(step * stride, std::min(stride, mine.count - step * stride));
@@ -79,10 +79,10 @@ struct WholeVectors : Plan, Operands {
 // allgather. The share's result overwrites one of its operands, whose cache lines have just come
 // to this core, and so returns to the core that will write there next.
 struct Shares : Plan, Operands {
-  explicit Shares(const Operands& operands)
-      : Operands(operands), piece_stride(piece_bytes(x.size())) {
+  Shares(const Board& board, const Operands& operands)
+      : Operands(operands), piece_stride(board.piece_bytes()) {
     length = mine.bytes();
-    bytes = Board::slot_bytes;
+    bytes = board.step_bytes();
     unit = static_cast<std::int32_t>(mine.type->size());
     stride = piece_stride / unit * x.size();
     steps = steps_for(mine.count, stride);
@@ -136,16 +136,16 @@ struct Shares : Plan, Operands {
 Task reduce(Exchange& x, Board* board, Buffer mine, Buffer result, const Reducer& reducer,
             int root) {
   const std::int64_t element = mine.type->size();
-  if (!board || element > Board::slot_bytes) {
+  if (!board || element > board->step_bytes()) {
     if (root == no_root) return messages::allreduce(x, mine, result, reducer);
     return messages::reduce(x, mine, result, reducer, root);
   }
   const Operands operands{x, mine, result, reducer, root};
   const Choice choice = root == no_root ? Choice::shared_allreduce : Choice::shared_reduce;
-  if (is_long(x, choice, mine.bytes()) && element > 0 && element <= piece_bytes(x.size())) {
-    return follow(x, *board, Shares(operands));
+  if (is_long(x, choice, mine.bytes()) && element > 0 && element <= board->piece_bytes()) {
+    return follow(x, *board, Shares(*board, operands));
   }
-  return follow(x, *board, WholeVectors(operands));
+  return follow(x, *board, WholeVectors(*board, operands));
 }
 
 }  // namespace tagline::coll::on_host

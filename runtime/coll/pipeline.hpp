@@ -21,7 +21,6 @@ struct Plan {
   int source = Board::Call::everyone;
   std::int32_t unit = 0;
   bool writes = true;
-  bool is_mutual = true;  // Every rank reads from everyone.
 };
 
 // A plan with collect(call, step) has a third stage: its read() leaves a result on the board, which
@@ -38,7 +37,7 @@ Task follow(Exchange& x, Board& board, ConcretePlan plan) {
   }
   co_await call.met();
   if (writes) plan.write(call, 0);
-  call.announce(plan.length, plan.unit, plan.is_mutual && plan.bytes == plan.length);
+  call.announce(plan.length, plan.unit);
   plan.meanwhile();
   call.need_announced(plan.source);
   co_await call.met();
@@ -67,8 +66,5 @@ Task follow(Exchange& x, Board& board, ConcretePlan plan) {
     if (finished + 1 < plan.steps) call.has_read(finished);
   }
 }
-
-// The part of a slot that is for one rank.
-inline std::int64_t piece_bytes(int ranks) { return Board::slot_bytes / ranks / 64 * 64; }
 
 }  // namespace tagline::coll

@@ -26,6 +26,14 @@ class Site final : public Object {
            (x.is_blocking() || (x.lifetime() == Lifetime::once && x.kind() == kind));
   }
 
+  // The board of a one-host communicator, if a blocking call could use it at once.
+  static Board* idle_board(const Comm& comm) {
+    const auto* site = static_cast<const Site*>(comm.collective_state.get());
+    const bool is_idle = site && !site->hosts_ && site->served_ == site->tickets_ &&
+                         comm.collective_turn >= site->warm_up_;
+    return is_idle ? site->board_.get() : nullptr;
+  }
+
   // Runs algorithm(board) after the calls that came before. The board is null if there is none.
   template <class Algorithm>
   Task in_order(Exchange& x, Algorithm algorithm) {

@@ -270,7 +270,7 @@ const std::pair<const char*, void (*)(Case&)> collectives[] = {
     {"reduce_scatter_block", reduce_scatter<false>},
 };
 
-// The lengths count integers. The longest takes several laps of the slots in shared memory.
+// The lengths count integers.
 void check_all(MPI_Comm comm, int side, unsigned seed, std::initializer_list<int> longest_vectors) {
   if (const char* given = std::getenv("TEST_SEED")) seed += 1000 * std::strtoul(given, nullptr, 10);
   for (const int longest : longest_vectors) {
@@ -286,17 +286,17 @@ void check_all(MPI_Comm comm, int side, unsigned seed, std::initializer_list<int
 }  // namespace
 
 MPI_TEST("every collective agrees with the model") {
-  check_all(MPI_COMM_WORLD, 0, size * 100000, {0, 1, 40, 900, 9000, size <= 5 ? 150000 : 30});
+  check_all(MPI_COMM_WORLD, 0, size * 100000, {0, 1, 40, 900, 9000, size <= 5 ? 90000 : 30});
 }
 
 MPI_TEST("long vectors agree with the model on any number of ranks") {
-  // One blocking or nonblocking call of each is enough to go round the slots.
+  // These take several steps through shared memory, which persistent calls do not use.
   unsigned seed = size;
   for (const auto collective : {broadcast, gather<false, false>, alltoall<Variant::plain>,
                                 reduce<Reach::root>, reduce<Reach::all>}) {
     while (Case(MPI_COMM_WORLD, 0, 0, ++seed).form == Form::persistent) {
     }
-    Case c(MPI_COMM_WORLD, 0, 140000, seed);
+    Case c(MPI_COMM_WORLD, 0, size <= 3 ? 1100000 : 300000, seed);
     collective(c);
   }
 }
