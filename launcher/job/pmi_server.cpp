@@ -57,6 +57,7 @@ void PmiServer::receive(int rank, std::string_view bytes) {
 void PmiServer::depart(int rank) {
   if (std::exchange(clients_[rank].departed, true)) return;
   departed_.push_back(rank);
+  values_.emplace(text("tagline-left-", rank), "1");  // For peers whose connection to it breaks.
   while (may_release_barrier()) release_barrier();
   check_barrier();
 }

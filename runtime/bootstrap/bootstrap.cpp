@@ -1,5 +1,8 @@
 #include "runtime/bootstrap/bootstrap.hpp"
 
+#include <cstdio>
+
+#include "runtime/base/clock.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/base/machine.hpp"
 #include "runtime/base/settings.hpp"
@@ -89,6 +92,32 @@ Ref<Bootstrap> Bootstrap::join(const Settings& settings) {
   Ref<Bootstrap> bootstrap = find_launcher(settings);
   if (bootstrap->descriptor() >= 0) setenv(taken_place, offered_place().c_str(), 1);
   return bootstrap;
+}
+
+std::string Bootstrap::describe(int rank) {
+  const bool is_near = job_.placement.host_of(rank) == job_.placement.host_of(job_.rank);
+  const std::string host = is_near ? "" : host_name_of(rank);
+  return text("rank ", rank, host.empty() ? "" : " on ", host);
+}
+
+// UCX cannot tell a peer's death from a fault of the network. After a death it is the launcher that
+// should speak first, for it has the cause and the exit status.
+void Bootstrap::connection_broke(int rank) noexcept {
+  constexpr int looks = 60;
+  constexpr timespec pause{.tv_nsec = 50 * millisecond};
+  if (expects_departures_) return;
+  try {
+    for (int look = 0; look < looks; ++look) {
+      if (has_left(rank)) return;
+      nanosleep(&pause, nullptr);
+    }
+    log_line(text("lost the connection from ", own_host_name(), " to ", describe(rank)));
+  } catch (...) {
+    log_line(current_error().what());
+  }
+  std::fflush(nullptr);
+  abort(1);
+  std::_Exit(1);
 }
 
 void Bootstrap::fail_for_lack_of_address(int rank) {

@@ -49,10 +49,23 @@ class Bootstrap : public Object {
   // Asks the launcher to end the job.
   virtual void abort(int status) noexcept = 0;
 
+  // "rank 3 on node2", or "rank 3" if its host is this one or unknown.
+  std::string describe(int rank);
+  // The network has lost a peer. This ends the job, unless the peer had the right to exit or the
+  // launcher is dealing with its death.
+  void connection_broke(int rank) noexcept;
+  // This process enters the fence after which others may exit.
+  void expect_departures() { expects_departures_ = true; }
+
  protected:
+  // Whether the launcher says that the rank has exited.
+  virtual bool has_left(int /*rank*/) { return false; }
   [[noreturn]] static void fail_for_lack_of_address(int rank);
 
   Job job_;
+
+ private:
+  bool expects_departures_ = false;
 };
 
 }  // namespace tagline

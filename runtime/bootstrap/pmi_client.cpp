@@ -172,6 +172,10 @@ std::string PmiClient::host_name_of(int rank) {
   return job_.placement.is_one_host() ? own_host_name() : get_bytes("host", rank).value_or("");
 }
 
+bool PmiClient::has_left(int rank) {
+  return is_mpiexec_ && get(text("tagline-left-", rank)).has_value();
+}
+
 void PmiClient::put_bytes(std::string_view name, int rank, std::string_view bytes) {
   const std::string digits = to_hex(bytes);
   for (std::size_t done = 0; done < digits.size(); done += part_length) {

@@ -29,6 +29,7 @@ class PmiClient final : public Bootstrap {
   void abort(int status) noexcept override;
 
  private:
+  bool has_left(int rank) override;
   void ask_for_rank(int id);
   void learn_job(const char* rank_variable);
   Placement compare_hosts();

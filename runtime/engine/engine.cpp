@@ -108,6 +108,7 @@ void Engine::meet_for_departure(Attendance attendance) {
   const bool has_met = std::exchange(has_met_for_departure_, true);
   bootstrap_->set_in_use(true);
   await_fence();
+  bootstrap_->expect_departures();
   if (has_met) {
     // The others may not come, so only a barrier that excuses them will do.
     bootstrap_->begin_optional_fence();

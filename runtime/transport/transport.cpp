@@ -1,6 +1,7 @@
 // The worker's life, endpoints and progress.
 #include "runtime/transport/transport.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "runtime/base/error.hpp"
@@ -85,7 +86,7 @@ int Transport::host_of(ProcessId process) const {
 }
 
 // Endpoints keep UCX's default error mode: its peer mode rules out shared memory, and it is the
-// launcher that notices a death.
+// launcher that notices a death. Even so, UCX reports a network connection that breaks.
 ucp_ep* Transport::endpoint_to(ProcessId process) {
   if (peers_[process].endpoint) return peers_[process].endpoint;
   const std::string remote =
@@ -93,9 +94,23 @@ ucp_ep* Transport::endpoint_to(ProcessId process) {
   ucp_ep_params_t parameters{};
   parameters.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS;
   parameters.address = reinterpret_cast<const ucp_address_t*>(remote.data());
+  const Job& job = bootstrap_.job();
+  if (job.placement.host_of(process) != job.placement.host_of(job.rank)) {
+    parameters.field_mask |= UCP_EP_PARAM_FIELD_ERR_HANDLER;
+    parameters.err_handler.arg = this;
+    parameters.err_handler.cb = [](void* transport, ucp_ep_h broken, ucs_status_t) {
+      auto& self = *static_cast<Transport*>(transport);
+      const auto peer = std::ranges::find(self.peers_, broken, &Peer::endpoint);
+      if (peer == self.peers_.end()) return;
+      self.bootstrap_.connection_broke(static_cast<int>(peer - self.peers_.begin()));
+    };
+  }
   ucp_ep_h endpoint = nullptr;
-  check_ucx(ucx.ucp_ep_create(worker_, &parameters, &endpoint),
-            text("reach rank ", process, " with UCX_TLS=", tuning_.transports()).c_str());
+  if (const auto status = ucx.ucp_ep_create(worker_, &parameters, &endpoint); status != UCS_OK) {
+    check_ucx(status, text("reach ", bootstrap_.describe(process), " with UCX_TLS=",
+                           tuning_.transports(), " (UCX_NET_DEVICES chooses the interfaces)")
+                          .c_str());
+  }
   ++activity_;
   Peer& peer = peers_[process];
   peer.allowance = peer.unannounced = credit_window;

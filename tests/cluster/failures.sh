@@ -77,6 +77,25 @@ test_cutting_a_link_ends_the_job_on_both_sides() {
   ip neighbour flush all
 }
 
+# Both nodes still reach login, so only the ranks can notice.
+test_cutting_only_the_ranks_apart_ends_the_job() {
+  local node
+  isolate() { for node in node1 node2; do bridge link set dev "to-$node" isolated "$1"; done; }
+  for node in node1 node2; do on "$node" sysctl --quiet net.ipv4.tcp_retries2=2; done
+  UCX_TCP_KEEPIDLE=1s UCX_TCP_KEEPINTVL=1s UCX_TCP_KEEPCNT=2 \
+    start mpiexec --host node1,node2 "$client" loop
+  isolate on
+  expect_end 1
+  grep -qE 'lost the connection from (node1 to rank 1 on node2|node2 to rank 0 on node1)' err ||
+    fail "no host is named in: $(<err)"
+
+  for node in node1 node2; do on "$node" ip neighbour flush all; done
+  if mpiexec --host node1,node2 "$client" >out 2>err; then fail "it ran"; fi
+  grep -qE 'rank (1 on node2|0 on node1)' err || fail "no host is named in: $(<err)"
+  isolate off
+  for node in node1 node2; do on "$node" sysctl --quiet net.ipv4.tcp_retries2=15; done
+}
+
 # The node does not come back, so the name of this test must sort last.
 test_with_a_host_killed_the_job_ends() {
   start "${job_on_three_hosts[@]}" loop

@@ -3,12 +3,14 @@ foreach name : ['ssh', 'failures', 'slurm', 'hydra', 'prrte']
   test(name, find_program(name + '.sh'),
     suite: 'cluster', env: test_environment, depends: stage, timeout: 300, is_parallel: false)
 endforeach
+test('many_ranks', find_program('many_ranks.sh'),
+  suite: 'cluster', env: test_environment, depends: stage, timeout: 300, is_parallel: false)
 
 # The MPI suite on 3 hosts of 2 ranks. Beyond a selection, it runs only when asked for by name.
 selection = ['point_to_point ssh', 'point_to_point pmi2', 'threads pmix']
 add_test_setup('usual', exclude_suites: 'cluster_long', is_default: true)
 run_on_cluster = find_program('run_job')
-foreach name, program : mpi_programs
+foreach name, program : standard_programs
   foreach launcher : pmix.found() ? ['ssh', 'pmi2', 'pmix'] : ['ssh', 'pmi2']
     test(name + ' ' + launcher, run_on_cluster,
       args: [launcher, program],

@@ -85,6 +85,12 @@ test_signals_are_passed_on() {
   expect_lines "got it"
 }
 
+test_a_deadlock_across_hosts_is_reported() {
+  TAGLINE_DEADLOCK_MILLISECONDS=100 run 123 mpiexec --host "$three_hosts" "$client" deadlock 3
+  expect_error "deadlock"
+  grep -qE '^ +rank 3 +MPI_Sendrecv .*from rank 0' err || fail "rank 3 is not shown in: $(<err)"
+}
+
 test_a_quiet_job_outlasts_the_host_timeout() {
   run 0 mpiexec --host node1,localhost --host-timeout 2 sleep 3
 }

@@ -51,7 +51,6 @@ test('sessions', find_program('sessions.sh'),
 
 run_job = find_program('run_job')
 standard_programs = {}
-mpi_programs = {}
 foreach abi : abis
   library = get_variable(abi + '_library')
   mpi_header = declare_dependency(
@@ -68,9 +67,6 @@ foreach abi : abis
       override_options: test_options,
     )
     standard_programs += abi == 'standard' ? {name: program} : {}
-    if abi == 'standard'
-      mpi_programs += {name: program}
-    endif
     foreach ranks : abi == 'standard' ? suite['ranks'] : [2]
       foreach transport : abi == 'standard' ? ['shm', 'tcp'] : ['shm']
         test('@0@ @1@ @2@'.format(program.name(), ranks, transport), run_job,
