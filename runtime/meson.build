@@ -16,12 +16,12 @@ subdir('coll')
 subdir('construct')
 subdir('io')
 subdir('rma')
+subdir('watch')
 subdir('engine')
 
 runtime_library = static_library('runtime', runtime_sources,
   include_directories: root_include,
   dependencies: [ucx_headers, hwloc.partial_dependency(compile_args: true, includes: true), threads],
-  dependencies: [ucx_headers, hwloc, threads],
   link_whole: pmix_library,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,

@@ -23,6 +23,7 @@ test_environment = {'STAGE': stage_folder, 'UCX_NET_DEVICES': 'lo'}
 
 subdir('unit')
 subdir('mpi')
+subdir('deadlock')
 subdir('launcher')
 subdir('abi')
 subdir('examples')

@@ -8,13 +8,14 @@
 namespace tagline::launcher {
 
 Job::Job(EventLoop& loop, Owner& owner, ProcessId first_process,
-         const std::vector<Program>& programs, Words host_of_rank)
+         const std::vector<Program>& programs, Words host_of_rank, OnDeadlock on_deadlock)
     : loop_(loop),
       owner_(owner),
       first_process_(first_process),
       host_of_rank_(std::move(host_of_rank)),
       ranks_(ranks_of(programs)),
-      server_(*this, layout()) {
+      server_(*this, layout()),
+      detector_(*this, size(), on_deadlock) {
   for (const Program& program : programs) program_names_.push_back(base_name(program.command[0]));
 }
 
@@ -63,6 +64,7 @@ void Job::exited(int rank, Exit exit) {
     owner_.end(exit.code, exited);
   }
   server_.depart(rank);
+  detector_.exited(rank);
 }
 
 void Job::reply(int rank, std::string_view line) {
@@ -79,5 +81,15 @@ void Job::aborted(int rank, int exit_code) {
 void Job::broken(int rank, const std::string& what) {
   owner_.end(status::failed, text(name_of(rank), " ", what));
 }
+
+void Job::ask(int rank, std::string_view bytes) {
+  owner_.send(first_process_ + rank, Channel::watch, bytes);
+}
+
+void Job::after(Duration delay, std::function<void()> action) {
+  loop_.after(delay, std::move(action));
+}
+
+void Job::end_deadlocked(const std::string& report) { owner_.end(watch::deadlock_status, report); }
 
 }  // namespace tagline::launcher

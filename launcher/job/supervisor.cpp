@@ -20,11 +20,7 @@ Supervisor::Supervisor(const Options& options, const Keeper& keeper)
 
 int Supervisor::run() {
   for (const std::string& warning : options_.warnings) output_.say(text("warning: ", warning));
-  if (options_.timeout > Duration::zero()) {
-    loop_.after(options_.timeout, [this] {
-      interrupt(status::timed_out, "the job reached its time limit", SIGTERM);
-    });
-  }
+  if (options_.timeout > Duration::zero()) loop_.after(options_.timeout, [this] { time_out(); });
   start_job(options_.programs);
   while (!emptied_ || (output_.backlog() > 0 && !output_abandoned_)) loop_.turn();
   return status_.value_or(0);
@@ -33,7 +29,8 @@ int Supervisor::run() {
 void Supervisor::start_job(const std::vector<Program>& programs) {
   const auto first = static_cast<ProcessId>(processes_.size());
   Job& job = *jobs_.emplace_back(std::make_unique<Job>(loop_, static_cast<Job::Owner&>(*this),
-                                                       first, programs, mapper_.place(programs)));
+                                                       first, programs, mapper_.place(programs),
+                                                       options_.on_deadlock));
   HostPlan plan{.programs = programs,
                 .job_size = job.size(),
                 .abi = options_.abi,
@@ -55,12 +52,25 @@ void Supervisor::signalled(int signal) {
   switch (signal) {
     case front_died_signal: stopping_ = output_abandoned_ = true; return host_->kill();
     case SIGTSTP: return host_->signal(SIGSTOP);  // A rank may ignore SIGTSTP, but not this.
-    case SIGCONT:
     case SIGUSR1:
+    case SIGQUIT:
+      for (const auto& job : jobs_) job->detector().report_now();
+      return;
+    case SIGCONT:
     case SIGUSR2: return host_->signal(signal);
     default:
-      interrupt(status::of_signal(signal), text("ending the job on ", describe_signal(signal)),
-                signal);
+      record(status::of_signal(signal), text("ending the job on ", describe_signal(signal)));
+      interrupt(signal);
+  }
+}
+
+void Supervisor::time_out() {
+  record(status::timed_out, "the job reached its time limit");
+  const auto unreported = std::make_shared<std::size_t>(jobs_.size());
+  for (const auto& job : jobs_) {
+    job->detector().report_at_end([this, unreported] {
+      if (--*unreported == 0) interrupt(SIGTERM);
+    });
   }
 }
 
@@ -85,22 +95,21 @@ void Supervisor::stop_processes(int signal) {
   loop_.after(options_.grace, [this] { host_->kill(); });
 }
 
-void Supervisor::interrupt(int status, const std::string& reason, int signal) {
-  record(status, reason);
+void Supervisor::interrupt(int signal) {
   stop_processes(signal);
   loop_.after(options_.grace + Duration(500), [this] { output_abandoned_ = true; });
 }
 
 void Supervisor::received(ProcessId process, Channel channel, std::string_view bytes) {
   if (is_printed(channel)) return output_.print(process, channel, bytes);
-  if (channel == Channel::watch) return;
-  processes_[process].job->received(processes_[process].rank, bytes);
+  const auto [job, rank] = processes_[process];
+  channel == Channel::watch ? job->detector().received(rank, bytes) : job->received(rank, bytes);
 }
 
 void Supervisor::closed(ProcessId process, Channel channel) {
   if (is_printed(channel)) return output_.flush(process, channel);
-  if (channel == Channel::watch) return;
-  processes_[process].job->disconnected(processes_[process].rank);
+  const auto [job, rank] = processes_[process];
+  channel == Channel::watch ? job->detector().disconnected(rank) : job->disconnected(rank);
 }
 
 void Supervisor::exited(ProcessId process, Exit exit) {
@@ -130,6 +139,10 @@ void Supervisor::record(int status, const std::string& reason) {
   if (stopping_) return;
   status_ = status_.value_or(status);
   output_.say(reason);
+}
+
+void Supervisor::say(const std::string& report) {
+  if (!stopping_) output_.say(report);
 }
 
 }  // namespace tagline::launcher

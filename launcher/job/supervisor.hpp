@@ -29,11 +29,12 @@ class Supervisor final : private HostEvents, private Job::Owner {
 
   void start_job(const std::vector<Program>& programs);
   void signalled(int signal);
+  void time_out();
   void output_changed();
   // Sends the signal now and SIGKILL after the grace period, unless that has been done.
   void stop_processes(int signal);
   // Ends the run for a reason from outside, even if the reader of the output has stalled.
-  void interrupt(int status, const std::string& reason, int signal);
+  void interrupt(int signal);
 
   void received(ProcessId process, Channel channel, std::string_view bytes) override;
   void closed(ProcessId process, Channel channel) override;
@@ -46,6 +47,8 @@ class Supervisor final : private HostEvents, private Job::Owner {
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
   void end(int status, const std::string& reason) override;
   void record(int status, const std::string& reason) override;
+  void say(const std::string& report) override;
+  bool is_output_held() const override { return output_held_; }
 
   const Options& options_;
   EventLoop loop_;

@@ -13,7 +13,6 @@ namespace tagline::launcher {
 namespace status {
 constexpr int failed = 1;
 constexpr int usage = 2;
-constexpr int deadlocked = 123;
 constexpr int timed_out = 124;
 constexpr int not_executable = 126;
 constexpr int not_found = 127;

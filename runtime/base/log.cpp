@@ -21,9 +21,24 @@ void log_line(std::string_view message) {
   std::fflush(stderr);
 }
 
+void flush_standard_output() {
+  for (FILE* stream : {stdout, stderr}) {
+    if (ftrylockfile(stream) != 0) continue;
+    std::fflush(stream);
+    funlockfile(stream);
+  }
+}
+
+void flush_streams() {
+  flush_standard_output();
+  if (ftrylockfile(stdin) != 0) return;
+  funlockfile(stdin);
+  std::fflush(nullptr);
+}
+
 void die(std::string_view message) {
   log_line(message);
-  std::fflush(nullptr);
+  flush_streams();
   std::_Exit(1);
 }
 

@@ -2,12 +2,14 @@
 
 #include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
 
 #include "runtime/base/error.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/config.hpp"
+#include "runtime/engine/world.hpp"
+#include "runtime/watch/threads.hpp"
+#include "runtime/watch/watch.hpp"
 
 namespace tagline {
 namespace {
@@ -25,29 +27,31 @@ WaitPolicy wait_policy(const Job& job, const Settings& settings) {
           std::min(settings.number(Setting::spin_microseconds), 3600 * second) * microsecond};
 }
 
+template <class Describe>
 class Fence final : public Awaited {
  public:
-  explicit Fence(const Bootstrap& bootstrap) : bootstrap_(bootstrap) {}
-  // Only the launcher knows who is missing.
-  void describe(Needs& needs) const override {
-    needs.items.push_back({"waiting for the other ranks", {}, true});
-  }
+  Fence(const Bootstrap& bootstrap, Describe describer)
+      : bootstrap_(bootstrap), describer_(describer) {}
+  void describe(Needs& needs) const override { describer_(needs); }
   int descriptor() const override { return bootstrap_.descriptor(); }
 
  private:
   const Bootstrap& bootstrap_;
+  Describe describer_;
 };
 
 }  // namespace
 
 Engine::Engine(Attendance attendance)
-    : settings_(Settings::from_environment()),
+    : earlier_threads_(watch::list_threads()),
+      settings_(Settings::from_environment()),
       bootstrap_(join_job(settings_)),
       transport_(*bootstrap_, settings_),
       progress_(transport_, wait_policy(job(), settings_)),
       services_{settings_, progress_, job().rank},
       world_contexts_(services_.contexts.reserve(job().size)),
       self_contexts_(services_.contexts.reserve(1)),
+      watch_(make<watch::Watch>(services_, *bootstrap_, earlier_threads_, abort)),
       process_(getpid()) {
   bootstrap_->publish_address(transport_.address());
   begin_fence(attendance);
@@ -56,6 +60,8 @@ Engine::Engine(Attendance attendance)
                   progress_.is_crowded() ? ", crowded" : ""));
   }
 }
+
+Engine::~Engine() = default;
 
 Engine& Engine::open(Attendance attendance) {
   if (!instance_) {
@@ -97,25 +103,36 @@ void Engine::begin_fence(Attendance attendance) {
   bootstrap_->begin_fence();
 }
 
-void Engine::await_fence() {
-  progress_.wait(Fence(*bootstrap_), [&] { return bootstrap_->fence_has_ended(); });
+void Engine::await_fence(const Awaited& what) {
+  progress_.wait(what, [&] { return bootstrap_->fence_has_ended(); });
 }
 
-void Engine::await_job() { await_fence(); }
+// Only the launcher knows who is missing.
+void Engine::await_job() {
+  await_fence(Fence(*bootstrap_, [](Needs& needs) {
+    needs.items.push_back({"waiting for the other ranks to start MPI", {}, true});
+  }));
+}
 
 void Engine::meet_for_departure(Attendance attendance) {
   if (!owes_meeting()) return;
   const bool has_met = std::exchange(has_met_for_departure_, true);
   bootstrap_->set_in_use(true);
-  await_fence();
+  await_job();
   bootstrap_->expect_departures();
+  watch_->begin_meeting();
   if (has_met) {
     // The others may not come, so only a barrier that excuses them will do.
     bootstrap_->begin_optional_fence();
   } else {
     begin_fence(attendance);
   }
-  await_fence();
+  await_fence(Fence(*bootstrap_, [](Needs& needs) {
+    needs.is_final = users_ == (world.comm_world() ? 1 : 0);
+    needs.items.push_back(
+        {text(needs.is_final ? "" : "with a session open, ", "waiting for the other ranks")});
+  }));
+  watch_->end_meeting();
   // Receives whose requests were freed may still have their data to take in.
   while (progress_.poll()) {
   }
@@ -135,7 +152,7 @@ void Engine::at_exit(int status, void* /*unused*/) {
 
 void Engine::tear_down() {
   try {
-    if (instance_->owes_meeting()) std::fflush(nullptr);
+    if (instance_->owes_meeting()) flush_streams();
     instance_->meet_for_departure(Attendance::optional);
     instance_->bootstrap_->leave();
   } catch (...) {
@@ -146,7 +163,7 @@ void Engine::tear_down() {
 }
 
 void Engine::abort(int status) noexcept {
-  std::fflush(nullptr);
+  flush_streams();
   if (instance_ && instance_->process_ == getpid()) instance_->bootstrap_->abort(status);
   // The system keeps eight bits, and a failure must not turn into a success.
   _exit(status != 0 && status % 256 == 0 ? 1 : status);

@@ -11,6 +11,10 @@
 
 namespace tagline {
 
+namespace watch {
+class Watch;
+}
+
 // The world model needs every process of the job to take part. Sessions do not.
 enum class Attendance : std::uint8_t { everyone, optional };
 
@@ -46,8 +50,9 @@ class Engine {
 
  private:
   explicit Engine(Attendance attendance);
+  ~Engine();
   void begin_fence(Attendance attendance);
-  void await_fence();
+  void await_fence(const Awaited& what);
   bool owes_meeting() const { return !has_met_for_departure_ || has_had_late_session_; }
   static void at_exit(int status, void* unused);
   static void tear_down();
@@ -55,6 +60,7 @@ class Engine {
   static inline constinit Engine* instance_ = nullptr;
   static inline constinit int users_ = 0;
 
+  std::vector<int> earlier_threads_;  // Listed before any library can start one.
   Settings settings_;
   Ref<Bootstrap> bootstrap_;
   Transport transport_;
@@ -62,6 +68,7 @@ class Engine {
   Services services_;
   ContextRange world_contexts_;
   ContextRange self_contexts_;
+  Ref<watch::Watch> watch_;
   int process_;  // A forked child must leave the engine alone.
   bool has_met_for_departure_ = false;
   bool has_had_late_session_ = false;

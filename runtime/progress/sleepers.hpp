@@ -87,6 +87,7 @@ class Sleepers final : private ReleaseObserver {
    private:
     int& count_;
   };
+  bool is_napping() const { return nappings_ > 0; }
 
  private:
   struct Sleeper;

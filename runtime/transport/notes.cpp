@@ -32,21 +32,19 @@ void note_sent(void* ucx_request, ucs_status_t /*status*/, void* outgoing) {
   ucx.ucp_request_free(ucx_request);
 }
 
+// UCX may be working through the endpoint's queue when a flush ends, and then it must not be given
+// more to send. So the marker goes by way of the inbox, under a topic that no peer can use.
+constexpr Topic marker_to_send = Topic::count;
+
 struct Marker {
-  Transport& transport;
-  ReturnPath to;
-  std::string payload;
+  std::vector<Note>& inbox;
+  Note note;
 };
 
-// A marker that is lost only keeps a deadlock from being proved.
-void send_after_flush(void* ucx_request, ucs_status_t status, void* waiting) noexcept {
+void flushed(void* ucx_request, ucs_status_t status, void* waiting) noexcept {
   const std::unique_ptr<Marker> marker(static_cast<Marker*>(waiting));
   ucx.ucp_request_free(ucx_request);
-  try {
-    if (status == UCS_OK) marker->transport.tell(marker->to, Topic::watch, marker->payload);
-  } catch (...) {
-    return;
-  }
+  if (status == UCS_OK) marker->inbox.push_back(std::move(marker->note));
 }
 
 }  // namespace
@@ -71,6 +69,10 @@ void Transport::listen(Topic topic, Listener* listener) {
 
 void Transport::deliver_notes() {
   for (Note& note : std::exchange(inbox_, {})) {
+    if (note.topic == marker_to_send) {
+      tell(note.sender, Topic::watch, note.payload);
+      continue;
+    }
     if (note.topic != Topic::watch) ++changes_;
     if (Listener* listener = listeners_[static_cast<int>(note.topic)]) {
       listener->heard(note);
@@ -106,10 +108,10 @@ void Transport::tell(ReturnPath to, Topic topic, std::string_view payload) {
 }
 
 void Transport::send_marker(ReturnPath to, std::string_view payload) {
-  auto* marker = new Marker{*this, to, std::string(payload)};
+  auto* marker = new Marker{inbox_, {marker_to_send, to, std::string(payload)}};
   ucp_request_param_t parameters{};
   parameters.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA;
-  parameters.cb.send = send_after_flush;
+  parameters.cb.send = flushed;
   parameters.user_data = marker;
   void* request = ucx.ucp_ep_flush_nbx(to.endpoint, &parameters);
   ++activity_;

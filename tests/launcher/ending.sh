@@ -84,10 +84,10 @@ test_a_closed_output_pipe_leaves_nothing() {
 }
 
 test_signals_are_passed_on() {
-  mpiexec --grace 20 bash -c 'trap "echo user" USR1; trap "echo saved; exit" TERM; echo ready
+  mpiexec --grace 20 bash -c 'trap "echo user" USR2; trap "echo saved; exit" TERM; echo ready
     while :; do sleep 0.01; done' >out 2>err &
   eventually grep -q ready out
-  kill -USR1 $!
+  kill -USR2 $!
   eventually grep -q user out
   kill -TERM $!
   expect_job_status 143

@@ -1,0 +1,137 @@
+#include "launcher/deadlock/report.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "launcher/deadlock/rows.hpp"
+#include "runtime/base/text.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+using watch::NeedReport;
+using watch::Snapshot;
+using watch::Snapshots;
+using watch::Turn;
+using watch::WaitReport;
+
+// Whom a rank hears from in a collective is the algorithm's affair. What the user needs to know is
+// who keeps all of them waiting: the awaited ranks that are not in that same call.
+class Absentees {
+ public:
+  explicit Absentees(const Snapshots& waiting) {
+    for (const auto& [rank, snapshot] : waiting) {
+      for (const WaitReport& wait : snapshot.waits) {
+        for (const NeedReport& need : wait.needs) {
+          if (need.awaited.empty()) continue;
+          Call& call = calls_[{need.turn, wait.call, need.what}];
+          call.present.insert(rank);
+          call.awaited.insert(need.awaited.begin(), need.awaited.end());
+        }
+      }
+    }
+  }
+
+  std::string describe(const WaitReport& wait, const NeedReport& need) const {
+    if (need.awaited.empty()) return need.what;
+    const Call& call = calls_.at({need.turn, wait.call, need.what});
+    std::vector<int> absent;
+    std::ranges::set_difference(call.awaited, call.present, std::back_inserter(absent));
+    if (absent.empty()) return need.what;
+    const bool is_world = need.what.starts_with("on MPI_COMM_WORLD");
+    return text(need.what, ", waiting for ", is_world ? "" : "world ", name_ranks(absent));
+  }
+
+ private:
+  struct Call {
+    std::set<int> present;
+    std::set<int> awaited;
+  };
+
+  std::map<std::tuple<Turn, std::string, std::string>, Call> calls_;
+};
+
+class Describer {
+ public:
+  Describer(const Snapshots& waiting, const ReportStyle& style)
+      : absentees_(waiting), style_(style) {}
+
+  Entry describe(const Snapshot& rank) {
+    Entry entry;
+    for (const WaitReport& wait : rank.waits) add(wait, entry);
+    for (const std::string& line : rank.unreceived) entry.push_back({line});
+    for (const std::string& doubt : {rank.outside_doubt, rank.thread_doubt, rank.timer_doubt}) {
+      if (style_.shows_doubts && !doubt.empty()) entry.push_back({text("but ", doubt)});
+    }
+    return entry;
+  }
+
+ private:
+  void add(const WaitReport& wait, Entry& entry) {
+    const auto [place, is_new] = places_.try_emplace(wait.caller);
+    if (is_new) place->second = style_.describe_place(wait.caller);
+    entry.push_back({wait.call, place->second});
+    const char* link = wait.one_suffices ? "  or" : "  and";
+    for (const NeedReport& need : wait.needs) {
+      if (&need != wait.needs.data()) entry.push_back({link});
+      entry.back().words += text(" ", absentees_.describe(wait, need));
+    }
+    if (wait.further_needs > 0) entry.push_back({text(link, " ", wait.further_needs, " more")});
+  }
+
+  Absentees absentees_;
+  const ReportStyle& style_;
+  std::map<watch::CodePlace, std::string> places_;
+};
+
+const char* describe(Presence presence) {
+  switch (presence) {
+    case Presence::unstarted: return "outside MPI, and has not started it";
+    case Presence::started: return "outside MPI, or in calls that do not wait";
+    case Presence::gone: break;
+  }
+  return "has exited";
+}
+
+// Only the first on each communicator, since the later ones mostly follow from it.
+std::string describe_disagreements(const Snapshots& waiting) {
+  constexpr std::size_t most_shown = 4;
+  std::map<Turn, std::map<std::string, std::vector<int>>> callers;
+  std::map<std::uint64_t, std::string> labels;
+  for (const auto& [rank, snapshot] : waiting) {
+    for (const watch::CollectiveCall& call : snapshot.collectives) {
+      const std::string root = call.root < 0 ? "" : text(" with root ", call.root);
+      callers[call.turn][call.kind + root].push_back(rank);
+      labels.try_emplace(call.turn.comm, call.comm_label);
+    }
+  }
+  std::string lines;
+  std::set<std::uint64_t> told;
+  for (const auto& [turn, calls] : callers) {
+    if (calls.size() < 2 || told.size() == most_shown || !told.insert(turn.comm).second) continue;
+    lines += text("\n  the ranks disagree on collective ", turn.number + 1, " on ",
+                  labels.at(turn.comm), ":");
+    std::size_t shown = 0;
+    for (const auto& [call, ranks] : calls) {
+      if (shown++ < most_shown) lines += text("\n    ", name_ranks(ranks), " called ", call);
+    }
+    if (shown > most_shown) lines += text("\n    and ", shown - most_shown, " more variants");
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::string format_report(const std::vector<Presence>& ranks, const Snapshots& waiting,
+                          const ReportStyle& style) {
+  Describer describer(waiting, style);
+  std::vector<Entry> entries;
+  for (int rank = 0; rank < std::ssize(ranks); ++rank) {
+    Entry entry = waiting.contains(rank) ? describer.describe(waiting.at(rank)) : Entry{};
+    entries.push_back(entry.empty() ? Entry{{describe(ranks[rank])}} : std::move(entry));
+  }
+  return format_rows(entries) + describe_disagreements(waiting);
+}
+
+}  // namespace tagline::launcher

@@ -1,0 +1,150 @@
+#include "launcher/deadlock/rows.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <map>
+#include <utility>
+
+#include "launcher/host/cpus.hpp"
+#include "runtime/base/text.hpp"
+
+namespace tagline::launcher {
+namespace {
+
+constexpr std::size_t most_rows = 12;
+constexpr std::size_t fewest_for_a_pattern = 4;
+
+struct Row {
+  std::vector<int> ranks;
+  Entry entry;
+};
+
+// Turns "rank 8" into "rank r+1" for rank 7, so that the ranks of a ring or a halo read alike.
+Entry relative_to(int rank, int size, Entry entry) {
+  constexpr std::string_view label = "rank ";
+  for (Line& line : entry) {
+    std::string& words = line.words;
+    for (std::size_t at = 0; (at = words.find(label, at)) != std::string::npos;) {
+      at += label.size();
+      int peer = 0;
+      const auto [end, error] = std::from_chars(&words[at], words.data() + words.size(), peer);
+      if (error != std::errc()) continue;
+      const int ahead = ((peer - rank) % size + size) % size;
+      words.replace(at, end - &words[at],
+                    ahead == 0          ? "r"
+                    : ahead <= size / 2 ? text("r+", ahead)
+                                        : text("r-", size - ahead));
+    }
+  }
+  return entry;
+}
+
+std::vector<Row> group_alike(const std::vector<Entry>& entries) {
+  const int size = static_cast<int>(entries.size());
+  std::vector<Entry> relatives;
+  std::map<Entry, std::size_t> literal_count;
+  std::map<Entry, std::size_t> relative_count;
+  for (int rank = 0; rank < size; ++rank) {
+    ++literal_count[entries[rank]];
+    ++relative_count[relatives.emplace_back(relative_to(rank, size, entries[rank]))];
+  }
+  std::map<Entry, std::vector<int>> groups;
+  for (int rank = 0; rank < size; ++rank) {
+    const std::size_t alike = relative_count[relatives[rank]];
+    const bool is_pattern = alike >= fewest_for_a_pattern && alike > literal_count[entries[rank]];
+    groups[is_pattern ? relatives[rank] : entries[rank]].push_back(rank);
+  }
+  std::vector<Row> rows;
+  rows.reserve(groups.size());
+  for (const auto& [entry, ranks] : groups) rows.push_back({ranks, entry});
+  std::ranges::sort(rows, {}, &Row::ranks);
+  return rows;
+}
+
+Entry without_numbers(Entry entry) {
+  for (Line& line : entry) {
+    std::erase_if(line.words, [](unsigned char letter) { return std::isdigit(letter) != 0; });
+  }
+  return entry;
+}
+
+std::vector<Row> merge_similar(const std::vector<Row>& rows) {
+  std::map<Entry, std::vector<Row>> families;
+  for (const Row& row : rows) families[without_numbers(row.entry)].push_back(row);
+  std::vector<Row> merged;
+  for (const auto& [shape, family] : families) {
+    if (family.size() < fewest_for_a_pattern) {
+      merged.insert(merged.end(), family.begin(), family.end());
+      continue;
+    }
+    Row& all = merged.emplace_back(Row{{}, family.front().entry});
+    for (const Row& row : family)
+      all.ranks.insert(all.ranks.end(), row.ranks.begin(), row.ranks.end());
+    std::ranges::sort(all.ranks);
+    all.entry.push_back(
+        {text("(that is rank ", all.ranks.front(), "; the rest differ in numbers)")});
+  }
+  std::ranges::sort(merged, {}, &Row::ranks);
+  return merged;
+}
+
+// The largest row says what is usual, and the smallest are the likeliest to be at fault.
+std::vector<Row> keep_extremes(std::vector<Row> rows) {
+  std::ranges::stable_sort(rows, {}, [](const Row& row) { return row.ranks.size(); });
+  std::swap(rows[most_rows - 2], rows.back());
+  Row rest{{}, {{"in various other calls"}}};
+  for (; rows.size() >= most_rows; rows.pop_back()) {
+    rest.ranks.insert(rest.ranks.end(), rows.back().ranks.begin(), rows.back().ranks.end());
+  }
+  std::ranges::sort(rest.ranks);
+  std::ranges::sort(rows, {}, &Row::ranks);
+  rows.push_back(rest);
+  return rows;
+}
+
+std::string padded(std::string words, std::size_t width) {
+  words.resize(std::max(width, words.size()) + 2, ' ');
+  return words;
+}
+
+}  // namespace
+
+std::string name_ranks(const std::vector<int>& ranks) {
+  constexpr std::size_t longest = 24;
+  std::string list = describe_numbers(ranks);
+  if (list.size() > longest) {
+    list = text(list.substr(0, list.rfind(',', longest / 2)), ",... (", ranks.size(), ")");
+  }
+  return text(ranks.size() == 1 ? "rank " : "ranks ", list);
+}
+
+std::string format_rows(const std::vector<Entry>& entries) {
+  std::vector<Row> rows = group_alike(entries);
+  if (rows.size() > most_rows) rows = merge_similar(rows);
+  if (rows.size() > most_rows) rows = keep_extremes(std::move(rows));
+
+  std::size_t name_width = 0;
+  std::size_t words_width = 0;
+  for (const Row& row : rows) {
+    name_width = std::max(name_width, name_ranks(row.ranks).size());
+    for (const Line& line : row.entry) {
+      if (!line.place.empty()) words_width = std::max(words_width, line.words.size());
+    }
+  }
+  std::string table;
+  for (const Row& row : rows) {
+    std::string name = name_ranks(row.ranks);
+    for (const auto& [words, place] : row.entry) {
+      table += text("\n  ", padded(std::exchange(name, ""), name_width),
+                    place.empty() ? words : padded(words, words_width), place);
+    }
+  }
+  if (table.find("rank r") != std::string::npos) {
+    table +=
+        text("\n  (r is the waiting rank's own number; sums wrap around at ", entries.size(), ")");
+  }
+  return table;
+}
+
+}  // namespace tagline::launcher

@@ -1,0 +1,124 @@
+#include "runtime/watch/desertion.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "runtime/watch/protocol.hpp"
+
+namespace tagline::watch {
+namespace {
+
+constexpr Nanoseconds never = std::numeric_limits<Nanoseconds>::max();
+
+}  // namespace
+
+void Desertion::restart() {
+  step_ = Step::find_case;
+  due_ = 0;
+  failures_ = doubts_ = 0;
+}
+
+Verdict Desertion::advance(Nanoseconds now) {
+  if (now < due_) return Verdict::moving;
+  if (step_ == Step::second_look) return conclude(now);
+  if (step_ == Step::first_look) {
+    before_ = std::move(replies_);
+    before_[self_] = inspector_.look();
+    step_ = Step::second_look;
+    ask_deserters();
+  } else if (auto found = find_case()) {
+    case_ = std::move(*found);
+    step_ = Step::first_look;
+    ask_deserters();
+  } else {
+    ask_who_finalizes();
+    due_ = now + pauses_before_attempt(doubts_for_suspicion) * pause_;
+  }
+  return Verdict::moving;
+}
+
+// Only the main thread's wait is sure to keep the process from finishing. Failing that, it takes
+// all the waits, since any thread that returned could end the others'.
+std::optional<Abandonment> Desertion::find_case() const {
+  std::optional<Abandonment> all = Abandonment{.needs_thread_test = true};
+  for (const auto& [wait, needs] : inspector_.sleeping()) {
+    auto one = find_abandonment(needs, finalizing_, self_);
+    if (one && wait->thread == getpid() && !one->needs_thread_test) return one;
+    if (!one) all.reset();
+    if (one && all) all->by.merge(one->by);
+  }
+  return all && !all->by.empty() ? all : std::nullopt;
+}
+
+// A wildcard receive depends on every rank, and one that does not answer settles the matter. So no
+// more ranks are asked than have answered, and a healthy job makes few endpoints for this.
+void Desertion::ask_who_finalizes() {
+  for (const Inspector::Sleeping& one : inspector_.sleeping()) {
+    for (const Need& need : one.needs.items) {
+      int allowed = need.is_external ? 0 : 1;
+      for (const ProcessId provider : need.providers) {
+        if (allowed == 0 || provider < 0 || provider >= job_size_) break;
+        const bool has_answered = provider == self_ || finalizing_.contains(provider);
+        allowed += has_answered ? 1 : -1;
+        if (!has_answered && asked_.insert(provider).second) ask_if_finalizing(provider);
+      }
+    }
+  }
+}
+
+void Desertion::ask_if_finalizing(ProcessId rank) {
+  try {
+    Marker{Marker::Kind::query, 0, self_}.send(transport_, transport_.path_to(rank));
+  } catch (const Error&) {
+    return;  // It has exited, and that is for the launcher to deal with.
+  }
+}
+
+void Desertion::ask_deserters() {
+  replies_.clear();
+  due_ = never;
+  ++round_;
+  for (const ProcessId rank : case_.by) {
+    Marker{Marker::Kind::query, round_, self_}.send(transport_, transport_.path_to(rank));
+  }
+}
+
+void Desertion::hear_reply(const Marker& marker, std::string_view snapshot) {
+  if (marker.round == 0) {
+    finalizing_.insert(marker.sender);
+    if (step_ == Step::find_case) due_ = 0;
+  } else if (marker.round == round_ && step_ != Step::find_case) {
+    replies_[marker.sender] = decode(snapshot);
+    if (replies_.size() == case_.by.size()) due_ = monotonic_now() + pause_;
+  }
+}
+
+Verdict Desertion::conclude(Nanoseconds now) {
+  replies_[self_] = inspector_.look();
+  // A wait may have ended, and left no other trace, between finding the case and the first look.
+  const auto again = find_case();
+  const Verdict verdict = again && again->by == case_.by
+                              ? judge_abandoned(before_, replies_, self_, again->needs_thread_test)
+                              : Verdict::moving;
+  step_ = Step::find_case;
+  due_ = now + pauses_before_attempt(failures_++) * pause_;
+  doubts_ = verdict == Verdict::doubtful ? doubts_ + 1 : 0;
+  return verdict == Verdict::doubtful && doubts_ < doubts_for_suspicion ? Verdict::moving : verdict;
+}
+
+// A rank that waits for itself asks itself too, so that a marker follows its own messages.
+void Desertion::answer_queries() {
+  if (queries_.empty()) return;
+  const bool is_finalizing = inspector_.is_finalizing();
+  std::erase_if(queries_, [&](const Query& query) {
+    const Marker& asked = query.marker;
+    if (!is_finalizing && asked.sender != self_) return false;
+    Marker{Marker::Kind::reply, asked.round, self_}.send(transport_, query.path,
+                                                         encode(inspector_.look()));
+    return true;
+  });
+}
+
+}  // namespace tagline::watch

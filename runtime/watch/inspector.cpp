@@ -1,0 +1,137 @@
+#include "runtime/watch/inspector.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "runtime/base/text.hpp"
+#include "runtime/coll/exchange.hpp"
+#include "runtime/progress/caller.hpp"
+#include "runtime/watch/threads.hpp"
+#include "runtime/watch/unreceived.hpp"
+
+namespace tagline::watch {
+namespace {
+
+constexpr std::size_t most_needs_shown = 3;
+
+// Rank 0's process and its context name a communicator throughout the job. Each group of an
+// intercommunicator has a name of its own.
+Turn turn_on(const Comm& comm, std::uint32_t number) {
+  const Comm& local = comm.is_inter() ? comm.local() : comm;
+  const std::uint64_t leader =
+      2 * std::uint64_t(local.group().process(0)) + (comm.is_inter() ? 1 : 0);
+  return {leader << 32 | local.base_of(0), number};
+}
+
+// The needs of one collective become one.
+void add_need(const Need& need, WaitReport& report) {
+  NeedReport added{need.what};
+  if (const Comm* comm = need.collective_on) {
+    added = {text("on ", comm->label(), need.root < 0 ? "" : text(", root ", need.root)),
+             turn_on(*comm, need.turn), need.providers};
+  }
+  NeedReport* last = report.needs.empty() ? nullptr : &report.needs.back();
+  if (last && need.collective_on && !last->awaited.empty() && last->turn == added.turn) {
+    last->awaited.insert(last->awaited.end(), need.providers.begin(), need.providers.end());
+  } else {
+    report.needs.push_back(std::move(added));
+  }
+}
+
+WaitReport report_on(const Wait& wait, const Needs& needs) {
+  WaitReport report{.call = wait.call,
+                    .caller = place_of(wait.thread == gettid() ? find_caller() : wait.caller),
+                    .one_suffices = needs.one_suffices};
+  for (const Need& need : needs.items) add_need(need, report);
+  if (report.needs.size() > most_needs_shown) {
+    report.further_needs = static_cast<int>(report.needs.size() - most_needs_shown);
+    report.needs.resize(most_needs_shown);
+  }
+  return report;
+}
+
+}  // namespace
+
+std::vector<Inspector::Sleeping> Inspector::sleeping() const {
+  std::vector<Sleeping> all;
+  for (const Wait* wait : services_.progress.sleepers().fruitless_waits()) {
+    wait->what.describe(all.emplace_back(Sleeping{wait}).needs);
+  }
+  std::ranges::sort(all, {}, [](const Sleeping& one) { return one.wait->thread; });
+  return all;
+}
+
+bool Inspector::is_finalizing(const std::vector<Sleeping>& all) {
+  return all.size() == 1 && all.front().needs.is_final;
+}
+
+Snapshot Inspector::look() const {
+  const std::vector<Sleeping> all = sleeping();
+  const Transport& transport = services_.progress.transport();
+  Snapshot snapshot{.is_stalled = is_stalled && !all.empty(),
+                    .is_finalizing = is_finalizing(all),
+                    .meetings = meetings,
+                    .changes = {services_.progress.changes()},
+                    .pending = transport.pending()};
+  snapshot.has_work = transport.has_work_besides(snapshot.pending);
+  for (const Sleeping& one : all) snapshot.changes.push_back(one.wait->number);
+  if (snapshot.is_finalizing) return snapshot;
+  snapshot.outside_doubt = outside_doubt(all);
+  if (has_armed_timer()) snapshot.timer_doubt = "it has a timer running";
+  test_other_threads(all, snapshot);
+  return snapshot;
+}
+
+std::string Inspector::outside_doubt(const std::vector<Sleeping>& all) const {
+  // Even if no call waits for that job, a nonblocking collective may be passing its data on.
+  const char* other_job = "it is connected to another job";
+  if (services_.progress.transport().known_processes() > job_size_) return other_job;
+  if (services_.progress.sleepers().is_napping()) return "it waits for a lock on a file";
+  const auto is_outside = [&](ProcessId process) { return process < 0 || process >= job_size_; };
+  for (const auto& [wait, needs] : all) {
+    if (needs.items.empty() || std::ranges::any_of(needs.items, &Need::is_external)) {
+      return "what it waits for does not depend on the job's MPI calls alone";
+    }
+    for (const Need& need : needs.items) {
+      if (std::ranges::any_of(need.providers, is_outside)) return other_job;
+    }
+  }
+  return "";
+}
+
+void Inspector::test_other_threads(const std::vector<Sleeping>& all, Snapshot& snapshot) const {
+  std::set<int> exempt = library_threads_;
+  for (const Sleeping& one : all) exempt.insert(one.wait->thread);
+  // Without the lock, no other thread may call MPI until the main thread has returned from it.
+  if (engine_lock.needs() == 0 && exempt.contains(getpid())) return;
+  ThreadTest test = test_threads(exempt);
+  snapshot.thread_doubt = std::move(test.failure);
+  snapshot.thread_changes = std::move(test.switches);
+  snapshot.main_thread_is_busy = test.main_thread_fails;
+  // The wait for the lock that this thread holds would pass for an idle one.
+  if (engine_lock.is_wanted()) snapshot.has_work = true;
+}
+
+Snapshot Inspector::describe() const {
+  Snapshot snapshot = look();
+  for (const auto& [wait, needs] : sleeping()) snapshot.waits.push_back(report_on(*wait, needs));
+  snapshot.unreceived = describe_unreceived(services_);
+  snapshot.collectives = latest_collectives();
+  return snapshot;
+}
+
+std::vector<CollectiveCall> Inspector::latest_collectives() const {
+  std::vector<CollectiveCall> calls;
+  for (const CollectiveHistory::Entry& entry : services_.history.entries()) {
+    const Comm* comm = entry.counts ? services_.contexts.owner_of(entry.context) : nullptr;
+    if (!comm) continue;
+    // On an intercommunicator, ranks that agree name the root in different ways.
+    calls.push_back({turn_on(*comm, entry.turn), comm->label(),
+                     coll::name_of(static_cast<coll::Kind>(entry.kind)),
+                     comm->is_inter() ? coll::no_root : entry.root});
+  }
+  return calls;
+}
+
+}  // namespace tagline::watch

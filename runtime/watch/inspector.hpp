@@ -1,0 +1,43 @@
+// Takes this process's snapshots. Only the lookout may, just after a poll that found nothing.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "runtime/comm/services.hpp"
+#include "runtime/progress/sleepers.hpp"
+#include "runtime/watch/snapshot.hpp"
+
+namespace tagline::watch {
+
+class Inspector {
+ public:
+  struct Sleeping {
+    const Wait* wait;
+    Needs needs;
+  };
+
+  Inspector(Services& services, int job_size, std::set<int> library_threads)
+      : services_(services), job_size_(job_size), library_threads_(std::move(library_threads)) {}
+
+  std::vector<Sleeping> sleeping() const;
+  bool is_finalizing() const { return is_finalizing(sleeping()); }
+  Snapshot look() const;
+  // With the parts for a report.
+  Snapshot describe() const;
+
+  bool is_stalled = false;
+  Meetings meetings;
+
+ private:
+  static bool is_finalizing(const std::vector<Sleeping>& all);
+  std::string outside_doubt(const std::vector<Sleeping>& all) const;
+  void test_other_threads(const std::vector<Sleeping>& all, Snapshot& snapshot) const;
+  std::vector<CollectiveCall> latest_collectives() const;
+
+  Services& services_;
+  int job_size_;
+  std::set<int> library_threads_;
+};
+
+}  // namespace tagline::watch

@@ -1,0 +1,28 @@
+// A rank's end of its watch socket. Only mpiexec gives it one.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/watch/protocol.hpp"
+
+namespace tagline::watch {
+
+class LauncherLine {
+ public:
+  // Takes the socket that the environment names, if this process has really inherited it.
+  void adopt();
+
+  // Negative if there is none.
+  int descriptor() const { return socket_; }
+  // Those that have arrived.
+  std::vector<Question> read();
+  void send(Notice::Kind kind, std::uint32_t number = 0, std::string_view payload = {});
+
+ private:
+  int socket_ = -1;
+  std::string unread_;
+};
+
+}  // namespace tagline::watch

@@ -1,0 +1,27 @@
+// The notes that ranks send each other in the search for a deadlock. Each is also a marker: all
+// that its sender sent before has arrived when it does.
+#pragma once
+
+#include "runtime/base/wire.hpp"
+#include "runtime/transport/transport.hpp"
+
+namespace tagline::watch {
+
+struct Marker {
+  enum class Kind : std::uint32_t {  // NOLINT(performance-enum-size): no padding goes on the wire
+    outward,                         // For mpiexec's question. It is returned at once.
+    returned,
+    query,  // It is answered when the receiver is finalizing, however late that is.
+    reply,  // A snapshot follows.
+  };
+
+  void send(Transport& transport, ReturnPath to, std::string_view payload = {}) const {
+    transport.send_marker(to, text(bytes_of(*this), payload));
+  }
+
+  Kind kind;
+  std::uint32_t round;
+  ProcessId sender;
+};
+
+}  // namespace tagline::watch

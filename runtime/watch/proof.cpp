@@ -1,0 +1,136 @@
+#include "runtime/watch/proof.hpp"
+
+#include <algorithm>
+#include <climits>
+
+namespace tagline::watch {
+namespace {
+
+// A rank's receives, kept so that many sends can be checked against many of them.
+class Receives {
+ public:
+  explicit Receives(const std::vector<Pattern>& patterns) {
+    for (const auto& [envelope, mask] : patterns) by_mask_[mask].insert(envelope.bits & mask);
+  }
+
+  bool accept(Envelope envelope) const {
+    return std::ranges::any_of(by_mask_, [&](const auto& alike) {
+      return alike.second.contains(envelope.bits & alike.first);
+    });
+  }
+
+ private:
+  std::map<std::uint64_t, std::set<std::uint64_t>> by_mask_;
+};
+
+template <class Predicate>
+bool any_rank(const Snapshots& ranks, Predicate holds) {
+  return std::ranges::any_of(ranks, [&](const auto& rank) { return holds(rank.second); });
+}
+
+bool has_matched_send(const Snapshots& ranks) {
+  std::map<std::int64_t, Receives> receives;
+  for (const auto& [rank, snapshot] : ranks) receives.emplace(rank, snapshot.pending.receives);
+  return any_rank(ranks, [&](const Snapshot& sender) {
+    return std::ranges::any_of(sender.pending.sends, [&](const PendingSend& send) {
+      return receives.contains(send.to) && receives.at(send.to).accept(send.envelope);
+    });
+  });
+}
+
+// The last rank has come, and only the launcher's word of it is missing.
+bool is_meeting_complete(const Snapshots& ranks) {
+  int begun_by_all = INT_MAX;
+  for (const auto& [rank, snapshot] : ranks) {
+    begun_by_all = std::min(begun_by_all, snapshot.meetings.begun);
+  }
+  return any_rank(ranks, [&](const Snapshot& rank) { return rank.meetings.ended < begun_by_all; });
+}
+
+bool is_at_rest(const Snapshots& before, const Snapshots& after) {
+  const auto is_same = [](const auto& first, const auto& second) {
+    return first.first == second.first && first.second.changes == second.second.changes;
+  };
+  return std::ranges::equal(before, after, is_same) && !shows_movement(before) &&
+         !shows_movement(after);
+}
+
+bool passes_thread_test(const Snapshot& before, const Snapshot& after) {
+  return before.thread_doubt.empty() && after.thread_doubt.empty() &&
+         before.thread_changes == after.thread_changes;
+}
+
+// A timer that ran out between the looks may have had its signal handled since.
+bool has_timer(const Snapshot& before, const Snapshot& after) {
+  return !before.timer_doubt.empty() || !after.timer_doubt.empty();
+}
+
+std::optional<Abandonment> abandonment_of(const Need& need, const std::set<ProcessId>& finalizing,
+                                          ProcessId self) {
+  if (need.is_external || need.providers.empty()) return std::nullopt;
+  Abandonment found{.needs_thread_test = need.is_cancellable};
+  for (const ProcessId provider : need.providers) {
+    if (provider != self && !finalizing.contains(provider)) return std::nullopt;
+    found.by.insert(provider);
+  }
+  found.needs_thread_test |= found.by.contains(self);
+  return found;
+}
+
+}  // namespace
+
+bool shows_movement(const Snapshots& ranks) {
+  return any_rank(ranks, [](const Snapshot& rank) { return !rank.is_stalled || rank.has_work; }) ||
+         is_meeting_complete(ranks) || has_matched_send(ranks);
+}
+
+Verdict judge_job(const Snapshots& before, const Snapshots& after) {
+  if (after.empty() || !is_at_rest(before, after)) return Verdict::moving;
+  Verdict verdict = Verdict::stuck;
+  for (const auto& [rank, second] : after) {
+    const Snapshot& first = before.at(rank);
+    if (first.is_finalizing && second.is_finalizing) continue;
+    if (first.main_thread_is_busy || second.main_thread_is_busy) return Verdict::moving;
+    if (!first.outside_doubt.empty() || !second.outside_doubt.empty() || has_timer(first, second) ||
+        !passes_thread_test(first, second)) {
+      verdict = Verdict::doubtful;
+    }
+  }
+  return verdict;
+}
+
+std::optional<Abandonment> find_abandonment(const Needs& needs,
+                                            const std::set<ProcessId>& finalizing, ProcessId self) {
+  std::optional<Abandonment> found;
+  for (const Need& need : needs.items) {
+    auto one = abandonment_of(need, finalizing, self);
+    if (!one && needs.one_suffices) return std::nullopt;
+    if (!one) continue;
+    if (found && needs.one_suffices) {
+      found->by.merge(one->by);
+      found->needs_thread_test |= one->needs_thread_test;
+    } else if (!found || (found->needs_thread_test && !one->needs_thread_test)) {
+      found = std::move(one);
+    }
+  }
+  return found;
+}
+
+Verdict judge_abandoned(const Snapshots& before, const Snapshots& after, ProcessId self,
+                        bool needs_thread_test) {
+  if (!is_at_rest(before, after)) return Verdict::moving;
+  for (const auto& [rank, second] : after) {
+    const bool is_finalizing = before.at(rank).is_finalizing && second.is_finalizing;
+    if (rank != self && !is_finalizing) return Verdict::moving;
+  }
+  const Snapshot& first = before.at(self);
+  const Snapshot& second = after.at(self);
+  // Once this rank has come to the meeting too, the others may leave it and open sessions.
+  if (second.meetings.begun > 0) return Verdict::moving;
+  if (first.main_thread_is_busy || second.main_thread_is_busy) return Verdict::moving;
+  const bool has_doubt =
+      has_timer(first, second) || (needs_thread_test && !passes_thread_test(first, second));
+  return has_doubt ? Verdict::doubtful : Verdict::stuck;
+}
+
+}  // namespace tagline::watch

@@ -1,0 +1,79 @@
+// What one rank says of itself while it sleeps in MPI. It is plain data, for mpiexec or for a peer.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/transport/posted.hpp"
+#include "runtime/watch/code_place.hpp"
+
+namespace tagline::watch {
+
+// One collective call, named alike by all the ranks that make it.
+struct Turn {
+  auto operator<=>(const Turn&) const = default;
+
+  std::uint64_t comm = 0;
+  std::uint64_t number = 0;
+};
+
+struct CollectiveCall {
+  Turn turn;
+  std::string comm_label;
+  std::string kind;  // "a broadcast"
+  int root = -1;     // Negative for none.
+};
+
+struct NeedReport {
+  std::string what;
+  // Only of a collective, whose `what` leaves the ranks out.
+  Turn turn;
+  std::vector<int> awaited;
+};
+
+struct WaitReport {
+  std::string call;
+  CodePlace caller;
+  std::vector<NeedReport> needs;  // The first few.
+  int further_needs = 0;
+  bool one_suffices = false;
+};
+
+// Ranks wait for each other in MPI_Finalize, and at exit if they have used MPI outside it.
+struct Meetings {
+  int begun = 0;
+  int ended = 0;
+};
+
+struct Snapshot {
+  // Nothing has changed for long, and no work is left that would change something by itself.
+  bool is_stalled = false;
+  bool has_work = false;
+  // It is in a meeting with nothing open, so it will do nothing until all have come.
+  bool is_finalizing = false;
+  Meetings meetings;
+  // These differ between two snapshots if anything happened: in MPI, and in the other threads.
+  std::vector<std::uint64_t> changes;
+  std::vector<std::uint64_t> thread_changes;
+  Pending pending;
+
+  // Why it might go on even if no rank sends anything. Each is empty, or words for a report.
+  std::string outside_doubt;
+  std::string thread_doubt;
+  std::string timer_doubt;
+  // The program is plainly still at work, whatever its other threads wait for.
+  bool main_thread_is_busy = false;
+
+  // The rest is filled in only for a report.
+  std::vector<WaitReport> waits;
+  std::vector<std::string> unreceived;
+  std::vector<CollectiveCall> collectives;
+};
+
+std::string encode(const Snapshot& snapshot);
+// Throws an Error if the bytes are no snapshot.
+Snapshot decode(std::string_view bytes);
+
+}  // namespace tagline::watch

@@ -1,0 +1,191 @@
+#include "runtime/watch/watch.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "runtime/base/log.hpp"
+#include "runtime/base/settings.hpp"
+#include "runtime/progress/progress.hpp"
+#include "runtime/watch/flush.hpp"
+#include "runtime/watch/threads.hpp"
+
+namespace tagline::watch {
+namespace {
+
+std::int64_t delay_milliseconds(const Settings& settings) {
+  return std::clamp<std::int64_t>(settings.number(Setting::deadlock_milliseconds), 1, INT32_MAX);
+}
+
+std::string describe(const WaitReport& wait) {
+  std::string line = wait.call;
+  const char* link = " ";
+  for (const NeedReport& need : wait.needs) {
+    line += text(std::exchange(link, wait.one_suffices ? "; or " : "; and "), need.what);
+  }
+  const std::string caller = describe(wait.caller);
+  return caller.empty() ? line : text(line, ", in ", caller);
+}
+
+std::string describe_deserters(std::set<ProcessId> ranks, ProcessId self) {
+  ranks.erase(self);
+  if (ranks.empty()) return "it waits for itself";
+  return text(
+      "it waits for rank ", *ranks.begin(),
+      ranks.size() == 1 ? ", which is" : text(" and ", ranks.size() - 1, " more, which are"),
+      " finalizing");
+}
+
+}  // namespace
+
+Watch::Watch(Services& services, Bootstrap& bootstrap, const std::vector<int>& earlier_threads,
+             EndJob end_job)
+    : progress_(services.progress),
+      transport_(progress_.transport()),
+      bootstrap_(bootstrap),
+      end_job_(end_job),
+      action_(services.settings.text(Setting::on_deadlock)),
+      delay_(delay_milliseconds(services.settings) * millisecond),
+      inspector_(services, bootstrap.job().size, find_library_threads(earlier_threads)),
+      desertion_(transport_, inspector_, bootstrap.job().rank, bootstrap.job().size,
+                 pause_milliseconds(delay_ / millisecond) * millisecond) {
+  if (bootstrap.descriptor() >= 0) line_.adopt();
+  line_.send(Notice::Kind::hello, delay_ / millisecond);
+  transport_.listen(Topic::watch, this);
+  progress_.sleepers().watch_with(this);
+}
+
+Watch::~Watch() {
+  progress_.sleepers().watch_with(nullptr);
+  transport_.listen(Topic::watch, nullptr);
+}
+
+// A failure here is none of the program's, and only means that no deadlock will be proved.
+Nanoseconds Watch::found_nothing() noexcept {
+  try {
+    return do_duties();
+  } catch (...) {
+    log_line(text("no longer watching for deadlocks: ", current_error().what()));
+    progress_.sleepers().watch_with(nullptr);
+    return 0;
+  }
+}
+
+Nanoseconds Watch::do_duties() {
+  const Nanoseconds now = monotonic_now();
+  keep_time(now);
+  if (!unanswered_.empty()) {
+    // One at a time, since each answer must follow a poll.
+    const auto question = unanswered_.extract(unanswered_.begin());
+    answer(question.key(), question.mapped());
+    return 0;
+  }
+  if (marked_round_ != 0 && markers_out_ == 0) {
+    answer(Question::Kind::look, std::exchange(marked_round_, 0));
+  }
+  if (action_ == "off") return second;
+  if (!inspector_.is_stalled) return unchanged_since_ + delay_ - now;
+  desertion_.answer_queries();
+  if (!may_prove_desertion()) return second;
+  announce(desertion_.advance(now));
+  return std::max<Nanoseconds>(desertion_.due() - now, 0);
+}
+
+void Watch::keep_time(Nanoseconds now) {
+  if (const std::uint64_t changes = progress_.changes(); changes != changes_seen_) {
+    changes_seen_ = changes;
+    unchanged_since_ = now;
+    inspector_.is_stalled = false;
+    desertion_.restart();
+  }
+  if (inspector_.is_stalled || now - unchanged_since_ < delay_ || action_ == "off") return;
+  inspector_.is_stalled = true;
+  line_.send(Notice::Kind::stalled, inspector_.is_finalizing() ? 1 : 0);
+  // Another launcher gives no warning when a peer has it end the job.
+  if (line_.descriptor() < 0) flush_standard_output();
+}
+
+void Watch::read_descriptor() noexcept {
+  for (const Question& question : line_.read()) {
+    if (question.kind == Question::Kind::some_rank_finalizes) {
+      some_rank_finalizes_ = true;
+    } else if (question.kind == Question::Kind::rank_is_gone) {
+      gone_.insert(static_cast<ProcessId>(question.number));
+    } else {
+      unanswered_[question.kind] = question.number;
+    }
+  }
+}
+
+void Watch::answer(Question::Kind kind, std::uint32_t round) {
+  if (kind == Question::Kind::mark && inspector_.is_stalled) return send_markers(round);
+  const Snapshot snapshot =
+      kind == Question::Kind::describe ? inspector_.describe() : inspector_.look();
+  if (kind == Question::Kind::flush) flush_program_output();
+  line_.send(Notice::Kind::answer, round, encode(snapshot));
+}
+
+void Watch::send_markers(std::uint32_t round) {
+  marked_round_ = round;
+  markers_out_ = 0;
+  const Job& job = bootstrap_.job();
+  for (ProcessId rank = 0; rank < job.size; ++rank) {
+    if (!transport_.is_connected(rank) || gone_.contains(rank)) continue;
+    Marker{Marker::Kind::outward, round, job.rank}.send(transport_, transport_.path_to(rank));
+    ++markers_out_;
+  }
+}
+
+void Watch::heard(Note& note) {
+  std::string_view payload = note.payload;
+  const auto marker = take<Marker>(payload);
+  switch (marker.kind) {
+    case Marker::Kind::outward:
+      Marker{Marker::Kind::returned, marker.round, bootstrap_.job().rank}.send(transport_,
+                                                                               note.sender);
+      break;
+    case Marker::Kind::returned: markers_out_ -= marker.round == marked_round_ ? 1 : 0; break;
+    case Marker::Kind::query: desertion_.hear_query(marker, note.sender); break;
+    case Marker::Kind::reply: desertion_.hear_reply(marker, payload); break;
+  }
+  // The thread that heard it may not be the lookout.
+  progress_.sleepers().alert();
+}
+
+// mpiexec knows whether any rank finalizes, which spares healthy jobs the questions. And a peer's
+// address cannot be looked up before all ranks have started.
+bool Watch::may_prove_desertion() {
+  return announced_ != Verdict::stuck && inspector_.meetings.begun == 0 &&
+         (some_rank_finalizes_ || line_.descriptor() < 0) && bootstrap_.fence_has_ended();
+}
+
+void Watch::announce(Verdict verdict) {
+  if (verdict <= announced_) return;
+  announced_ = verdict;
+  const bool is_proved = verdict == Verdict::stuck;
+  if (line_.descriptor() >= 0) {
+    return line_.send(is_proved ? Notice::Kind::deserted : Notice::Kind::suspicious);
+  }
+  report_alone(verdict);
+  if (!is_proved || action_ != "abort") return;
+  // If flushing blocks, the alarm ends the process, and the launcher then ends the job.
+  std::signal(SIGALRM, SIG_DFL);
+  alarm(1);
+  flush_program_output();
+  end_job_(deadlock_status);
+}
+
+void Watch::report_alone(Verdict verdict) const {
+  const Snapshot snapshot = inspector_.describe();
+  std::string report = text(verdict == Verdict::stuck ? "deadlock: " : "it may be stuck: ",
+                            describe_deserters(desertion_.deserters(), bootstrap_.job().rank));
+  for (const WaitReport& wait : snapshot.waits) report += text("\n  ", describe(wait));
+  for (const std::string& line : snapshot.unreceived) report += text("\n  ", line);
+  for (const std::string& doubt : {snapshot.thread_doubt, snapshot.timer_doubt}) {
+    if (verdict != Verdict::stuck && !doubt.empty()) report += text("\n  but ", doubt);
+  }
+  log_line(report);
+}
+
+}  // namespace tagline::watch

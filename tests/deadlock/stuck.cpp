@@ -1,0 +1,169 @@
+// Programs that never finish.
+#include <semaphore.h>
+
+#include <iostream>
+#include <thread>
+#include <vector>
+
+#include "tests/deadlock/scenario.hpp"
+
+namespace {
+
+void sum() {
+  int value = 1;
+  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+}
+
+void broadcast(int root) {
+  int value = 1;
+  MPI_Bcast(&value, 1, MPI_INT, root, MPI_COMM_WORLD);
+}
+
+void cycle() { receive_from((rank + 1) % size); }
+
+void wrong_tag() {
+  std::ios::sync_with_stdio(false);
+  std::printf("printf %d\n", rank);
+  std::cout << "cout " << rank << "\n";
+  if (rank == 0) send_to(1, 8);
+  if (rank == 1) receive_from(0, 7);
+  sum();
+}
+
+void each_call() {
+  std::vector<char> data(1 << 20);
+  MPI_Request requests[2];
+  MPI_Message message = MPI_MESSAGE_NULL;
+  int index = 0;
+  if (rank == 0) MPI_Ssend(nullptr, 0, MPI_INT, 1, 1, MPI_COMM_WORLD);
+  if (rank == 1) MPI_Send(data.data(), 1 << 20, MPI_CHAR, 0, 2, MPI_COMM_WORLD);
+  if (rank == 2) MPI_Probe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  if (rank == 3) MPI_Mprobe(0, 3, MPI_COMM_SELF, &message, MPI_STATUS_IGNORE);
+  requests[0] = start_receive(0, 4);
+  requests[1] = start_receive(1, 5);
+  if (rank == 4) MPI_Waitany(2, requests, &index, MPI_STATUS_IGNORE);
+  MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+}
+
+void early_finalize() {
+  std::printf("printf %d\n", rank);
+  if (rank != 1) MPI_Barrier(MPI_COMM_WORLD);
+}
+
+// Not every rank waits, and a thread is busy, so only the wait of rank 0 proves anything.
+void deserted() {
+  if (rank == 2) sleep_for_good();
+  if (rank == 1) return send_to(0, 8);
+  std::thread(sleep_for_good).detach();
+  receive_from(1, 7);
+}
+
+void deserted_by_all() {
+  if (rank == 0) receive_from(MPI_ANY_SOURCE);
+}
+
+void different_collectives() {
+  if (rank == 0) return broadcast(0);
+  MPI_Barrier(MPI_COMM_WORLD);
+  std::puts("the barrier was completed");
+}
+
+void different_roots() {
+  sum();
+  broadcast(1 - rank);
+}
+
+void named_communicator() {
+  MPI_Comm rows = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, rank / 2, 0, &rows);
+  MPI_Comm_set_name(rows, "rows");
+  if (rank == 0) send_to(1, 3, rows);
+  if (rank == 2) MPI_Barrier(rows);
+  MPI_Comm_dup(MPI_COMM_WORLD, &rows);
+}
+
+void window_and_file() {
+  MPI_Win window = make_window();
+  MPI_File file = open_file();
+  if (rank == 0) MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 3, 0, window);
+  if (rank == 0) MPI_Win_flush(3, window);
+  sum();
+  if (rank == 1) MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 3, 0, window);
+  if (rank == 1) MPI_Win_flush(3, window);
+  if (rank == 2) MPI_Win_fence(0, window);
+  MPI_File_close(&file);
+}
+
+template <int status>
+void session_left() {
+  MPI_Session session = MPI_SESSION_NULL;
+  MPI_Comm comm = open_session(session);
+  if (rank == 0) receive_from(1, 0, comm);
+  MPI_Session_finalize(&session);
+  std::exit(status);
+}
+
+void idle_threads() {
+  static sem_t never;
+  sem_init(&never, 0, 0);
+  std::thread([] { sem_wait(&never); }).detach();
+  std::thread([] { receive_from(MPI_ANY_SOURCE, 9); }).detach();
+  std::thread(cycle).join();
+}
+
+void busy_thread() {
+  std::thread(sleep_for_good).detach();
+  cycle();
+}
+
+void timer() {
+  alarm(1000);
+  cycle();
+}
+
+void one_computes() {
+  if (rank == 1) {
+    std::puts("computing");
+    std::fflush(stdout);
+    require(usleep(60'000'000) == 0);
+  }
+  sum();
+}
+
+// It is not stuck, but runs until it is killed.
+void churn() {
+  std::vector<char> data(1 << 20);
+  for (int turn = 0;; turn = (turn + 1) % 21) {
+    MPI_Sendrecv_replace(data.data(), 1 << turn, MPI_CHAR, (rank + 1) % size, 0,
+                         (rank + size - 1) % size, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    sum();
+    usleep(1000);
+  }
+}
+
+constexpr Scenario scenarios[] = {
+    {"cycle", cycle},
+    {"wrong_tag", wrong_tag},
+    {"each_call", each_call},
+    {"early_finalize", early_finalize},
+    {"deserted", deserted, MPI_THREAD_MULTIPLE},
+    {"deserted_by_all", deserted_by_all},
+    {"different_collectives", different_collectives},
+    {"different_roots", different_roots},
+    {"named_communicator", named_communicator},
+    {"window_and_file", window_and_file},
+    {"session_left", session_left<0>, no_world},
+    {"session_failed", session_left<3>, no_world},
+    {"idle_threads", idle_threads, MPI_THREAD_MULTIPLE},
+    {"busy_thread", busy_thread, MPI_THREAD_MULTIPLE},
+    {"funneled_busy_thread", busy_thread, MPI_THREAD_FUNNELED},
+    {"timer", timer},
+    {"one_computes", one_computes},
+    {"churn", churn},
+};
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  return run_scenario(scenarios, count == 2 ? arguments[1] : "");
+}
