@@ -2,6 +2,7 @@
 #include "libmpi/support/comm_arguments.hpp"
 #include "libmpi/support/error_codes.hpp"
 #include "libmpi/support/error_handlers.hpp"
+#include "libmpi/support/tool_events.hpp"
 #include "libmpi/support/user_errors.hpp"
 
 using namespace tagline;
@@ -12,6 +13,17 @@ ErrorClass known_class(int code) {
   const auto error_class = class_of(code);
   if (!error_class) fail(ErrorClass::arg, code, " is not an error code");
   return *error_class;
+}
+
+int class_of_code(int code) {
+  if (const UserErrors::Code* added = user_errors().find(code)) return added->error_class;
+  return tools::describe_code(code) ? code : code_of(known_class(code));
+}
+
+std::string wording_of_code(int code) {
+  if (const UserErrors::Code* added = user_errors().find(code)) return added->string.value_or("");
+  if (const char* words = tools::describe_code(code)) return words;
+  return describe(known_class(code));
 }
 
 }  // namespace
@@ -47,17 +59,14 @@ PROFILING_ALIAS(MPI_Errhandler_free);
 
 int PMPI_Error_class(int errorcode, int* errorclass) {
   return guarded_at_any_time("MPI_Error_class", [&] {
-    const UserErrors::Code* added = user_errors().find(errorcode);
-    arg::out(errorclass, "errorclass") =
-        added ? added->error_class : code_of(known_class(errorcode));
+    arg::out(errorclass, "errorclass") = class_of_code(errorcode);
   });
 }
 PROFILING_ALIAS(MPI_Error_class);
 
 int PMPI_Error_string(int errorcode, char* string, int* resultlen) {
   return guarded_at_any_time("MPI_Error_string", [&] {
-    const UserErrors::Code* added = user_errors().find(errorcode);
-    const std::string words = added ? added->string.value_or("") : describe(known_class(errorcode));
+    const std::string words = wording_of_code(errorcode);
     arg::out(resultlen, "resultlen") =
         write_string(words, arg::not_null(string, "string"), MPI_MAX_ERROR_STRING);
   });

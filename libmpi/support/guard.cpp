@@ -2,6 +2,8 @@
 
 #include "libmpi/support/error_codes.hpp"
 #include "libmpi/support/error_handlers.hpp"
+#include "libmpi/support/tool_events.hpp"
+#include "libmpi/support/user_errors.hpp"
 #include "runtime/engine/engine.hpp"
 #include "runtime/engine/world.hpp"
 
@@ -22,6 +24,8 @@ int Call::report(const char* name, ErrorTarget* target) {
   const int code = code_of(error);
   const std::string message = text(name, ": ", error.what());
   remember_detail(code, message);
+  const UserErrors::Code* added = user_errors().find(code);
+  tools::announce_error(code, added ? added->error_class : code);
   raise_error(target ? target : default_target(), code, message);
   return code;
 }

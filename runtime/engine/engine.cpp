@@ -7,6 +7,7 @@
 #include "runtime/base/error.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/config.hpp"
+#include "runtime/engine/chosen_settings.hpp"
 #include "runtime/engine/world.hpp"
 #include "runtime/watch/threads.hpp"
 #include "runtime/watch/watch.hpp"
@@ -44,7 +45,7 @@ class Fence final : public Awaited {
 
 Engine::Engine(Attendance attendance)
     : earlier_threads_(watch::list_threads()),
-      settings_(Settings::from_environment()),
+      settings_(fix_settings()),
       bootstrap_(join_job(settings_)),
       transport_(*bootstrap_, settings_),
       progress_(transport_, wait_policy(job(), settings_)),

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "runtime/base/counters.hpp"
 #include "runtime/base/error.hpp"
 #include "runtime/progress/caller.hpp"
 #include "runtime/transport/transport.hpp"
@@ -100,10 +101,13 @@ void Sleepers::sleep_on_descriptors(Sleeper& self, Nanoseconds nap) {
                       {transport_.descriptor(), POLLIN, 0},
                       {self.what.descriptor(), POLLIN, 0}};
   self.is_in_kernel = true;
+  const Nanoseconds start = monotonic_now();
   {
     const Unlocked unlocked;
     ppoll(watched, std::size(watched), &timeout, nullptr);
   }
+  ++counters.sleeps;
+  counters.nanoseconds_asleep += monotonic_now() - start;
   eventfd_t rings = 0;
   if (self.was_woken) eventfd_read(doorbell_, &rings);
   if (watcher && watched[0].revents != 0) watcher->read_descriptor();

@@ -1,4 +1,5 @@
 // Sending, receiving and probing tag-matched messages.
+#include "runtime/base/counters.hpp"
 #include "runtime/base/error.hpp"
 #include "runtime/base/pool.hpp"
 #include "runtime/transport/transport.hpp"
@@ -20,6 +21,11 @@ Arrival probe(ucp_worker* worker, Pattern pattern, bool remove) {
       ucx.ucp_tag_probe_nb(worker, pattern.envelope.bits, pattern.mask, remove ? 1 : 0, &found);
   if (!handle) return {};
   return {handle, {found.sender_tag}, static_cast<std::int64_t>(found.length)};
+}
+
+void count_send(std::int64_t bytes) {
+  ++counters.messages_sent;
+  counters.bytes_sent += bytes;
 }
 
 class Discarded final : public Transfer, public Pooled {
@@ -58,6 +64,8 @@ struct Transport::Callbacks {
       transfer.envelope_ = {message->sender_tag};
       transfer.length_ = static_cast<std::int64_t>(message->length);
       transfer.transport_->backlog_.consume(transfer.length_);
+      ++counters.messages_received;
+      counters.bytes_received += transfer.length_;
     }
     // While the starting call is under way, it is the one to finish up.
     if (!transfer.ucx_request_) {
@@ -96,6 +104,7 @@ UnfinishedSend Transport::send_now(ProcessId to, Envelope envelope, const void* 
                                    std::int64_t bytes) {
   Peer& peer = peers_[to];
   peer.allowance -= pinned_by(bytes);
+  count_send(bytes);
   ucp_request_param_t parameters;
   describe_memory(parameters, 0);
   parameters.cb.send = Callbacks::sent;
@@ -132,6 +141,7 @@ void Transport::send(ProcessId to, Envelope envelope, const Buffer& data, Delive
 }
 
 void Transport::post(const Send& send) {
+  count_send(send.bytes);
   Stream* stream = send.bytes > 0 ? send.transfer->stream_.get() : nullptr;
   ucp_request_param_t parameters;
   describe_memory(parameters, stream ? UCP_OP_ATTR_FIELD_DATATYPE : 0);

@@ -1,5 +1,6 @@
 #include "runtime/transport/pacing.hpp"
 
+#include "runtime/base/counters.hpp"
 #include "runtime/base/wire.hpp"
 #include "runtime/transport/transport.hpp"
 
@@ -25,6 +26,7 @@ void Transport::hold_back(const Send& send) {
   (peer.first_held ? peer.last_held->next_held : peer.first_held) = held;
   peer.last_held = held;
   ++unfinished_sends_;
+  ++counters.sends_held_back;
 }
 
 void Transport::drop_held_sends() noexcept {

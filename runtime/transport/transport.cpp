@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "runtime/base/counters.hpp"
 #include "runtime/base/error.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/base/settings.hpp"
@@ -112,6 +113,7 @@ ucp_ep* Transport::endpoint_to(ProcessId process) {
                           .c_str());
   }
   ++activity_;
+  ++counters.connections;
   Peer& peer = peers_[process];
   peer.allowance = peer.unannounced = credit_window;
   return peer.endpoint = endpoint;

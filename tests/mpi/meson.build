@@ -38,6 +38,7 @@ mpi_suites = {
     'abis': true,
   },
   'partitioned': {'sources': files('partitioned_test.cpp'), 'ranks': [1, 3]},
+  'tools': {'sources': files('tools_test.cpp'), 'ranks': [1, 2], 'abis': true},
   'volume': {'sources': files('volume_test.cpp'), 'ranks': [2]},
   'threads': {
     'sources': files('threads_test.cpp'),
