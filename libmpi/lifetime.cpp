@@ -1,6 +1,7 @@
 // Starting and ending the world model.
 #include "libmpi/support/arguments.hpp"
 #include "libmpi/support/guard.hpp"
+#include "libmpi/support/loaded_libraries.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/engine/engine.hpp"
 #include "runtime/engine/world.hpp"
@@ -29,13 +30,17 @@ int answer(const char* call, int* flag, bool value) {
 }  // namespace
 
 int PMPI_Init(int* /*argc*/, char*** /*argv*/) {
-  return guarded_at_any_time("MPI_Init", [&] { world.initialize(ThreadLevel::single); });
+  return guarded_at_any_time("MPI_Init", [&] {
+    check_loaded_libraries();
+    world.initialize(ThreadLevel::single);
+  });
 }
 PROFILING_ALIAS(MPI_Init);
 
 int PMPI_Init_thread(int* /*argc*/, char*** /*argv*/, int required, int* provided) {
   return guarded_at_any_time("MPI_Init_thread", [&] {
     const ThreadLevel level = thread_level(required);
+    check_loaded_libraries();
     world.initialize(level);
     if (provided) *provided = required;
   });

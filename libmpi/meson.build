@@ -63,11 +63,14 @@ entry_points = files(
   'support/handles.cpp',
   'support/info_arguments.cpp',
   'support/keyvals.cpp',
+  'support/loaded_libraries.cpp',
   'support/request_list.cpp',
   'support/send_buffers.cpp',
   'support/user_errors.cpp',
   'support/stored_type.cpp',
 )
+
+subdir('legacy')
 
 abis = ['standard']
 foreach abi : get_option('abis')
@@ -77,11 +80,12 @@ endforeach
 # Each ABI's folder links its libraries with these options, and adds them to abi_libraries.
 abi_libraries = []
 foreach abi : abis
-  abi_code = static_library('entry_points_' + abi, entry_points,
-    include_directories: [root_include, include_directories('abi' / abi)],
-    gnu_symbol_visibility: 'inlineshidden',
-    pic: true,
-  )
+  abi_code_options = {
+    'include_directories': [root_include, include_directories('abi' / abi)],
+    'gnu_symbol_visibility': 'inlineshidden',
+    'pic': true,
+  }
+  abi_code = static_library('entry_points_' + abi, entry_points, kwargs: abi_code_options)
   abi_options = {
     'link_whole': abi_code,
     'dependencies': runtime,

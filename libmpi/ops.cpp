@@ -1,39 +1,9 @@
 // User-defined reduction operations, and local reduction.
-#include <algorithm>
-#include <limits>
-
-#include "libmpi/support/datatype_arguments.hpp"
-#include "libmpi/support/op_arguments.hpp"
+#include "libmpi/support/user_op.hpp"
 
 using namespace tagline;
 
 namespace {
-
-template <class Count>
-class UserOp final : public Op {
- public:
-  using Function = void(void*, void*, Count*, MPI_Datatype*);
-
-  UserOp(Function* function, bool commutes) : Op(commutes), function_(function) {}
-
-  // A count that is too large for the function's parameter takes several calls.
-  void apply(const void* in, void* inout, std::int64_t count, const Datatype& type) const override {
-    Function* const function = function_;
-    const LentHandle<Datatype> lent(type);
-    const Unlocked unlocked;
-    for (std::int64_t done = 0; done < count;) {
-      const std::int64_t offset = done * type.extent();
-      auto length = static_cast<Count>(
-          std::min<std::int64_t>(count - done, std::numeric_limits<Count>::max()));
-      done += length;
-      MPI_Datatype handle = lent.handle;
-      function(displaced(in, offset), displaced(inout, offset), &length, &handle);
-    }
-  }
-
- private:
-  Function* function_;
-};
 
 template <class Count>
 int create_op(const char* call, typename UserOp<Count>::Function* function, int commute,

@@ -1,4 +1,5 @@
 // Sessions, their process sets, buffers and error handlers, and communicators made from groups.
+#include "libmpi/support/loaded_libraries.hpp"
 #include "runtime/engine/session.hpp"
 
 #include "libmpi/support/comm_making.hpp"
@@ -88,6 +89,7 @@ int PMPI_Session_init(MPI_Info info, MPI_Errhandler errhandler, MPI_Session* ses
   return guarded_at_any_time("MPI_Session_init", [&](Call& call) {
     const Ref<const ErrorHandler> handler = adopt_handler<Session>(call, errhandler);
     MPI_Session& result = arg::out(session, "session");
+    check_loaded_libraries();
     const auto opened = make<Session>(wanted_level(arg::hints(info)));
     opened->error_handler = handler;
     result = Handles<Session>::publish(*opened);

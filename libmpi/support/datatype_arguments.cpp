@@ -14,6 +14,20 @@ std::array<MPI_Datatype, predefined_type_count> predefined_handles() {
   };
 }
 
+#ifdef MPI_LB
+// MPI-1's MPI_LB and MPI_UB hold nothing. They have their meaning only as members of a structure.
+Datatype* bound_marker(MPI_Datatype handle) {
+  const auto make_marker = [](const char* name) {
+    auto marker = Datatype::make_predefined(Predefined::byte, {.placed = LayoutBuilder().finish()});
+    marker->set_name(name);
+    return marker.detach();
+  };
+  static Datatype* const lower = make_marker("MPI_LB");
+  static Datatype* const upper = make_marker("MPI_UB");
+  return handle == MPI_LB ? lower : handle == MPI_UB ? upper : nullptr;
+}
+#endif
+
 }  // namespace
 
 Datatype* HandleTraits<Datatype>::search(MPI_Datatype handle) {
@@ -24,11 +38,18 @@ Datatype* HandleTraits<Datatype>::search(MPI_Datatype handle) {
     known_[place_of(handle)] = {handle, type};
     return type;
   }
+#ifdef MPI_LB
+  return bound_marker(handle);
+#else
   return nullptr;
+#endif
 }
 
 std::optional<MPI_Datatype> HandleTraits<Datatype>::predefined_handle(const Datatype& type) {
   if (!type.is_predefined()) return std::nullopt;
+#ifdef MPI_LB
+  if (type.size() == 0) return &type == bound_marker(MPI_LB) ? MPI_LB : MPI_UB;
+#endif
   return predefined_handles()[static_cast<std::size_t>(type.which())];
 }
 

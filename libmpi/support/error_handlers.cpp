@@ -1,5 +1,7 @@
 #include "libmpi/support/error_handlers.hpp"
 
+#include <vector>
+
 #include "libmpi/support/error_codes.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/engine/engine.hpp"
@@ -14,25 +16,36 @@ namespace {
 }
 
 // MPI_ERRORS_ABORT may end only the communicator's processes, but the others could not finish.
-class PredefinedHandler final : public ErrorHandler {
+class PredefinedHandler final : public NamedHandler {
  public:
-  explicit PredefinedHandler(MPI_Errhandler name) : constant(name) { retain(); }
+  using NamedHandler::NamedHandler;
 
   void handle(ErrorTarget& /*target*/, int code, const char* message) const override {
     if (constant != MPI_ERRORS_RETURN) end_job(code, message);
   }
-
-  const MPI_Errhandler constant;
 };
+
+// Never destroyed, since exit handlers may still call MPI.
+std::vector<NamedHandler*>& named_handlers() {
+  static auto& handlers = *new std::vector<NamedHandler*>;
+  return handlers;
+}
+
+[[gnu::constructor(200)]] void add_predefined_handlers() {
+  for (const auto name : {MPI_ERRORS_ARE_FATAL, MPI_ERRORS_ABORT, MPI_ERRORS_RETURN}) {
+    new PredefinedHandler(name);
+  }
+}
 
 }  // namespace
 
+NamedHandler::NamedHandler(MPI_Errhandler name) : constant(name) {
+  retain();
+  named_handlers().push_back(this);
+}
+
 ErrorHandler* HandleTraits<ErrorHandler>::predefined(MPI_Errhandler handle) {
-  // Never destroyed, since exit handlers may still call MPI.
-  static PredefinedHandler* const handlers[] = {new PredefinedHandler(MPI_ERRORS_ARE_FATAL),
-                                                new PredefinedHandler(MPI_ERRORS_ABORT),
-                                                new PredefinedHandler(MPI_ERRORS_RETURN)};
-  for (PredefinedHandler* handler : handlers) {
+  for (NamedHandler* handler : named_handlers()) {
     if (handler->constant == handle) return handler;
   }
   return nullptr;
@@ -40,7 +53,7 @@ ErrorHandler* HandleTraits<ErrorHandler>::predefined(MPI_Errhandler handle) {
 
 std::optional<MPI_Errhandler> HandleTraits<ErrorHandler>::predefined_handle(
     const ErrorHandler& handler) {
-  const auto* fixed = dynamic_cast<const PredefinedHandler*>(&handler);
+  const auto* fixed = dynamic_cast<const NamedHandler*>(&handler);
   return fixed ? std::optional(fixed->constant) : std::nullopt;
 }
 

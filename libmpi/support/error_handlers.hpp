@@ -1,6 +1,8 @@
 // Error handlers, and the bodies that communicators, windows, files and sessions share for them.
 #pragma once
 
+#include <exception>
+#include <functional>
 #include <string>
 
 #include "libmpi/support/arguments.hpp"
@@ -22,11 +24,19 @@ struct HandleTraits<ErrorHandler> {
 // Calls the target's handler. With no target, or no handler, it ends the job.
 void raise_error(ErrorTarget* target, int code, const std::string& message);
 
+// A handler whose handle is a constant or an address. It is never freed.
+class NamedHandler : public ErrorHandler {
+ public:
+  explicit NamedHandler(MPI_Errhandler name);
+
+  const MPI_Errhandler constant;
+};
+
 template <class T>
 class UserErrorHandler final : public ErrorHandler {
  public:
   using Function = void(HandleOf<T>*, int*, ...);
-  explicit UserErrorHandler(Function* function) : function_(function) {}
+  explicit UserErrorHandler(Function* callback) : function(callback) {}
 
   void handle(ErrorTarget& target, int code, const char* message) const override {
     // A target of another class stands for the null handle, as for files that failed to open.
@@ -34,11 +44,13 @@ class UserErrorHandler final : public ErrorHandler {
     if (auto* object = dynamic_cast<T*>(&target)) lent.emplace(*object);
     HandleOf<T> handle = lent ? lent->handle : HandleTraits<T>::null();
     const Unlocked unlocked;
-    function_(&handle, &code, message, nullptr);
+    if (proxy) return proxy(handle, code, message);
+    function(&handle, &code, message, nullptr);
   }
 
- private:
-  Function* function_;
+  Function* const function;
+  // C++ bindings have this called in place of the function.
+  std::function<void(HandleOf<T>, int, const char*)> proxy;
 };
 
 namespace arg {
@@ -86,9 +98,17 @@ int get_error_handler(const char* call, HandleOf<T> handle, MPI_Errhandler* errh
 
 template <class T>
 int call_error_handler(const char* call, HandleOf<T> handle, int code) {
-  return guarded(call, handle, [&](T& object) {
-    raise_error(&object, code, text(call, ": the program raised error code ", code));
+  // What the handler throws is for the program, and must not be reported as another error.
+  std::exception_ptr thrown;
+  const int result = guarded(call, handle, [&](T& object) {
+    try {
+      raise_error(&object, code, text(call, ": the program raised error code ", code));
+    } catch (...) {
+      thrown = std::current_exception();
+    }
   });
+  if (thrown) std::rethrow_exception(thrown);
+  return result;
 }
 
 }  // namespace tagline

@@ -2,6 +2,8 @@
 // T is the owner's class, which has a member `attributes`.
 #pragma once
 
+#include <functional>
+
 #include "libmpi/support/arguments.hpp"
 #include "libmpi/support/error_codes.hpp"
 #include "libmpi/support/guard.hpp"
@@ -24,22 +26,29 @@ class UserKeyval final : public Keyval {
   using CopyFunction = int(HandleOf<T>, int, void*, void*, void*, int*);
   using DeleteFunction = int(HandleOf<T>, int, void*, void*);
 
-  UserKeyval(CopyFunction* on_copy, DeleteFunction* on_delete, void* extra_state)
-      : copy_(on_copy), delete_(on_delete), extra_state_(extra_state) {}
+  UserKeyval(CopyFunction* copier, DeleteFunction* deleter, void* extra_state)
+      : on_copy(copier), on_delete(deleter), extra_state_(extra_state) {}
 
   std::optional<void*> copy(Object& owner, void* value) override {
     // The standard ABI's MPI_*_NULL_COPY_FN and MPI_*_DUP_FN are the numbers 0 and 1.
-    if (!copy_) return std::nullopt;
-    if (reinterpret_cast<std::uintptr_t>(copy_) == 1) return value;
+    if (!on_copy) return std::nullopt;
+    if (reinterpret_cast<std::uintptr_t>(on_copy) == 1) return value;
     void* copied = nullptr;
     int is_wanted = 0;
-    call(copy_, "an attribute's copy callback", owner, extra_state_, value, &copied, &is_wanted);
+    call(copy_proxy ? copy_proxy : on_copy, "an attribute's copy callback", owner, extra_state_, value, &copied, &is_wanted);
     return is_wanted != 0 ? std::optional(copied) : std::nullopt;
   }
 
   void discard(Object& owner, void* value) override {
-    if (delete_) call(delete_, "an attribute's delete callback", owner, value, extra_state_);
+    if (!on_delete) return;
+    call(delete_proxy ? delete_proxy : on_delete, "an attribute's delete callback", owner, value, extra_state_);
   }
+
+  CopyFunction* const on_copy;
+  DeleteFunction* const on_delete;
+  // C++ bindings have these called in place of the functions.
+  std::function<CopyFunction> copy_proxy;
+  std::function<DeleteFunction> delete_proxy;
 
   // The program may free a key that attributes still use. Its number stays taken and valid until
   // they are gone, since callbacks get it and programs use it in them.
@@ -47,7 +56,7 @@ class UserKeyval final : public Keyval {
 
  private:
   template <class Function, class... Rest>
-  void call(Function* function, const char* name, Object& owner, Rest... rest) {
+  void call(const Function& function, const char* name, Object& owner, Rest... rest) {
     const LentHandle<T> object(static_cast<T&>(owner));
     const LentHandle<Keyval> key(*this);
     int code = MPI_SUCCESS;
@@ -58,8 +67,6 @@ class UserKeyval final : public Keyval {
     check_callback(code, name);
   }
 
-  CopyFunction* copy_;
-  DeleteFunction* delete_;
   void* extra_state_;
 };
 

@@ -89,7 +89,27 @@ void TypeBuilder::add_to_signature(std::int64_t count, const Datatype& type) {
   }
 }
 
+void TypeBuilder::apply_marks() {
+  if (!lower_marks_.exists && !upper_marks_.exists) return;
+  // The markers are entries of the type map too, so each counts for the other bound.
+  Interval all = markers_.exists ? markers_ : data_;
+  for (const Interval& marks : {lower_marks_, upper_marks_}) {
+    if (marks.exists) all.cover(marks.lower, marks.upper - marks.lower, 0);
+  }
+  if (lower_marks_.exists) {
+    all.lower = std::min(lower_marks_.lower, markers_.exists ? markers_.lower : INT64_MAX);
+  }
+  if (upper_marks_.exists) {
+    all.upper = std::max(upper_marks_.upper, markers_.exists ? markers_.upper : INT64_MIN);
+  } else if (!markers_.exists) {
+    const std::int64_t extent = checked_sum(all.upper - all.lower, map_.alignment - 1);
+    all.upper = checked_sum(all.lower, extent & -map_.alignment);
+  }
+  markers_ = all;
+}
+
 Ref<Datatype> TypeBuilder::finish() {
+  apply_marks();
   map_.true_lower_bound = data_.lower;
   map_.true_extent = data_.upper - data_.lower;
   map_.has_explicit_bounds = markers_.exists;

@@ -24,6 +24,9 @@ class TypeBuilder {
   }
   void add_strided(std::int64_t displacement, std::int64_t count, std::int64_t stride,
                    const Datatype& type);
+  // MPI-1's MPI_LB and MPI_UB. A bound that has no marker is where it would be without any.
+  void mark_lower_bound(std::int64_t displacement) { lower_marks_.cover(displacement, 0, 0); }
+  void mark_upper_bound(std::int64_t displacement) { upper_marks_.cover(displacement, 0, 0); }
   Ref<Datatype> finish();
   Ref<Datatype> finish_resized(std::int64_t lower_bound, std::int64_t extent);
 
@@ -35,12 +38,15 @@ class TypeBuilder {
     bool exists = false;
   };
 
+  void apply_marks();
   void add_to_signature(std::int64_t count, const Datatype& type);
 
   TypeMap map_;
   LayoutBuilder layout_;
   Interval data_;
   Interval markers_;
+  Interval lower_marks_;
+  Interval upper_marks_;
 };
 
 Ref<Datatype> make_contiguous(std::int64_t count, const Datatype& old);

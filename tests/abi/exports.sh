@@ -11,9 +11,11 @@ function_name='P?MPIX?_\w*[a-z]\w*'
 # What an ABI exports besides functions. symbols.sh compares these with the packaged libraries.
 declare -A other_names=(
   [standard]=''
-  [mpich]='MPI_[A-Z0-9_]+|MPIR_Dup_fn'
-  [openmpi]='MPI_[A-Z0-9_]+|OMPI_C_MPI_\w+_FN|ompi_(mpi|request|message)_\w+|mpi_fortran_\w+'
+  [mpich]='MPI_[A-Z0-9_]+|MPI[IR]_\w+|mpi_\w+_'
+  [openmpi]='MPI_[A-Z0-9_]+|OMPI_C_MPI_\w+_FN|ompi_\w+|mpi_\w+_'
 )
+# The other two ABIs add extensions, and what MPI 3.0 removed.
+additions='P?MPIX_\w+|P?MPI_(Address|Errhandler_(create|get|set)|Type_(extent|hindexed|hvector|lb|struct|ub))'
 
 names_in() { exports_of "$(library_of "$1")" | cut -d ' ' -f 1; }
 
@@ -28,6 +30,7 @@ comm -23 functions declared | matching -v '^PMPIX_' | expect_none "functions tha
 
 for abi; do
   names_in "$abi" | grep -xE "$function_name" | comm -3 functions - |
+    matching -vxE $'\t'"($additions)" |
     expect_none "functions of only the standard library, or (indented) only the $abi one"
   names_in "$abi" | matching -vxE "$function_name|${other_names[$abi]}" |
     expect_none "symbols that leak from the $abi library"

@@ -1,0 +1,54 @@
+// MPICH's own functions, as far as programs and its Fortran library need them.
+#include "libmpi/legacy/fortran.hpp"
+#include "libmpi/support/arguments.hpp"
+#include "libmpi/support/guard.hpp"
+
+using namespace tagline;
+
+namespace {
+
+int refuse(const char* call) {
+  return guarded_at_any_time(call, [] {
+    fail(ErrorClass::unsupported_operation, "Tagline does not have this extension of MPICH");
+  });
+}
+
+}  // namespace
+
+extern "C" {
+
+// Tagline takes no GPU buffers.
+int PMPIX_Query_cuda_support() { return 0; }
+PROFILING_ALIAS(MPIX_Query_cuda_support);
+
+int PMPIX_Query_hip_support() { return 0; }
+PROFILING_ALIAS(MPIX_Query_hip_support);
+
+int PMPIX_Query_ze_support() { return 0; }
+PROFILING_ALIAS(MPIX_Query_ze_support);
+
+int PMPIX_GPU_query_support(int /*gpu_type*/, int* is_supported) {
+  return guarded_at_any_time("MPIX_GPU_query_support",
+                             [&] { arg::out(is_supported, "is_supported") = 0; });
+}
+PROFILING_ALIAS(MPIX_GPU_query_support);
+
+#define MISSING_EXTENSION(name)           \
+  int P##name() { return refuse(#name); } \
+  PROFILING_ALIAS(name);
+#include "missing_extensions.def"
+#undef MISSING_EXTENSION
+
+// Only the Fortran library uses these.
+int MPIR_fortran_false = 0;
+int MPIR_fortran_true = 1;
+
+}  // extern "C"
+
+FORTRAN_SYMBOL(MPII_Comm_get_attr)
+FORTRAN_SYMBOL(MPII_Comm_set_attr)
+FORTRAN_SYMBOL(MPII_Grequest_set_lang_f77)
+FORTRAN_SYMBOL(MPII_Type_get_attr)
+FORTRAN_SYMBOL(MPII_Type_set_attr)
+FORTRAN_SYMBOL(MPII_Win_get_attr)
+FORTRAN_SYMBOL(MPII_Win_set_attr)
