@@ -21,6 +21,9 @@ stage = custom_target('stage',
 stage_folder = meson.project_build_root() / 'stage'
 test_environment = {'STAGE': stage_folder, 'UCX_NET_DEVICES': 'lo'}
 
+# The suite 'long' runs only when it is asked for by name.
+add_test_setup('usual', exclude_suites: 'long', is_default: true)
+
 subdir('unit')
 subdir('mpi')
 subdir('deadlock')

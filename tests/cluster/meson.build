@@ -8,7 +8,6 @@ test('many_ranks', find_program('many_ranks.sh'),
 
 # The MPI suite on 3 hosts of 2 ranks. Beyond a selection, it runs only when asked for by name.
 selection = ['point_to_point ssh', 'point_to_point pmi2', 'threads pmix']
-add_test_setup('usual', exclude_suites: 'cluster_long', is_default: true)
 run_on_cluster = find_program('run_job')
 foreach name, program : standard_programs
   foreach launcher : pmix.found() ? ['ssh', 'pmi2', 'pmix'] : ['ssh', 'pmi2']
@@ -16,7 +15,7 @@ foreach name, program : standard_programs
       args: [launcher, program],
       env: test_environment + mpi_suites[name].get('environment', {}),
       depends: stage,
-      suite: name + ' ' + launcher in selection ? 'cluster' : 'cluster_long',
+      suite: name + ' ' + launcher in selection ? 'cluster' : 'long',
       timeout: 300,
       is_parallel: false,
     )
