@@ -12,6 +12,7 @@
 #include "launcher/host/substitution.hpp"
 #include "launcher/system/ends.hpp"
 #include "launcher/system/failure.hpp"
+#include "launcher/system/segments.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -170,13 +171,16 @@ void LocalHost::kill() {
 void LocalHost::reap() {
   int status = 0;
   pid_t pid = 0;
+  std::vector<pid_t> killed;
   while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+    if (WIFSIGNALED(status)) killed.push_back(pid);
     const auto ended = running_.extract(pid);
     if (!ended) continue;  // An adopted orphan.
     for (const auto& connection : connections_.at(ended.mapped())) connection->drain();
     events_.exited(ended.mapped(), WIFSIGNALED(status) ? Exit{.signal = WTERMSIG(status)}
                                                        : Exit{.code = WEXITSTATUS(status)});
   }
+  remove_segments_left_by(killed);
   if (pid < 0) kill();  // No child is left, so this only closes the connections.
 }
 

@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "launcher/system/failure.hpp"
+#include "launcher/system/segments.hpp"
 #include "launcher/system/signals.hpp"
 
 namespace tagline::launcher {
@@ -29,6 +30,7 @@ void kill_descendants_if(Predicate is_doomed) {
     }
     if (killed.empty()) return;
     for (const pid_t child : killed) waitpid(child, nullptr, 0);
+    remove_segments_left_by(killed);
   }
 }
 

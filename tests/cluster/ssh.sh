@@ -78,9 +78,9 @@ test_ssh_can_be_replaced() {
 }
 
 test_signals_are_passed_on() {
-  start mpiexec --host node2 bash -c 'trap "echo got it; exit" USR1; touch going
+  start mpiexec --host node2 bash -c 'trap "echo got it; exit" USR2; touch going
     while :; do sleep 0.05 & wait; done'
-  kill -USR1 "$job"
+  kill -USR2 "$job"
   expect_end 0
   expect_lines "got it"
 }

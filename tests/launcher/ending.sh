@@ -83,6 +83,15 @@ test_a_closed_output_pipe_leaves_nothing() {
   none_is_left
 }
 
+# Rank 0 dies, and the others are ended, each between making a segment and marking it for removal.
+test_killed_ranks_leave_no_shared_segment() {
+  local make='$| = 1; print shmget(0, 4096, 0600) + 0, "\n"'
+  run 137 mpiexec --grace 0.1 perl -e "$make"'; sleep 1 until `wc -l <out` == 3; kill KILL => $$' : \
+    perl -e "$make; sleep 100" : perl -e '$SIG{TERM} = "IGNORE";'"$make; sleep 100"
+  awk 'FILENAME == "out" { ours[$1]; next } $2 in ours' out /proc/sysvipc/shm |
+    expect_none "segments were left"
+}
+
 test_signals_are_passed_on() {
   mpiexec --grace 20 bash -c 'trap "echo user" USR2; trap "echo saved; exit" TERM; echo ready
     while :; do sleep 0.01; done' >out 2>err &
