@@ -2,12 +2,15 @@
 # One of Intel's benchmarks, whose DT_RPATH leads to Intel MPI, runs all that it announces. These
 # builds do not check the data that they move.
 #
-# Usage: intel_benchmarks.sh PROGRAM OPTION...
+# Usage: intel_benchmarks.sh PROGRAM
 # shellcheck source=tests/interop/common.sh
 source "$(dirname "$0")/common.sh"
 need_conda intel
 
-run 4 "$(conda_prefix intel)/bin/$1" "${@:2}"
+printf '%s\n' 0 8 4096 262144 >lengths
+options=(-npmin 4 -iter 2 -msglen lengths)
+[[ $1 != IMB-P2P ]] || options=(-iter 2 -msglog 17:18 -pause 0)
+run 4 "$(conda_prefix intel)/bin/$1" "${options[@]}"
 expect_output 'All processes entering MPI_Finalize'
 matching -iE 'error|time-out|int-overflow|out-of-mem' output | expect_none "complaints"
 

@@ -1,10 +1,37 @@
-netpipe = find_program('netpipe.sh')
-foreach abi, program : {'mpich': 'NPmpich2', 'openmpi': 'NPopenmpi'}
-  if abi in get_option('abis')
-    foreach substitution : ['preload', 'automatic']
-      test(f'@program@ with @substitution@ substitution', netpipe,
-        args: [abi, program, substitution],
-        suite: 'interop', env: test_environment, depends: stage, timeout: 120)
-    endforeach
+# Other people's programs. Each entry has a name, the ABI that it needs, a script and its arguments.
+interop_tests = [
+  ['hpcc', 'openmpi', 'hpcc.sh', []],
+  ['LAMMPS', 'openmpi', 'lammps.sh', []],
+  ['GROMACS', 'openmpi', 'gromacs.sh', []],
+  ['Boost.MPI', 'openmpi', 'boost_mpi.sh', []],
+  ['PETSc', 'openmpi', 'petsc.sh', []],
+  ['ChainerMN', 'mpich', 'python.sh', ['chainer', 'chainermn']],
+]
+foreach program : ['IMB-MPI1', 'IMB-NBC', 'IMB-P2P', 'IMB-RMA']
+  interop_tests += [[program, 'mpich', 'intel_benchmarks.sh', [program]]]
+endforeach
+foreach abi, netpipe : {'mpich': 'NPmpich2', 'openmpi': 'NPopenmpi'}
+  foreach way : ['preload', 'automatic']
+    interop_tests += [[f'@netpipe@ with @way@ substitution', abi, 'netpipe.sh', [abi, netpipe, way]]]
+  endforeach
+  foreach packager : ['debian', 'conda']
+    interop_tests += [[f'@abi@ companions of @packager@', abi, 'companions.sh', [abi, packager]]]
+  endforeach
+  interop_tests += [[f'ScaLAPACK for @abi@', abi, 'scalapack.sh', [abi]]]
+endforeach
+python_cases = {
+  'mpich': ['exception', 'dask', 'dask-mpi', 'futures', 'h5py'],
+  'openmpi': ['polling', 'h5py'],
+}
+foreach abi, cases : python_cases
+  foreach case : cases
+    interop_tests += [[f'Python for @abi@, @case@', abi, 'python.sh', [f'python-@abi@', case]]]
+  endforeach
+endforeach
+
+foreach entry : interop_tests
+  if entry[1] in get_option('abis')
+    test(entry[0], find_program(entry[2]), args: entry[3],
+      suite: 'interop', env: test_environment, depends: stage, timeout: 300)
   endif
 endforeach
