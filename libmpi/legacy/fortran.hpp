@@ -6,4 +6,4 @@
 
 // Exports a function that ends the job with a message about Fortran.
 #define FORTRAN_SYMBOL(name) \
-  extern "C" void name() { tagline::refuse_fortran(); }
+  extern "C" [[gnu::visibility("default")]] void name() { tagline::refuse_fortran(); }

@@ -1,6 +1,7 @@
 // The functions that MPI 3.0 removed. Each is its successor under another name.
 #include "libmpi/support/guard.hpp"
 
+#pragma GCC visibility push(default)
 extern "C" {
 
 int PMPI_Address(void* location, MPI_Aint* address) { return PMPI_Get_address(location, address); }
@@ -60,3 +61,4 @@ int PMPI_Type_struct(int count, int blocklengths[], MPI_Aint displacements[], MP
 PROFILING_ALIAS(MPI_Type_struct);
 
 }  // extern "C"
+#pragma GCC visibility pop

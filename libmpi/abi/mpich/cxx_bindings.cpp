@@ -65,6 +65,7 @@ int create_handler_with_state(const char* call, void (*function)(HandleOf<T>, in
 
 }  // namespace
 
+#pragma GCC visibility push(default)
 extern "C" {
 
 void MPII_Op_set_cxx(MPI_Op handle, OpProxy* proxy) {
@@ -126,3 +127,4 @@ int MPIX_Win_create_errhandler_x(void (*function)(MPI_Win, int, void*), Destruct
 }
 
 }  // extern "C"
+#pragma GCC visibility pop

@@ -15,6 +15,7 @@ int refuse(const char* call) {
 
 }  // namespace
 
+#pragma GCC visibility push(default)
 extern "C" {
 
 // Tagline takes no GPU buffers.
@@ -44,6 +45,7 @@ int MPIR_fortran_false = 0;
 int MPIR_fortran_true = 1;
 
 }  // extern "C"
+#pragma GCC visibility pop
 
 FORTRAN_SYMBOL(MPII_Comm_get_attr)
 FORTRAN_SYMBOL(MPII_Comm_set_attr)

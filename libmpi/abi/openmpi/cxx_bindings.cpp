@@ -119,6 +119,7 @@ int create_keyval_with(int (*create)(Copy*, Delete*, int*, void*), AnyFunction* 
 
 }  // namespace
 
+#pragma GCC visibility push(default)
 extern "C" {
 
 // A circular list with a sentinel. MPI::Register_datarep appends to it.
@@ -171,3 +172,4 @@ int ompi_attr_create_keyval(int kind, AnyFunction* on_copy, AnyFunction* on_dele
 }
 
 }  // extern "C"
+#pragma GCC visibility pop

@@ -1,6 +1,7 @@
 // Open MPI's own symbols, as far as programs need them, or its Fortran library does in order to load.
 #include "libmpi/legacy/fortran.hpp"
 
+#pragma GCC visibility push(default)
 extern "C" {
 
 // Tagline takes no GPU buffers.
@@ -23,6 +24,7 @@ int ompi_mpi_state;
 alignas(8) char ompi_status_empty[24];
 
 }  // extern "C"
+#pragma GCC visibility pop
 
 FORTRAN_SYMBOL(mpi_conversion_fn_null_)
 FORTRAN_SYMBOL(ompi_attr_create_keyval_aint)
