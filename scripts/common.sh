@@ -22,6 +22,14 @@ configure() {
   fi
 }
 
+# Installs what building needs, and then the standard ABI and the launcher inside the checkout.
+demo_prefix=$root/build-demo/install
+install_for_demo() {
+  "$root/scripts/setup" build
+  configure "$root/build-demo" --prefix "$demo_prefix" -Dabis=standard -Dtests=disabled
+  meson install -C "$root/build-demo" --quiet
+}
+
 # build_and_test FOLDER [ARGUMENT of meson test...]
 build_and_test() {
   local folder=$1

@@ -3,3 +3,5 @@ foreach name : example_names
   test(name, check_example, args: name,
     suite: 'examples', env: test_environment, depends: stage, timeout: 180)
 endforeach
+test('compare', find_program('compare.sh'),
+  suite: 'examples', env: test_environment, depends: stage, timeout: 120)
