@@ -1,9 +1,3 @@
-layout = configuration_data()
-foreach directory : ['prefix', 'bindir', 'libdir', 'includedir']
-  layout.set_quoted('TAGLINE_' + directory.to_upper(), get_option(directory))
-endforeach
-configure_file(output: 'layout.hpp', configuration: layout)
-
 launcher_library = static_library('launcher',
   files(
     'command/allocation.cpp',
@@ -23,8 +17,10 @@ launcher_library = static_library('launcher',
     'host/substitution.cpp',
     'job/job.cpp',
     'job/mapper.cpp',
+    'job/order.cpp',
     'job/output.cpp',
     'job/pmi_server.cpp',
+    'job/singleton.cpp',
     'job/supervisor.cpp',
     'remote/agent.cpp',
     'remote/cluster.cpp',

@@ -47,6 +47,11 @@ int run(const Words& arguments) {
   open_standard_descriptors();
   if (const auto agent = AgentOptions::from_arguments(arguments)) return run_agent(*agent);
   const Environment environment = current_environment();
+  if (arguments.size() == 2 && arguments[0] == "--singleton") {
+    SingletonLine line = SingletonLine::inherit();
+    const Options options = parse_options({"-n", "1", "--", "./" + arguments[1]}, environment);
+    return Supervisor(options, fork_keeper()).serve(std::move(line));
+  }
   Options options = parse_options(arguments, environment);
   switch (options.action) {
     case Options::Action::help: return print(help_text());

@@ -3,8 +3,8 @@
 
 #include "libmpi/support/comm_making.hpp"
 #include "libmpi/support/group_arguments.hpp"
-#include "runtime/coll/collectives.hpp"
 #include "runtime/comm/group_algebra.hpp"
+#include "runtime/process/connections.hpp"
 
 using namespace tagline;
 
@@ -27,10 +27,8 @@ int free_comm(const char* name, MPI_Comm* handle, bool awaits_other_ranks) {
       fail(ErrorClass::comm, "a predefined communicator cannot be freed");
     }
     comm.attributes.clear(comm);
-    if (awaits_other_ranks) {
-      coll::Exchange x(comm, coll::Kind::process);
-      x.run(coll::barrier(x));
-    }
+    auto& connections = process::Connections::of(comm.services());
+    awaits_other_ranks ? connections.disconnect(comm) : connections.free(comm);
     Handles<Comm>::withdraw(comm);
     *handle = MPI_COMM_NULL;
   });

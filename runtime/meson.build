@@ -4,6 +4,12 @@ config.set_quoted('TAGLINE_UCX_VERSION', ucx.version())
 config.set_quoted('TAGLINE_UCX_LIBDIR', ucx.get_variable(pkgconfig: 'libdir'))
 configure_file(output: 'config.hpp', configuration: config)
 
+layout = configuration_data()
+foreach directory : ['prefix', 'bindir', 'libdir', 'includedir']
+  layout.set_quoted('TAGLINE_' + directory.to_upper(), get_option(directory))
+endforeach
+configure_file(output: 'layout.hpp', configuration: layout)
+
 runtime_sources = []
 subdir('base')
 subdir('bootstrap')
@@ -16,6 +22,7 @@ subdir('coll')
 subdir('construct')
 subdir('io')
 subdir('rma')
+subdir('process')
 subdir('watch')
 subdir('engine')
 

@@ -94,7 +94,8 @@ class Parser {
   }
   void read_section();
   void read_option();
-  void read_default_timeout();
+  void read_defaults();
+  void open_network();
   void assemble_hosts();
   void assemble_programs();
 
@@ -195,6 +196,8 @@ constexpr Option option_table[] = {
      [](Parser& p) { p.ranks_per_host = p.count(); }},
     {"map-by", "--map-by HOW", "block (default) fills each host in turn; cyclic deals ranks out",
      read_mapping},
+    {"usize", "-usize N", "MPI_UNIVERSE_SIZE (default: the slots, or else the usable CPUs)",
+     [](Parser& p) { p.options.universe_size = p.count(); }},
     {"ssh launcher-exec", "--ssh COMMAND", "Reach other hosts with this command (default ssh)",
      read_ssh},
     {"host-timeout", "--host-timeout S",
@@ -249,7 +252,7 @@ constexpr Option option_table[] = {
 };
 
 Options Parser::parse() {
-  read_default_timeout();
+  read_defaults();
   for (;; ++next_) {
     read_section();
     if (options.action != Options::Action::run) return options;
@@ -257,14 +260,18 @@ Options Parser::parse() {
   }
   assemble_hosts();
   assemble_programs();
+  open_network();
   return options;
 }
 
-void Parser::read_default_timeout() {
-  option_ = "MPIEXEC_TIMEOUT";
-  if (value_of(inherited_, option_).empty()) return;
-  attached_ = value_of(inherited_, option_);
-  options.timeout = seconds();
+void Parser::read_defaults() {
+  const auto is_set = [&](const char* variable) {
+    option_ = variable;
+    if (!value_of(inherited_, option_).empty()) attached_ = value_of(inherited_, option_);
+    return attached_.has_value();
+  };
+  if (is_set("MPIEXEC_TIMEOUT")) options.timeout = seconds();
+  if (is_set("MPIEXEC_UNIVERSE_SIZE")) options.universe_size = count();
 }
 
 void Parser::read_section() {
@@ -314,7 +321,9 @@ void Parser::assemble_hosts() {
     for (const HostSlots& node : allocation) hosts.slurm_nodes[host_key(node.name)] = node.name;
   }
 
-  if (!allocation.empty() && !is_part_of_parallel_job(inherited_)) hosts.list = allocation;
+  const bool fills_allocation = !allocation.empty() && !is_part_of_parallel_job(inherited_);
+  const bool has_list = fills_allocation || !all.program.hosts.empty();
+  if (fills_allocation) hosts.list = allocation;
   if (!all.program.hosts.empty()) hosts.list = all.program.hosts;
   const auto settle = [&](HostList& list) {
     list = merged(list);
@@ -327,9 +336,19 @@ void Parser::assemble_hosts() {
   for (Section& section : sections_) settle(section.program.hosts);
   if (ranks_per_host > 0 && hosts.mapping == Mapping::block) hosts.mapping = Mapping::rounds;
 
-  if (sections_.size() > 1 || own().has_count) return;
-  int& count = own().program.count = 0;
-  for (const HostSlots& host : hosts.list) count = std::min(count + host.slots, most_ranks + 1);
+  int slots = 0;
+  for (const HostSlots& host : hosts.list) slots = std::min(slots + host.slots, most_ranks + 1);
+  if (sections_.size() == 1 && !own().has_count) own().program.count = slots;
+  if (options.universe_size == 0 && has_list) options.universe_size = slots;
+}
+
+// A job that starts on one of several hosts may spawn on the others, and one that asks for the
+// network may name any host.
+void Parser::open_network() {
+  for (Program& program : options.programs) {
+    if (options.hosts.list.size() > 1) program.environment.try_emplace("TAGLINE_NETWORK", "on");
+    options.hosts.are_remote |= settings_in(program.environment).flag(Setting::network);
+  }
 }
 
 void Parser::assemble_programs() {

@@ -38,7 +38,8 @@ struct Options {
   bool report_bindings = false;
   bool label = false;
   int input_rank = 0;
-  Duration timeout{0};  // Zero for none.
+  int universe_size = 0;  // Zero for as many as this host has usable CPUs.
+  Duration timeout{0};    // Zero for none.
   Duration grace{1000};
   OnDeadlock on_deadlock = OnDeadlock::abort;
   Words warnings;

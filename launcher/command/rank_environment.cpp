@@ -5,7 +5,6 @@
 #include "launcher/host/substitution.hpp"
 #include "launcher/system/failure.hpp"
 #include "runtime/base/error.hpp"
-#include "runtime/base/settings.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -47,13 +46,18 @@ Environment rank_environment(const Environment& inherited, const EnvironmentChan
   return environment;
 }
 
-void check_settings(const Environment& environment, Words& warnings) {
+Settings settings_in(const Environment& environment) {
   const BorrowedEnvironment borrowed(environment);
   try {
-    Settings::from_environment();
+    return Settings::from_environment();
   } catch (const Error& error) {
     throw Failure(status::usage, error.what());
   }
+}
+
+void check_settings(const Environment& environment, Words& warnings) {
+  settings_in(environment);
+  const BorrowedEnvironment borrowed(environment);
   for (const std::string& name : unknown_settings()) {
     const std::string warning = text(name, " is not a setting; mpiexec --info lists them");
     if (!contains(warnings, warning)) warnings.push_back(warning);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "launcher/system/environment.hpp"
+#include "runtime/base/settings.hpp"
 
 namespace tagline::launcher {
 
@@ -23,7 +24,9 @@ struct EnvironmentChanges {
 Environment rank_environment(const Environment& inherited, const EnvironmentChanges& for_all,
                              const EnvironmentChanges& own);
 
-// Throws a Failure for a bad TAGLINE_* value, and adds a warning for an unknown name.
+// Throws a Failure for a bad TAGLINE_* value.
+Settings settings_in(const Environment& environment);
+// Likewise, and it adds a warning for an unknown name.
 void check_settings(const Environment& environment, Words& warnings);
 
 }  // namespace tagline::launcher

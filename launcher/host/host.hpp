@@ -13,6 +13,7 @@ namespace tagline::launcher {
 
 // Unique among all the processes of one mpiexec, whatever their job or host.
 using ProcessId = int;
+using Processes = std::vector<ProcessId>;
 
 // The connections to each process. Over `watch` a rank says what it waits for.
 enum class Channel : std::uint8_t { output, error, pmi, watch };
@@ -58,6 +59,12 @@ struct HostPlan {
   Binding binding = Binding::share;
   bool report_bindings = false;
   bool output_is_terminal = false;
+
+  Processes ids() const {
+    Processes all;
+    for (const ProcessPlan& process : processes) all.push_back(process.id);
+    return all;
+  }
 };
 
 struct Exit {
@@ -73,10 +80,10 @@ class HostEvents {
   virtual void exited(ProcessId process, Exit exit) = 0;
   // No process is left, nor any descendant of one, and all channels are closed.
   virtual void emptied() = 0;
-  // Some of the planned processes will never run.
-  virtual void start_failed(int status, const std::string& reason) = 0;
+  // These of the planned processes will never run.
+  virtual void start_failed(const Processes& processes, int status, const std::string& reason) = 0;
   // A host cannot be reached, or no longer. Nothing more will be heard of its processes.
-  virtual void lost(const std::string& reason) = 0;
+  virtual void lost(const Processes& processes, const std::string& reason) = 0;
   // Something to tell the user.
   virtual void noted(const std::string& message) = 0;
 
@@ -94,6 +101,8 @@ class Host {
   virtual void hold_output(bool held) = 0;
   // To every process and its descendants.
   virtual void signal(int signal) = 0;
+  // Kills only these, each with its process group. It does lead to exited().
+  virtual void call_off(const Processes& processes) = 0;
   // Leads to emptied(), with no exited() for the processes that it kills.
   virtual void kill() = 0;
 };

@@ -76,7 +76,9 @@ void LocalHost::start(const HostPlan& plan) {
   try {
     start_all(plan);
   } catch (const Failure& failure) {
-    events_.start_failed(failure.status(), failure.what());
+    Processes unstarted = plan.ids();
+    std::erase_if(unstarted, [&](ProcessId id) { return connections_.contains(id); });
+    events_.start_failed(unstarted, failure.status(), failure.what());
     reap();
   }
 }
@@ -151,6 +153,15 @@ void LocalHost::signal(int signal) {
   for (const pid_t child : children()) groups.insert(getpgid(child));
   for (const pid_t group : groups) {
     if (group > 1 && group != getpgrp()) killpg(group, signal);
+  }
+}
+
+void LocalHost::call_off(const Processes& processes) {
+  const std::set<ProcessId> doomed(processes.begin(), processes.end());
+  for (const auto& [pid, process] : running_) {
+    if (!doomed.contains(process)) continue;
+    killpg(pid, SIGKILL);
+    ::kill(pid, SIGKILL);  // It may have left its group.
   }
 }
 

@@ -1,23 +1,24 @@
 #include "launcher/job/job.hpp"
 
+#include <numeric>
+
 #include "launcher/command/host_list.hpp"
 #include "launcher/job/mapper.hpp"
 #include "launcher/system/failure.hpp"
 #include "launcher/system/signals.hpp"
+#include "runtime/base/machine.hpp"
 
 namespace tagline::launcher {
 
-Job::Job(EventLoop& loop, Owner& owner, ProcessId first_process,
-         const std::vector<Program>& programs, Words host_of_rank, OnDeadlock on_deadlock)
+Job::Job(EventLoop& loop, Owner& owner, Order order, Place place, PmiServer::Names& names,
+         OnDeadlock on_deadlock)
     : loop_(loop),
       owner_(owner),
-      first_process_(first_process),
-      host_of_rank_(std::move(host_of_rank)),
-      ranks_(ranks_of(programs)),
-      server_(*this, layout()),
-      detector_(*this, size(), on_deadlock) {
-  for (const Program& program : programs) program_names_.push_back(base_name(program.command[0]));
-}
+      order_(std::move(order)),
+      place_(std::move(place)),
+      ranks_(ranks_of(order_.programs)),
+      server_(*this, layout(), names),
+      detector_(*this, size(), on_deadlock) {}
 
 std::vector<Job::Rank> Job::ranks_of(const std::vector<Program>& programs) {
   std::vector<Rank> ranks;
@@ -27,16 +28,18 @@ std::vector<Job::Rank> Job::ranks_of(const std::vector<Program>& programs) {
 }
 
 PmiServer::Layout Job::layout() const {
-  PmiServer::Layout layout{.name = text("tagline_", getpid(), "_", first_process_),
-                           .process_mapping = process_mapping(host_of_rank_),
-                           .universe_size = size()};
+  PmiServer::Layout layout{.name = text("tagline_", random_digits(16)),
+                           .process_mapping = process_mapping(place_.host_of_rank),
+                           .universe_size = std::max(size(), place_.universe_size),
+                           .values = order_.values};
   for (const Rank& rank : ranks_) layout.program_of_rank.push_back(rank.program);
   return layout;
 }
 
 std::string Job::name_of(int rank) const {
   const std::string& host = host_of(rank);
-  return text("rank ", rank, " (", program_names_[program_of(rank)],
+  return text("rank ", rank, place_.number == 0 ? "" : text(" of spawned job ", place_.number),
+              " (", base_name(programs()[program_of(rank)].command[0]),
               is_this_host(host) ? "" : text(" on ", host), ")");
 }
 
@@ -50,40 +53,66 @@ void Job::disconnected(int rank) {
 }
 
 void Job::exited(int rank, Exit exit) {
-  ranks_[rank].exited = true;
   const std::string exited = text(name_of(rank), " exited with status ", exit.code);
   if (exit.signal != 0) {
-    owner_.end(status::of_signal(exit.signal),
-               text(name_of(rank), " was killed by ", describe_signal(exit.signal)));
+    fail(status::of_signal(exit.signal),
+         text(name_of(rank), " was killed by ", describe_signal(exit.signal)));
+  } else if (is_on_trial()) {
+    fail(exit.code, text(exited, " before MPI had started"));
   } else if (server_.is_open(rank)) {
-    owner_.end(exit.code != 0 ? exit.code : status::failed,
-               text(exited, " without calling MPI_Finalize"));
+    fail(exit.code != 0 ? exit.code : status::failed,
+         text(exited, " without calling MPI_Finalize"));
   } else if (exit.code != 0 && server_.has_finalized(rank)) {
     owner_.record(exit.code, exited);
   } else if (exit.code != 0) {
-    owner_.end(exit.code, exited);
+    fail(exit.code, exited);
   }
+  write_off(rank);
+}
+
+void Job::write_off(int rank) {
+  ranks_[rank].exited = true;
+  ++ended_ranks_;
   server_.depart(rank);
   detector_.exited(rank);
 }
 
+void Job::fail(int status, const std::string& reason) {
+  if (!is_on_trial()) return owner_.end(status, reason);
+  if (!failure_.empty()) return;
+  failure_ = reason;
+  Processes all(size());
+  std::iota(all.begin(), all.end(), place_.first_process);
+  owner_.call_off(all);
+}
+
+// No rank returns from MPI_Init before the parent has stopped asking.
+std::string Job::why_not_coming() const {
+  if (!failure_.empty() || ended_ranks_ == 0) return failure_;
+  return "a spawned process exited without calling MPI_Init";
+}
+
+int Job::spawn(int rank, const std::vector<PmiServer::Request>& blocks) {
+  return owner_.spawn(read_spawn_order(blocks, programs()[program_of(rank)], host_of(rank)));
+}
+
 void Job::reply(int rank, std::string_view line) {
-  owner_.send(first_process_ + rank, Channel::pmi, line);
+  owner_.send(place_.first_process + rank, Channel::pmi, line);
 }
 
 // A status has eight bits, and a code such as 256 must not read as success.
 void Job::aborted(int rank, int exit_code) {
   const int low_bits = exit_code & 0xff;
-  owner_.end(low_bits == 0 && exit_code != 0 ? status::failed : low_bits,
-             text(name_of(rank), " aborted the job with code ", exit_code));
+  fail(low_bits == 0 && exit_code != 0 ? status::failed : low_bits,
+       text(name_of(rank), " aborted the job with code ", exit_code));
 }
 
 void Job::broken(int rank, const std::string& what) {
-  owner_.end(status::failed, text(name_of(rank), " ", what));
+  fail(status::failed, text(name_of(rank), " ", what));
 }
 
 void Job::ask(int rank, std::string_view bytes) {
-  owner_.send(first_process_ + rank, Channel::watch, bytes);
+  owner_.send(place_.first_process + rank, Channel::watch, bytes);
 }
 
 void Job::after(Duration delay, std::function<void()> action) {

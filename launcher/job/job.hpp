@@ -6,6 +6,7 @@
 
 #include "launcher/deadlock/detector.hpp"
 #include "launcher/host/host.hpp"
+#include "launcher/job/order.hpp"
 #include "launcher/job/pmi_server.hpp"
 #include "launcher/system/event_loop.hpp"
 
@@ -22,23 +23,49 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
     virtual void record(int status, const std::string& reason) = 0;
     virtual void say(const std::string& report) = 0;
     virtual bool is_output_held() const = 0;
+    // Both throw a Failure. spawn() gives the new job's number.
+    virtual int spawn(Order order) = 0;
+    virtual void check_spawned(int job) = 0;
+    virtual void call_off(const Processes& processes) = 0;
 
    protected:
     ~Owner() = default;
   };
 
-  // Rank r is the process first_process + r.
-  Job(EventLoop& loop, Owner& owner, ProcessId first_process, const std::vector<Program>& programs,
-      Words host_of_rank, OnDeadlock on_deadlock);
+  // Where the job stands in the run.
+  struct Place {
+    int number;               // Zero for the first job. The others are spawned.
+    ProcessId first_process;  // Rank r is the process first_process + r.
+    Words host_of_rank;
+    int universe_size;
+  };
+
+  Job(EventLoop& loop, Owner& owner, Order order, Place place, PmiServer::Names& names,
+      OnDeadlock on_deadlock);
 
   Detector& detector() { return detector_; }
   int size() const { return static_cast<int>(ranks_.size()); }
   int program_of(int rank) const { return ranks_[rank].program; }
-  const std::string& host_of(int rank) const { return host_of_rank_[rank]; }
+  const std::string& host_of(int rank) const { return place_.host_of_rank[rank]; }
+  const std::vector<Program>& programs() const { return order_.programs; }
+  bool is_open(int rank) const { return server_.is_open(rank); }
+  bool has_ended(int rank) const { return ranks_[rank].exited; }
+  bool has_ended() const { return ended_ranks_ == size(); }
+
+  // Until a spawned job has started MPI, its failure is only that of its parent's call.
+  bool is_on_trial() const {
+    return order_.is_watched && (!server_.has_met() || !failure_.empty());
+  }
+  // Why it can no longer meet its parent; empty while it can.
+  std::string why_not_coming() const;
+  // The job cannot go on.
+  void fail(int status, const std::string& reason);
 
   void received(int rank, std::string_view bytes) { server_.receive(rank, bytes); }
   void disconnected(int rank);
   void exited(int rank, Exit exit);
+  // It never ran, or nothing more will be heard of it.
+  void write_off(int rank);
 
  private:
   struct Rank {
@@ -53,6 +80,8 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
   void reply(int rank, std::string_view line) override;
   void aborted(int rank, int exit_code) override;
   void broken(int rank, const std::string& what) override;
+  int spawn(int rank, const std::vector<PmiServer::Request>& blocks) override;
+  void check_spawned(int job) override { owner_.check_spawned(job); }
 
   void ask(int rank, std::string_view bytes) override;
   void after(Duration delay, std::function<void()> action) override;
@@ -62,10 +91,11 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
 
   EventLoop& loop_;
   Owner& owner_;
-  ProcessId first_process_;
-  Words program_names_;
-  Words host_of_rank_;
+  Order order_;
+  Place place_;
   std::vector<Rank> ranks_;
+  int ended_ranks_ = 0;
+  std::string failure_;  // Of its trial.
   PmiServer server_;
   Detector detector_;
 };

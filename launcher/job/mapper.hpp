@@ -13,6 +13,8 @@ class Mapper {
 
   // The name of each rank's host. One host always has one name, however it was written.
   Words place(const std::vector<Program>& programs);
+  // A rank on the host has ended.
+  void release(const std::string& host) { --use_of(host).ranks; }
 
  private:
   struct Use {

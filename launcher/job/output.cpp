@@ -44,9 +44,9 @@ Output::Destination& Output::destination_of(Channel channel) {
   return channel == Channel::output || merged_ ? output_ : error_;
 }
 
-void Output::add_process(ProcessId process, const std::string& label, bool alone) {
+void Output::add_process(ProcessId process, const std::string& label) {
   for (const Channel channel : {Channel::output, Channel::error}) {
-    sources_.emplace(std::pair(process, channel), Source{&destination_of(channel), label, alone});
+    sources_.emplace(std::pair(process, channel), Source{&destination_of(channel), label});
   }
 }
 
@@ -56,7 +56,8 @@ void Output::print(ProcessId process, Channel channel, std::string_view bytes) {
   const std::size_t last_end = bytes.rfind('\n');
   source.held.append(bytes);
   if (last_end != std::string_view::npos) show(source, earlier + last_end + 1);
-  if (source.alone || source.held.size() > longest_line) show(source, source.held.size());
+  const bool is_only_process = sources_.begin()->first.first == sources_.rbegin()->first.first;
+  if (is_only_process || source.held.size() > longest_line) show(source, source.held.size());
   if (source.held.empty()) return;
 
   const bool is_new_line = source.held.size() <= bytes.size();

@@ -15,8 +15,8 @@ class Output {
   // `changed` is called when backlog() or error() may have changed.
   Output(EventLoop& loop, const std::function<void()>& changed);
 
-  // Each line of the process starts with the label. A process that is `alone` needs no merging.
-  void add_process(ProcessId process, const std::string& label, bool alone);
+  // Each line of the process starts with the label.
+  void add_process(ProcessId process, const std::string& label);
   void print(ProcessId process, Channel channel, std::string_view bytes);
   // Shows the unfinished line, if there is one.
   void flush(ProcessId process, Channel channel);
@@ -35,7 +35,6 @@ class Output {
   struct Source {
     Destination* destination;
     std::string label;
-    bool alone = false;
     std::string held;  // The start of a line.
     EventLoop::Clock::time_point held_until;
     bool has_timer = false;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "launcher/system/failure.hpp"
 #include "launcher/system/words.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/bootstrap/pmi_wire.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -32,8 +34,12 @@ std::map<std::string, std::string> parse(std::string_view line) {
 
 }  // namespace
 
-PmiServer::PmiServer(Owner& owner, Layout layout)
-    : owner_(owner), layout_(std::move(layout)), clients_(layout_.program_of_rank.size()) {
+PmiServer::PmiServer(Owner& owner, Layout layout, Names& names)
+    : owner_(owner),
+      layout_(std::move(layout)),
+      names_(names),
+      clients_(layout_.program_of_rank.size()),
+      values_(std::move(layout_.values)) {
   // An empty mapping tells clients to find out by themselves.
   const bool fits = layout_.process_mapping.size() < value_limit;
   values_["PMI_process_mapping"] = fits ? layout_.process_mapping : "";
@@ -65,7 +71,7 @@ void PmiServer::depart(int rank) {
 // What a request says of the rank's state counts at once, even if its answer has to wait.
 void PmiServer::take_line(int rank, std::string_view line) {
   Client& client = clients_[rank];
-  if (client.spawn_block || line == "mcmd=spawn") return take_spawn_line(rank, line);
+  if (client.in_spawn_block || line == "mcmd=spawn") return take_spawn_line(rank, line);
   if (line.empty()) return;
   Request request = parse(line);
   const std::string& command = request["cmd"];
@@ -86,10 +92,13 @@ void PmiServer::take_line(int rank, std::string_view line) {
 // A spawn request has a block of lines for each program, and gets one answer after the last.
 void PmiServer::take_spawn_line(int rank, std::string_view line) {
   Client& client = clients_[rank];
-  Request& block = client.spawn_block ? *client.spawn_block : client.spawn_block.emplace();
-  if (line != "endcmd") return block.merge(parse(line));
-  if (block["spawnssofar"] == block["totspawns"]) client.unanswered.push_back({{"cmd", "spawn"}});
-  client.spawn_block.reset();
+  if (!std::exchange(client.in_spawn_block, line != "endcmd")) client.spawn_blocks.emplace_back();
+  Request& block = client.spawn_blocks.back();
+  if (const std::size_t equals = line.find('='); equals != std::string_view::npos) {
+    block.emplace(line.substr(0, equals), line.substr(equals + 1));
+  } else if (line == "endcmd" && block["spawnssofar"] == block["totspawns"]) {
+    client.unanswered.push_back({{"cmd", "spawn"}});
+  }
 }
 
 void PmiServer::serve(int rank) {
@@ -125,6 +134,7 @@ bool PmiServer::may_release_barrier() const {
 }
 
 void PmiServer::release_barrier() {
+  has_met_ = true;
   for (const int rank : std::exchange(waiting_, {})) {
     clients_[rank].in_barrier = false;
     owner_.reply(rank, "cmd=barrier_out\n");
@@ -160,10 +170,38 @@ std::string PmiServer::answer(int rank, Request& request) {
   if (command == "get_appnum") return text("appnum appnum=", layout_.program_of_rank[rank]);
   if (command == "get_universe_size") return text("universe_size size=", layout_.universe_size);
   if (command == "finalize") return "finalize_ack";
-  if (is_among(command, "spawn publish_name unpublish_name lookup_name")) {
-    return text(command.substr(0, command.find('_')), "_result rc=-1 msg=not_supported");
-  }
+  if (is_among(command, "spawn spawn_status")) return spawn(rank, request);
+  if (is_among(command, "publish_name unpublish_name lookup_name")) return serve_name(request);
   return "";
+}
+
+std::string PmiServer::spawn(int rank, Request& request) {
+  try {
+    const int job = request["cmd"] == "spawn"
+                        ? owner_.spawn(rank, std::exchange(clients_[rank].spawn_blocks, {}))
+                        : static_cast<int>(parse_integer(request["job"]).value_or(-1));
+    owner_.check_spawned(job);
+    return text("spawn_result rc=0 job=", job);
+  } catch (const Failure& failure) {
+    const std::string_view reason = failure.what();
+    return text("spawn_result rc=-1 msg=", pmi::escape(reason.substr(0, value_limit)));
+  }
+}
+
+std::string PmiServer::serve_name(Request& request) {
+  const std::string& service = request["service"];
+  if (request["cmd"] == "publish_name") {
+    const bool is_new = names_.try_emplace(service, request["port"]).second;
+    return is_new ? "publish_result rc=0" : "publish_result rc=-1 msg=already_published";
+  }
+  const bool looks_up = request["cmd"] == "lookup_name";
+  const auto found = names_.find(service);
+  if (found == names_.end()) {
+    return text(looks_up ? "lookup" : "unpublish", "_result rc=-1 msg=service_not_found");
+  }
+  if (looks_up) return text("lookup_result rc=0 port=", found->second);
+  names_.erase(found);
+  return "unpublish_result rc=0";
 }
 
 std::string PmiServer::put(Request& request) {

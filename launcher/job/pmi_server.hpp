@@ -3,7 +3,6 @@
 
 #include <deque>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,12 +11,20 @@ namespace tagline::launcher {
 
 class PmiServer {
  public:
+  using Request = std::map<std::string, std::string>;
+  // The port of each published service. All the jobs of one mpiexec share them.
+  using Names = std::map<std::string, std::string>;
+
   class Owner {
    public:
     virtual void reply(int rank, std::string_view line) = 0;
     virtual void aborted(int rank, int exit_code) = 0;
     // The job cannot go on because of this rank. `what` continues the sentence "rank 3 ...".
     virtual void broken(int rank, const std::string& what) = 0;
+    // Starts a job, with a block for each of its programs, and gives its number. Both calls throw a
+    // Failure if that job cannot start.
+    virtual int spawn(int rank, const std::vector<Request>& blocks) = 0;
+    virtual void check_spawned(int job) = 0;
 
    protected:
     ~Owner() = default;
@@ -28,9 +35,10 @@ class PmiServer {
     std::vector<int> program_of_rank;
     std::string process_mapping;
     int universe_size = 0;
+    std::map<std::string, std::string> values;  // What a spawned job's parent has put for it.
   };
 
-  PmiServer(Owner& owner, Layout layout);
+  PmiServer(Owner& owner, Layout layout, Names& names);
 
   // Bytes from a rank, cut anywhere.
   void receive(int rank, std::string_view bytes);
@@ -40,14 +48,15 @@ class PmiServer {
   // Whether the rank has sent init with no finalize after it.
   bool is_open(int rank) const { return clients_[rank].open; }
   bool has_finalized(int rank) const { return clients_[rank].finalized; }
+  // Whether the ranks have been through a barrier, as they go in starting MPI.
+  bool has_met() const { return has_met_; }
 
  private:
-  using Request = std::map<std::string, std::string>;
-
   struct Client {
     std::string partial_line;
     std::deque<Request> unanswered;  // Replies keep their order, so these wait for the barrier.
-    std::optional<Request> spawn_block;
+    std::vector<Request> spawn_blocks;
+    bool in_spawn_block = false;
     bool open = false;
     bool finalized = false;
     bool in_barrier = false;
@@ -66,13 +75,17 @@ class PmiServer {
   std::string answer(int rank, Request& request);
   std::string put(Request& request);
   std::string get(Request& request) const;
+  std::string spawn(int rank, Request& request);
+  std::string serve_name(Request& request);
 
   Owner& owner_;
   Layout layout_;
+  Names& names_;
   std::vector<Client> clients_;
   std::map<std::string, std::string> values_;
   std::vector<int> waiting_;
   std::vector<int> departed_;
+  bool has_met_ = false;
 };
 
 }  // namespace tagline::launcher

@@ -2,6 +2,7 @@
 
 #include "launcher/remote/cluster.hpp"
 #include "launcher/system/failure.hpp"
+#include "runtime/base/machine.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -20,41 +21,93 @@ Supervisor::Supervisor(const Options& options, const Keeper& keeper)
 
 int Supervisor::run() {
   for (const std::string& warning : options_.warnings) output_.say(text("warning: ", warning));
+  start_job({options_.programs});
+  return supervise();
+}
+
+int Supervisor::serve(SingletonLine line) {
+  add_job({options_.programs}, mapper_.place({{.hosts = {{"localhost"}}}}));
+  singleton_.emplace(
+      loop_, std::move(line), [this](std::string_view bytes) { singleton_spoke(bytes); },
+      [this] { loop_.after(options_.grace, [this] { interrupt(SIGTERM); }); });
+  return supervise();
+}
+
+int Supervisor::supervise() {
   if (options_.timeout > Duration::zero()) loop_.after(options_.timeout, [this] { time_out(); });
-  start_job(options_.programs);
-  while (!emptied_ || (output_.backlog() > 0 && !output_abandoned_)) loop_.turn();
+  while (!emptied_ || (singleton_ && singleton_->is_connected()) ||
+         (output_.backlog() > 0 && !output_abandoned_)) {
+    loop_.turn();
+  }
   return status_.value_or(0);
 }
 
-void Supervisor::start_job(const std::vector<Program>& programs) {
+// Spawned ranks are not bound, because they would get the CPUs of those that already run.
+HostPlan Supervisor::add_job(Order order, Words host_of_rank) {
+  const auto number = static_cast<int>(jobs_.size());
   const auto first = static_cast<ProcessId>(processes_.size());
-  Job& job = *jobs_.emplace_back(std::make_unique<Job>(loop_, static_cast<Job::Owner&>(*this),
-                                                       first, programs, mapper_.place(programs),
-                                                       options_.on_deadlock));
-  HostPlan plan{.programs = programs,
+  const int universe = options_.universe_size > 0 ? options_.universe_size : usable_cpu_count();
+  Job& job = *jobs_.emplace_back(std::make_unique<Job>(
+      loop_, static_cast<Job::Owner&>(*this), std::move(order),
+      Job::Place{number, first, std::move(host_of_rank), universe}, names_, options_.on_deadlock));
+  HostPlan plan{.programs = job.programs(),
                 .job_size = job.size(),
                 .abi = options_.abi,
-                .binding = options_.binding,
+                .binding = number == 0 ? options_.binding : Binding::none,
                 .report_bindings = options_.report_bindings,
                 .output_is_terminal = isatty(STDOUT_FILENO) == 1};
+  const std::string label = number == 0 ? "[" : text("[", number, ":");
   for (int rank = 0; rank < job.size(); ++rank) {
     const ProcessId id = first + rank;
     processes_.push_back({&job, rank});
-    output_.add_process(id, options_.label ? text("[", rank, "] ") : "", job.size() == 1);
+    output_.add_process(id, options_.label ? text(label, rank, "] ") : "");
     plan.processes.push_back(
         {id, rank, job.program_of(rank), id == options_.input_rank, job.host_of(rank)});
   }
   running_ += job.size();
-  host_->start(plan);
+  return plan;
+}
+
+void Supervisor::start_job(Order order) {
+  Words hosts = mapper_.place(order.programs);
+  emptied_ = false;
+  host_->start(add_job(std::move(order), std::move(hosts)));
+}
+
+int Supervisor::spawn(Order order) {
+  if (stopping_ || running_ == 0) throw Failure(status::failed, "the job is ending");
+  const auto number = static_cast<int>(jobs_.size());
+  start_job(std::move(order));
+  return number;
+}
+
+void Supervisor::check_spawned(int job) {
+  if (job < 1 || job >= std::ssize(jobs_)) throw Failure(status::usage, "there is no job ", job);
+  const std::string reason = jobs_[job]->why_not_coming();
+  if (!reason.empty()) throw Failure(status::failed, reason);
+}
+
+// A singleton that fails has said why, or its shell will.
+void Supervisor::singleton_spoke(std::string_view bytes) {
+  Job& job = *jobs_.front();
+  if (!bytes.empty()) return job.received(0, bytes);
+  if (job.is_open(0)) stop_processes(SIGTERM);
+  job.write_off(0);
+  count_out(0);
 }
 
 void Supervisor::signalled(int signal) {
   switch (signal) {
-    case front_died_signal: stopping_ = output_abandoned_ = true; return host_->kill();
+    case front_died_signal:
+      stopping_ = output_abandoned_ = true;
+      if (singleton_) singleton_->hang_up();
+      return host_->kill();
     case SIGTSTP: return host_->signal(SIGSTOP);  // A rank may ignore SIGTSTP, but not this.
     case SIGUSR1:
     case SIGQUIT:
-      for (const auto& job : jobs_) job->detector().report_now();
+      for (const auto& job : jobs_) {
+        if (!job->has_ended()) job->detector().report_now();
+      }
       return;
     case SIGCONT:
     case SIGUSR2: return host_->signal(signal);
@@ -93,6 +146,14 @@ void Supervisor::stop_processes(int signal) {
   host_->signal(signal);
   host_->signal(SIGCONT);  // A stopped process would not act on it.
   loop_.after(options_.grace, [this] { host_->kill(); });
+  if (!singleton_) return;
+  // One that is done with MPI has nothing to fear from the others' end.
+  if (!jobs_.front()->is_open(0)) return singleton_->hang_up();
+  singleton_->signal(signal);
+  loop_.after(options_.grace, [this] {
+    singleton_->signal(SIGKILL);
+    singleton_->hang_up();
+  });
 }
 
 void Supervisor::interrupt(int signal) {
@@ -116,17 +177,39 @@ void Supervisor::exited(ProcessId process, Exit exit) {
   output_.flush(process, Channel::output);
   output_.flush(process, Channel::error);
   processes_[process].job->exited(processes_[process].rank, exit);
+  count_out(process);
+}
+
+void Supervisor::count_out(ProcessId process) {
+  mapper_.release(processes_[process].job->host_of(processes_[process].rank));
   // What the ranks started, such as a tee for their output, gets a moment to finish by itself.
   if (--running_ == 0) loop_.after(options_.grace, [this] { host_->kill(); });
 }
 
+void Supervisor::start_failed(const Processes& processes, int status, const std::string& reason) {
+  for (const ProcessId process : processes) {
+    const auto [job, rank] = processes_[process];
+    if (job->has_ended(rank)) continue;
+    job->fail(status, reason);
+    job->write_off(rank);
+    count_out(process);
+  }
+}
+
 // It is told even if the job is ending, for it may be why a rank on another host has failed.
-void Supervisor::lost(const std::string& reason) {
+void Supervisor::lost(const Processes& processes, const std::string& reason) {
+  const auto is_expendable = [&](ProcessId process) {
+    const auto [job, rank] = processes_[process];
+    return job->is_on_trial() || job->has_ended(rank);
+  };
+  if (!processes.empty() && std::ranges::all_of(processes, is_expendable)) {
+    return start_failed(processes, status::failed, reason);
+  }
   stopping_ ? output_.say(reason) : end(status::failed, reason);
 }
 
 void Supervisor::send(ProcessId process, Channel channel, std::string_view bytes) {
-  host_->send(process, channel, bytes);
+  singleton_&& process == 0 ? singleton_->send(bytes) : host_->send(process, channel, bytes);
 }
 
 void Supervisor::end(int status, const std::string& reason) {

@@ -9,6 +9,7 @@
 #include "launcher/job/job.hpp"
 #include "launcher/job/mapper.hpp"
 #include "launcher/job/output.hpp"
+#include "launcher/job/singleton.hpp"
 #include "launcher/system/family.hpp"
 #include "launcher/system/signals.hpp"
 
@@ -20,6 +21,8 @@ class Supervisor final : private HostEvents, private Job::Owner {
 
   // Gives mpiexec's exit status.
   int run();
+  // The same, with the options' one rank already running.
+  int serve(SingletonLine line);
 
  private:
   struct Process {
@@ -27,7 +30,11 @@ class Supervisor final : private HostEvents, private Job::Owner {
     int rank;
   };
 
-  void start_job(const std::vector<Program>& programs);
+  int supervise();
+  HostPlan add_job(Order order, Words host_of_rank);
+  void start_job(Order order);
+  void singleton_spoke(std::string_view bytes);
+  void count_out(ProcessId process);
   void signalled(int signal);
   void time_out();
   void output_changed();
@@ -40,8 +47,8 @@ class Supervisor final : private HostEvents, private Job::Owner {
   void closed(ProcessId process, Channel channel) override;
   void exited(ProcessId process, Exit exit) override;
   void emptied() override { emptied_ = true; }
-  void start_failed(int status, const std::string& reason) override { end(status, reason); }
-  void lost(const std::string& reason) override;
+  void start_failed(const Processes& processes, int status, const std::string& reason) override;
+  void lost(const Processes& processes, const std::string& reason) override;
   void noted(const std::string& message) override { output_.say(message); }
 
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
@@ -49,6 +56,9 @@ class Supervisor final : private HostEvents, private Job::Owner {
   void record(int status, const std::string& reason) override;
   void say(const std::string& report) override;
   bool is_output_held() const override { return output_held_; }
+  int spawn(Order order) override;
+  void check_spawned(int job) override;
+  void call_off(const Processes& processes) override { host_->call_off(processes); }
 
   const Options& options_;
   EventLoop loop_;
@@ -56,12 +66,14 @@ class Supervisor final : private HostEvents, private Job::Owner {
   Mapper mapper_;
   SignalWatch signal_watch_;
   Output output_;
+  std::optional<Singleton> singleton_;  // It is the process 0.
+  PmiServer::Names names_;
   std::vector<std::unique_ptr<Job>> jobs_;
   std::vector<Process> processes_;  // By ProcessId.
   int running_ = 0;
   std::optional<int> status_;  // Of the first failure.
   bool stopping_ = false;
-  bool emptied_ = false;
+  bool emptied_ = true;
   bool output_held_ = false;
   bool output_failed_ = false;
   bool output_abandoned_ = false;

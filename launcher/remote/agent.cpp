@@ -57,11 +57,11 @@ class Agent final : private HostEvents, private Link::Listener {
   }
   void exited(ProcessId process, Exit exit) override { link_.send(Subject::exited, process, exit); }
   void emptied() override { link_.send(Subject::emptied, starts_); }
-  void start_failed(int status, const std::string& reason) override {
-    link_.send(Subject::start_failed, status, reason);
+  void start_failed(const Processes& processes, int status, const std::string& reason) override {
+    link_.send(Subject::start_failed, processes, status, reason);
   }
   void noted(const std::string& message) override { link_.send(Subject::noted, message); }
-  void lost(const std::string& reason) override { noted(reason); }
+  void lost(const Processes& /*processes*/, const std::string& reason) override { noted(reason); }
 
   bool relays_input_;
   EventLoop loop_;
@@ -103,6 +103,7 @@ void Agent::heard(Subject subject, Reader& fields) {
       held_by_mpiexec_ = fields.next<bool>();
       return host_.hold_output(held_by_mpiexec_ || held_by_backlog_);
     case Subject::signal: return host_.signal(fields.next<int>());
+    case Subject::call_off: return host_.call_off(fields.next<Processes>());
     case Subject::kill: return host_.kill();
     case Subject::input: return take_input(fields.next<std::string_view>());
     case Subject::dismiss: status_ = 0; return;
@@ -115,7 +116,7 @@ void Agent::start(RemotePlan remote) {
   try {
     enter_directory(remote);
   } catch (const Failure& failure) {
-    start_failed(failure.status(), failure.what());
+    start_failed(remote.plan.ids(), failure.status(), failure.what());
     if (children().empty()) emptied();
     return;
   }

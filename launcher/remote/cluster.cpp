@@ -73,6 +73,12 @@ void Cluster::signal(int signal) {
   for (RemoteHost& host : hosts_) host.signal(signal);
 }
 
+void Cluster::call_off(const Processes& processes) {
+  std::map<RemoteHost*, Processes> parts;
+  for (const ProcessId process : processes) parts[by_process_.at(process)].push_back(process);
+  for (const auto& [host, part] : parts) host->call_off(part);
+}
+
 void Cluster::kill() {
   for (RemoteHost& host : hosts_) host.kill();
 }

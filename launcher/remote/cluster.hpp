@@ -20,6 +20,7 @@ class Cluster final : public Host {
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
   void hold_output(bool held) override;
   void signal(int signal) override;
+  void call_off(const Processes& processes) override;
   void kill() override;
 
  private:

@@ -19,6 +19,7 @@ enum class Subject : std::uint8_t {
   send,
   hold_output,
   signal,
+  call_off,
   kill,
   input,    // Bytes of standard input, or none at its end. One at a time, after wants_input.
   dismiss,  // The agent may exit.

@@ -131,6 +131,8 @@ void RemoteHost::signal(int signal) {
   link_.send(Subject::signal, signal);
 }
 
+void RemoteHost::call_off(const Processes& processes) { link_.send(Subject::call_off, processes); }
+
 void RemoteHost::kill() {
   if (stage_ < Stage::connected) return let_go();
   link_.send(Subject::kill);
@@ -154,14 +156,18 @@ void RemoteHost::heard(Subject subject, Reader& fields) {
     }
     case Subject::emptied: starts_emptied_ = fields.next<int>(); return changed_();
     case Subject::start_failed: {
+      const auto unstarted = fields.next<Processes>();
+      const auto is_here = [&](ProcessId process) { return processes_.contains(process); };
+      if (!std::ranges::all_of(unstarted, is_here)) throw Garbled();
       const int status = fields.next<int>();
-      return events_.start_failed(status, prefixed(fields.next<std::string_view>()));
+      return events_.start_failed(unstarted, status, prefixed(fields.next<std::string_view>()));
     }
     case Subject::noted: return events_.noted(prefixed(fields.next<std::string_view>()));
     case Subject::wants_input: return input_.request();
     case Subject::interrupted:
       if (is_empty()) return;
-      return events_.lost(prefixed(text("its agent got ", describe_signal(fields.next<int>()))));
+      return events_.lost({},
+                          prefixed(text("its agent got ", describe_signal(fields.next<int>()))));
     default: throw Garbled();
   }
 }
@@ -196,9 +202,10 @@ void RemoteHost::give_up(const std::string& reason) {
   }
   if (!is_empty()) {
     if (const std::string line = link_.last_words(); !line.empty()) events_.noted(prefixed(line));
-    events_.lost(text(link_.is_greeted() ? "lost host " : "cannot start on host ", name_,
-                      ranks_.size() == 1 ? " (rank " : " (ranks ", describe_numbers(ranks_),
-                      "): ", reason));
+    events_.lost(
+        {processes_.begin(), processes_.end()},
+        text(link_.is_greeted() ? "lost host " : "cannot start on host ", name_,
+             ranks_.size() == 1 ? " (rank " : " (ranks ", describe_numbers(ranks_), "): ", reason));
   }
   let_go();
 }

@@ -32,6 +32,7 @@ class RemoteHost final : public Host, private Link::Listener {
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
   void hold_output(bool held) override;
   void signal(int signal) override;
+  void call_off(const Processes& processes) override;
   void kill() override;
 
  private:

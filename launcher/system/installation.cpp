@@ -5,9 +5,9 @@
 #include <climits>
 #include <cstdlib>
 
-#include "launcher/layout.hpp"
 #include "launcher/system/failure.hpp"
 #include "launcher/system/words.hpp"
+#include "runtime/layout.hpp"
 
 namespace tagline::launcher {
 namespace {

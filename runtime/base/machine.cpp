@@ -2,11 +2,13 @@
 
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/random.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <climits>
 
-#include "runtime/base/text.hpp"
+#include "runtime/base/error.hpp"
 #include "runtime/base/words.hpp"
 
 namespace tagline {
@@ -73,5 +75,17 @@ int cpu_quota(const std::string& membership, const std::string& mounts) {
 }
 
 int cpu_quota() { return cpu_quota(read_kernel_file("/proc/self/cgroup"), "/sys/fs/cgroup"); }
+
+int usable_cpu_count() {
+  return std::clamp(static_cast<int>(allowed_cpus().size()), 1, cpu_quota());
+}
+
+std::string random_digits(std::size_t count) {
+  std::string bytes((count + 1) / 2, '\0');
+  if (getentropy(bytes.data(), bytes.size()) != 0) {
+    fail(ErrorClass::other, "cannot get random numbers: ", system_reason(errno));
+  }
+  return to_hex(bytes).substr(0, count);
+}
 
 }  // namespace tagline

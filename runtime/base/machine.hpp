@@ -18,5 +18,10 @@ std::vector<int> allowed_cpus(int process = 0);
 // `membership` is the text of /proc/self/cgroup, and `mounts` the folder of the hierarchies.
 int cpu_quota(const std::string& membership, const std::string& mounts);
 int cpu_quota();
+// The allowed CPUs, or as many as the quota pays for.
+int usable_cpu_count();
+
+// Hexadecimal digits that nobody can guess.
+std::string random_digits(std::size_t count);
 
 }  // namespace tagline

@@ -8,26 +8,11 @@
 #include "runtime/base/settings.hpp"
 #include "runtime/bootstrap/pmi_client.hpp"
 #include "runtime/bootstrap/pmix_client.hpp"
+#include "runtime/bootstrap/singleton.hpp"
 #include "runtime/bootstrap/variables.hpp"
 
 namespace tagline {
 namespace {
-
-class Singleton final : public Bootstrap {
- public:
-  void publish_address(std::string_view address) override { address_ = address; }
-  std::string address_of(int /*rank*/) override { return address_; }
-  std::string host_name_of(int /*rank*/) override { return own_host_name(); }
-  void begin_fence() override {}
-  bool fence_has_ended() override { return true; }
-  int descriptor() const override { return -1; }
-  void set_in_use(bool /*in_use*/) override {}
-  void leave() override {}
-  void abort(int /*status*/) noexcept override {}
-
- private:
-  std::string address_;
-};
 
 // A rank's child inherits the launcher's variables, and must not take them for its own. So a rank
 // records them here. If the child runs a launcher, that one's ranks differ from the record.

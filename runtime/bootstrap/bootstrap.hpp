@@ -9,15 +9,19 @@
 
 namespace tagline {
 
+class PmiClient;
 class Settings;
 
 struct Job {
+  std::string name;  // No other job has it.
   int rank = 0;
   int size = 1;
   int application = 0;  // MPI_APPNUM
   int universe_size = 1;
   Placement placement = Placement::on_one_host(1);
-  int usable_cores = 1;  // Shared by the ranks of this host.
+  int usable_cores = 1;     // Shared by the ranks of this host.
+  std::string parent_port;  // Empty unless the job was spawned.
+  bool parent_has_network = false;
 };
 
 class Bootstrap : public Object {
@@ -56,6 +60,10 @@ class Bootstrap : public Object {
   void connection_broke(int rank) noexcept;
   // This process enters the fence after which others may exit.
   void expect_departures() { expects_departures_ = true; }
+
+  // The line over which to spawn and to publish names; null if the launcher has none. For a job of
+  // its own, this starts mpiexec.
+  virtual PmiClient* pmi_line() { return nullptr; }
 
  protected:
   // Whether the launcher says that the rank has exited.

@@ -4,6 +4,8 @@ runtime_sources += files(
   'placement.cpp',
   'pmi_client.cpp',
   'pmi_port.cpp',
+  'pmi_requests.cpp',
+  'singleton.cpp',
 )
 
 # PMIx is loaded only under a PMIx launcher, so only its headers are used here.

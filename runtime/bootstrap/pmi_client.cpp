@@ -15,10 +15,14 @@
 #include "runtime/base/machine.hpp"
 #include "runtime/bootstrap/cores.hpp"
 #include "runtime/bootstrap/pmi_port.hpp"
+#include "runtime/bootstrap/pmi_wire.hpp"
 #include "runtime/bootstrap/variables.hpp"
 
 namespace tagline {
 namespace {
+
+using pmi::field;
+using pmi::succeeded;
 
 // Slurm reads a request in one piece of at most 1024 bytes, so values are cut into parts. Each
 // part but the last ends in a '+'.
@@ -29,19 +33,6 @@ constexpr const char* init_request = "cmd=init pmi_version=1 pmi_subversion=1";
 std::string key_of(std::string_view name, int rank, int part) {
   return text("tagline-", name, "-", rank, "-", part);
 }
-
-std::optional<std::string_view> field(std::string_view line, std::string_view key) {
-  while (!line.empty()) {
-    const std::string_view pair = line.substr(0, line.find(' '));
-    if (pair.starts_with(key) && pair.substr(key.size()).starts_with('=')) {
-      return pair.substr(key.size() + 1);
-    }
-    line.remove_prefix(std::min(line.size(), pair.size() + 1));
-  }
-  return std::nullopt;
-}
-
-bool succeeded(std::string_view reply) { return field(reply, "rc").value_or("0") == "0"; }
 
 int number_in(std::string_view reply, std::string_view key, int otherwise) {
   const auto number = parse_integer(field(reply, key).value_or("")).value_or(-1);
@@ -113,6 +104,11 @@ void PmiClient::ask_for_rank(int id) {
 void PmiClient::learn_job(const char* rank_variable) {
   initialize();
   space_ = field(call("cmd=get_my_kvsname", "my_kvsname"), "kvsname").value_or("");
+  job_.name = space_;
+  if (launcher_text("PMI_SPAWNED") == "1") {
+    job_.parent_port = get(pmi::parent_port_key).value_or("");
+    job_.parent_has_network = get(pmi::parent_network_key) == "1";
+  }
   job_.application = number_in(call("cmd=get_appnum", "appnum"), "appnum", 0);
   job_.universe_size =
       std::max(job_.size, number_in(call("cmd=get_universe_size", "universe_size"), "size", 0));

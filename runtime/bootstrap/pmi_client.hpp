@@ -1,12 +1,20 @@
 // The client side of PMI-1: lines of key=value pairs on a socket to the launcher.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
+#include "runtime/base/words.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
 
 namespace tagline {
+
+struct ProgramToSpawn {
+  Words command;
+  int count;
+  std::map<std::string, std::string> hints;
+};
 
 class PmiClient final : public Bootstrap {
  public:
@@ -27,6 +35,19 @@ class PmiClient final : public Bootstrap {
   void set_in_use(bool in_use) override;
   void leave() override;
   void abort(int status) noexcept override;
+  PmiClient* pmi_line() override { return this; }
+
+  // Beyond the job (pmi_requests.cpp).
+
+  bool is_mpiexec() const { return is_mpiexec_; }
+  // Asks for a job that is to connect to the port, and gives a ticket for check_spawned(). Both
+  // throw MPI_ERR_SPAWN once it is known that the job will never come.
+  std::string spawn(const std::vector<ProgramToSpawn>& programs, const std::string& port,
+                    bool has_network);
+  void check_spawned(const std::string& ticket);
+  bool publish_name(std::string_view service, std::string_view port);
+  bool unpublish_name(std::string_view service);
+  std::optional<std::string> look_up_name(std::string_view service);
 
  private:
   bool has_left(int rank) override;

@@ -97,6 +97,7 @@ PmixClient::PmixClient() {
   doorbell_ = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
   if (doorbell_ < 0) fail(ErrorClass::other, "cannot create an eventfd: ", system_reason(errno));
   initialize();
+  job_.name = self_.nspace;
   job_.rank = static_cast<int>(self_.rank);
   job_.size = get_number(PMIX_RANK_WILDCARD, PMIX_JOB_SIZE).value_or(0);
   if (job_.size <= job_.rank) fail(ErrorClass::other, "PMIx does not give the size of the job");

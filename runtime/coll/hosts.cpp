@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "runtime/base/settings.hpp"
+#include "runtime/transport/directory.hpp"
 
 namespace tagline::coll {
 namespace {
@@ -12,7 +13,8 @@ namespace {
 std::pair<int, std::int64_t> host_key(const Comm& comm, int rank) {
   const ProcessId process = comm.group().process(rank);
   const std::int64_t run = comm.services().settings.number(Setting::coll_host_size);
-  return {comm.transport().host_of(process), run > 0 ? process / run : 0};
+  return {comm.transport().host_of(process),
+          run > 0 ? comm.transport().directory().name_of(process).rank / run : 0};
 }
 
 }  // namespace

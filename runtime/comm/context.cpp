@@ -13,7 +13,7 @@ namespace {
 
 struct Use {
   std::uint32_t base;
-  const Comm* owner = nullptr;
+  Comm* owner = nullptr;
 };
 
 }  // namespace
@@ -30,7 +30,7 @@ ContextRange::~ContextRange() {
   if (space_) space_->taken_->erase(base() + rank_mask_);
 }
 
-void ContextRange::set_owner(const Comm& owner) {
+void ContextRange::set_owner(Comm& owner) {
   space_->taken_->at(base() + rank_mask_).owner = &owner;
 }
 
@@ -63,6 +63,14 @@ void ContextSpace::skip_past(ContextPosition position, std::uint32_t rank_mask) 
 const Comm* ContextSpace::owner_of(std::uint32_t context) const {
   const auto range = taken_->lower_bound(context);
   return range != taken_->end() && range->second.base <= context ? range->second.owner : nullptr;
+}
+
+std::vector<Comm*> ContextSpace::owners() const {
+  std::vector<Comm*> all;
+  for (const auto& [last, use] : *taken_) {
+    if (use.owner) all.push_back(use.owner);
+  }
+  return all;
 }
 
 PeerBases::PeerBases(std::span<const ContextPosition> positions) {

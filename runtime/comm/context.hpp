@@ -29,7 +29,7 @@ class ContextRange {
   std::uint32_t rank_mask() const { return rank_mask_; }
   // Whether an earlier communicator may have left messages in it.
   bool may_be_used() const { return position_ >> 32 != 0; }
-  void set_owner(const Comm& owner);
+  void set_owner(Comm& owner);
 
  private:
   friend class ContextSpace;
@@ -55,6 +55,8 @@ class ContextSpace {
   void skip_past(ContextPosition position, std::uint32_t rank_mask);
   // Null if no communicator's range holds the context.
   const Comm* owner_of(std::uint32_t context) const;
+  // Every communicator that exists.
+  std::vector<Comm*> owners() const;
 
  private:
   friend class ContextRange;

@@ -1,20 +1,35 @@
 #include "runtime/comm/group_wire.hpp"
 
 #include "runtime/base/wire.hpp"
+#include "runtime/progress/progress.hpp"
+#include "runtime/transport/directory.hpp"
 
 namespace tagline {
 namespace {
 
-// Consecutive processes, of which most groups have only a few runs.
+// The first byte says what the others are.
+enum class Encoding : std::uint8_t { runs, names, cards };
+
+// Consecutive ranks of the job, of which most groups have only a few runs.
 struct Run {
   ProcessId first;
   int length;
 };
 
-}  // namespace
+// The address follows it.
+struct CardHead {
+  ProcessName name;
+  std::uint64_t host;
+  std::uint32_t has_network;
+  std::uint32_t address_length;
+};
 
-std::string encode_group(const Services& /*services*/, const Group& group) {
-  std::string bytes;
+Directory& directory_of(const Services& services) {
+  return services.progress.transport().directory();
+}
+
+std::string encode_runs(const Group& group) {
+  std::string bytes(bytes_of(Encoding::runs));
   for (int rank = 0; rank < group.size();) {
     Run run{group.process(rank), 0};
     for (; rank < group.size() && group.process(rank) == run.first + run.length; ++rank) {
@@ -25,17 +40,66 @@ std::string encode_group(const Services& /*services*/, const Group& group) {
   return bytes;
 }
 
-std::vector<ProcessId> decode_group(Services& /*services*/, std::string_view bytes) {
+Card take_card(std::string_view& bytes) {
+  const auto head = take<CardHead>(bytes);
+  if (head.address_length > bytes.size()) fail(ErrorClass::intern, "a peer's address is cut off");
+  Card card{head.name, head.host, head.has_network != 0,
+            std::string(bytes.substr(0, head.address_length))};
+  bytes.remove_prefix(head.address_length);
+  return card;
+}
+
+}  // namespace
+
+bool is_within_job(const Services& services, const Group& group) {
+  const Directory& directory = directory_of(services);
+  if (directory.size() == directory.job_size()) return true;
+  for (int rank = 0; rank < group.size(); ++rank) {
+    if (!directory.is_of_this_job(group.process(rank))) return false;
+  }
+  return true;
+}
+
+std::string group_key(const Services& services, const Group& group) {
+  if (is_within_job(services, group)) return encode_runs(group);
+  std::string bytes(bytes_of(Encoding::names));
+  for (const ProcessId member : group.members()) {
+    bytes += bytes_of(directory_of(services).name_of(member));
+  }
+  return bytes;
+}
+
+std::string encode_group(const Services& services, const Group& group, const Group* readers) {
+  if (readers && is_within_job(services, *readers) && is_within_job(services, group)) {
+    return encode_runs(group);
+  }
+  std::string bytes(bytes_of(Encoding::cards));
+  for (const ProcessId member : group.members()) {
+    const Card card = directory_of(services).card_of(member);
+    bytes += bytes_of(CardHead{card.name, card.host, card.has_network ? 1U : 0U,
+                               static_cast<std::uint32_t>(card.address.size())});
+    bytes += card.address;
+  }
+  return bytes;
+}
+
+std::vector<ProcessId> decode_group(Services& services, std::string_view bytes) {
+  const auto encoding = take<Encoding>(bytes);
   std::vector<ProcessId> members;
   while (!bytes.empty()) {
-    const auto run = take<Run>(bytes);
-    for (int i = 0; i < run.length; ++i) members.push_back(run.first + i);
+    if (encoding == Encoding::runs) {
+      const auto run = take<Run>(bytes);
+      for (int i = 0; i < run.length; ++i) members.push_back(run.first + i);
+    } else {
+      members.push_back(services.progress.transport().admit(take_card(bytes)));
+    }
   }
   return members;
 }
 
-bool precedes(const Services& /*services*/, ProcessId left, ProcessId right) {
-  return left < right;
+bool precedes(const Services& services, ProcessId left, ProcessId right) {
+  const Directory& directory = directory_of(services);
+  return directory.name_of(left) < directory.name_of(right);
 }
 
 }  // namespace tagline

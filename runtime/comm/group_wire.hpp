@@ -10,8 +10,14 @@
 
 namespace tagline {
 
-// The same bytes in every process that knows the group, so they can be part of a key.
-std::string encode_group(const Services& services, const Group& group);
+bool is_within_job(const Services& services, const Group& group);
+
+// The same bytes in every member of the group, so they can be part of a key.
+std::string group_key(const Services& services, const Group& group);
+
+// For the members of `readers`; with null, for any process. Addresses go along where several jobs
+// are involved, so that the readers can reach processes of which they had not heard.
+std::string encode_group(const Services& services, const Group& group, const Group* readers);
 std::vector<ProcessId> decode_group(Services& services, std::string_view bytes);
 
 // An order on which all processes agree.

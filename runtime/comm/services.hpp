@@ -23,6 +23,7 @@ struct Services {
   int collective_regions = 0;  // How many communicators hold shared memory for their collectives.
   Ref<Object> window_service = nullptr;  // Made with the first window.
   Ref<Object> mailroom;                  // See letters.hpp.
+  Ref<Object> connections;               // See process/connections.hpp.
 };
 
 }  // namespace tagline

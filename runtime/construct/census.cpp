@@ -39,4 +39,12 @@ Task trade(coll::Exchange& x, std::string_view out, int to, std::string& in, int
   co_await x.finished();
 }
 
+void broadcast_text(Comm& comm, coll::Kind kind, std::string& bytes, int root) {
+  coll::Exchange x(comm, kind);
+  std::int64_t length = std::ssize(bytes);
+  x.run(coll::broadcast(x, byte_buffer(&length, sizeof length), root));
+  bytes.resize(length);
+  x.run(coll::broadcast(x, byte_buffer(bytes.data(), length), root));
+}
+
 }  // namespace tagline::construct

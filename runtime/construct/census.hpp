@@ -20,5 +20,7 @@ Census take_census(Comm& comm, coll::Kind kind, const Entry& own);
 
 // Sends `out` to one rank and fills `in` from another, whatever its length.
 Task trade(coll::Exchange& x, std::string_view out, int to, std::string& in, int from);
+// Gives every rank the root's bytes, whatever their length.
+void broadcast_text(Comm& comm, coll::Kind kind, std::string& bytes, int root);
 
 }  // namespace tagline::construct

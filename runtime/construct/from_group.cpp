@@ -27,7 +27,7 @@ std::string climb(const Comm& comm, const Entry& own, std::string_view occasion)
   Services& services = comm.services();
   const Group& group = comm.group();
   const std::string key =
-      text("group ", occasion.size(), " ", occasion, encode_group(services, group));
+      text("group ", occasion.size(), " ", occasion, group_key(services, group));
   std::string entries(bytes_of(own));
   for (const int child : children_of(comm.rank(), comm.size())) {
     // It sets the connection up meanwhile, and fails for a process that left without starting MPI.

@@ -1,7 +1,6 @@
 #include "runtime/construct/intercomm.hpp"
 
 #include "runtime/base/wire.hpp"
-#include "runtime/coll/collectives.hpp"
 #include "runtime/comm/group_algebra.hpp"
 #include "runtime/comm/group_wire.hpp"
 #include "runtime/construct/census.hpp"
@@ -10,19 +9,26 @@
 namespace tagline::construct {
 namespace {
 
-// Gives every rank of `local` what the other leader had in `ours`.
-std::string hear_other_side(Comm& local, int leader, Comm* bridge, std::string_view ours) {
+// Empty except at the leader.
+std::string trade_with_other_leader(Comm* bridge, std::string_view ours) {
   std::string theirs;
-  if (bridge) {
-    coll::Exchange x(*bridge, coll::Kind::intercomm);
-    x.run(trade(x, ours, x.ahead(1), theirs, x.ahead(1)));
-  }
-  coll::Exchange x(local, coll::Kind::intercomm);
-  std::int64_t length = std::ssize(theirs);
-  x.run(coll::broadcast(x, byte_buffer(&length, sizeof length), leader));
-  theirs.resize(length);
-  x.run(coll::broadcast(x, byte_buffer(theirs.data(), length), leader));
+  if (!bridge) return theirs;
+  coll::Exchange x(*bridge, coll::Kind::intercomm);
+  x.run(trade(x, ours, x.ahead(1), theirs, x.ahead(1)));
   return theirs;
+}
+
+// The leader encodes the group anew, because its own readers may belong to other jobs than it does.
+Ref<const Group> learn_other_group(Comm& local, int leader, Comm* bridge) {
+  Services& services = local.services();
+  const Group& group = local.group();
+  std::string bytes;
+  if (bridge) {
+    bytes = trade_with_other_leader(bridge, encode_group(services, group, &bridge->group()));
+    bytes = encode_group(services, *group.derive(decode_group(services, bytes)), &group);
+  }
+  broadcast_text(local, coll::Kind::intercomm, bytes, leader);
+  return group.derive(decode_group(services, bytes));
 }
 
 }  // namespace
@@ -50,17 +56,17 @@ Ref<Comm> bridge_through(const Comm& peer, int remote_leader, int tag) {
 Ref<Comm> join_groups(Comm& local, int leader, Comm* bridge) {
   Services& services = local.services();
   const Group& group = local.group();
-  const Ref<const Group> remote = group.derive(decode_group(
-      services, hear_other_side(local, leader, bridge, encode_group(services, group))));
+  const Ref<const Group> remote = learn_other_group(local, leader, bridge);
   if (intersection_of(group, *remote)->size() > 0) {
     fail(ErrorClass::comm, "the two groups of an intercommunicator must have no common member");
   }
 
   Ranges ranges(services, group.size(), remote->size());
   const Census census = take_census(local, coll::Kind::intercomm, ranges.entry());
-  const std::string heard = hear_other_side(
-      local, leader, bridge,
+  std::string heard = trade_with_other_leader(
+      bridge,
       {reinterpret_cast<const char*>(census.local.data()), census.local.size() * sizeof(Entry)});
+  broadcast_text(local, coll::Kind::intercomm, heard, leader);
   std::string_view rest = heard;
   std::vector<Entry> remote_entries(remote->size());
   for (Entry& entry : remote_entries) entry = take<Entry>(rest);

@@ -32,6 +32,7 @@ class Engine {
   [[noreturn]] static void abort(int status) noexcept;
 
   const Job& job() const { return bootstrap_->job(); }
+  Bootstrap& bootstrap() { return *bootstrap_; }
   Services& services() { return services_; }
 
   // The communicators of the world model, whose contexts are the same in every process. Once each.

@@ -6,6 +6,7 @@
 
 #include "runtime/base/error.hpp"
 #include "runtime/engine/engine.hpp"
+#include "runtime/process/connections.hpp"
 
 namespace tagline {
 namespace {
@@ -33,6 +34,7 @@ void Session::finalize() {
     buffer->flush_session(*this);
   }
   send_buffer = nullptr;
+  process::Connections::of(services_).finalize(this);
   engine_lock.drop_need();
   Engine::current().close_session();
 }

@@ -2,6 +2,8 @@
 
 #include "runtime/base/error.hpp"
 #include "runtime/engine/engine.hpp"
+#include "runtime/process/connections.hpp"
+#include "runtime/process/spawn.hpp"
 
 namespace tagline {
 
@@ -17,6 +19,7 @@ void World::initialize(ThreadLevel level) {
   comm_world_->name = "MPI_COMM_WORLD";
   comm_self_ = engine.make_self().detach();
   comm_self_->name = "MPI_COMM_SELF";
+  process::meet_parents(*comm_world_, engine.job());
   level_ = level;
   main_thread_ = pthread_self();
   if (level != ThreadLevel::multiple) engine_lock.drop_need();
@@ -34,6 +37,7 @@ void World::finalize() {
     }
   }
   Engine& engine = Engine::current();
+  process::Connections::of(engine.services()).finalize(nullptr);
   engine.meet_for_departure(Attendance::everyone);
   if (level_ != ThreadLevel::multiple) engine_lock.add_need();
   std::exchange(comm_self_, nullptr)->release();

@@ -27,6 +27,7 @@ struct Needs {
   std::vector<Need> items;
   bool one_suffices = false;  // As in MPI_Waitany.
   bool is_final = false;      // The process is done with MPI, and only waits for the others to be.
+  bool awaits_other_job = false;  // At a port, where any job may yet come.
 };
 
 class Awaited {

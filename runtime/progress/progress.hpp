@@ -38,6 +38,7 @@ class Progress {
   Transport& transport() const { return transport_; }
   Sleepers& sleepers() { return sleepers_; }
   bool is_crowded() const { return policy_.is_crowded; }
+  void set_crowded(bool is_crowded) { policy_.is_crowded = is_crowded; }
   // Changes with each poll. It may be read without the engine lock.
   std::uint64_t polls() const { return polls_.load(std::memory_order_relaxed); }
   // Grows when a transfer ends, a note is sent or heard, a task goes on, or a wait first sleeps.

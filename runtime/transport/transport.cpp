@@ -9,6 +9,7 @@
 #include "runtime/base/log.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
+#include "runtime/transport/directory.hpp"
 #include "runtime/transport/stream_type.hpp"
 #include "runtime/transport/ucx.hpp"
 
@@ -18,8 +19,11 @@ Transport::Transport(Bootstrap& bootstrap, const Settings& settings)
     : peers_(bootstrap.job().size),
       backlog_(settings.number(Setting::backlog)),
       bootstrap_(bootstrap),
-      shares_memory_(settings.flag(Setting::shm)),
-      tuning_({shares_memory_, !bootstrap.job().placement.is_one_host()}) {
+      reaches_other_hosts_(!bootstrap.job().placement.is_one_host() ||
+                           bootstrap.job().parent_has_network || settings.flag(Setting::network)),
+      tuning_({settings.flag(Setting::shm), reaches_other_hosts_}),
+      directory_(make<Directory>(bootstrap, settings.flag(Setting::shm),
+                                 reaches_other_hosts_ || !settings.flag(Setting::shm))) {
   tuning_.apply();
   try {
     const std::string path = load_ucx();
@@ -79,36 +83,35 @@ std::string Transport::address() const {
   check_ucx(ucx.ucp_worker_get_address(worker_, &address, &length), "give its address");
   std::string bytes(reinterpret_cast<const char*>(address), length);
   ucx.ucp_worker_release_address(worker_, address);
-  return bytes;
+  return bytes + Directory::address_suffix();
 }
 
-int Transport::host_of(ProcessId process) const {
-  return shares_memory_ ? bootstrap_.job().placement.host_of(process) : process;
-}
+int Transport::host_of(ProcessId process) const { return directory_->host_of(process); }
 
 // Endpoints keep UCX's default error mode: its peer mode rules out shared memory, and it is the
 // launcher that notices a death. Even so, UCX reports a network connection that breaks.
 ucp_ep* Transport::endpoint_to(ProcessId process) {
   if (peers_[process].endpoint) return peers_[process].endpoint;
   const std::string remote =
-      process == bootstrap_.job().rank ? address() : bootstrap_.address_of(process);
+      process == bootstrap_.job().rank ? address() : directory_->address_of(process);
   ucp_ep_params_t parameters{};
   parameters.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS;
   parameters.address = reinterpret_cast<const ucp_address_t*>(remote.data());
   const Job& job = bootstrap_.job();
-  if (job.placement.host_of(process) != job.placement.host_of(job.rank)) {
+  if (!directory_->is_of_this_job(process) ||
+      job.placement.host_of(process) != job.placement.host_of(job.rank)) {
     parameters.field_mask |= UCP_EP_PARAM_FIELD_ERR_HANDLER;
     parameters.err_handler.arg = this;
     parameters.err_handler.cb = [](void* transport, ucp_ep_h broken, ucs_status_t) {
       auto& self = *static_cast<Transport*>(transport);
       const auto peer = std::ranges::find(self.peers_, broken, &Peer::endpoint);
       if (peer == self.peers_.end()) return;
-      self.bootstrap_.connection_broke(static_cast<int>(peer - self.peers_.begin()));
+      self.directory_->connection_broke(static_cast<ProcessId>(peer - self.peers_.begin()));
     };
   }
   ucp_ep_h endpoint = nullptr;
   if (const auto status = ucx.ucp_ep_create(worker_, &parameters, &endpoint); status != UCS_OK) {
-    check_ucx(status, text("reach ", bootstrap_.describe(process), " with UCX_TLS=",
+    check_ucx(status, text("reach ", directory_->describe(process), " with UCX_TLS=",
                            tuning_.transports(), " (UCX_NET_DEVICES chooses the interfaces)")
                           .c_str());
   }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/object.hpp"
 #include "runtime/base/process_id.hpp"
 #include "runtime/datatype/buffer.hpp"
 #include "runtime/transport/note.hpp"
@@ -21,7 +22,9 @@ struct ucp_recv_desc;
 namespace tagline {
 
 class Bootstrap;
+class Directory;
 class Settings;
+struct Card;
 
 enum class Delivery : std::uint8_t { standard, synchronous };
 
@@ -53,6 +56,16 @@ class Transport final : private Listener {
   const std::string& description() const { return description_; }
   // Processes with the same number can share memory.
   int host_of(ProcessId process) const;
+
+  // Other jobs (other_jobs.cpp).
+
+  Directory& directory() const { return *directory_; }
+  bool reaches_other_hosts() const { return reaches_other_hosts_; }
+  ProcessId admit(Card card);
+  // An endpoint keeps its peer's shared memory in being, and a host has only so many segments.
+  void close_endpoints_of_exited();
+  // Where each unfinished send goes, held-back ones too.
+  std::vector<std::pair<ProcessId, Envelope>> unfinished_sends() const;
 
   // Messages (messages.cpp).
 
@@ -176,8 +189,9 @@ class Transport final : private Listener {
   std::vector<Note> unheard_;  // On topics that have no listener yet.
 
   Bootstrap& bootstrap_;
-  bool shares_memory_;
+  bool reaches_other_hosts_;
   Tuning tuning_;
+  Ref<Directory> directory_;
   ucp_context* context_ = nullptr;
   std::uint64_t stream_type_ = 0;
   int descriptor_ = -1;

@@ -17,6 +17,7 @@ namespace tagline {
   X(ucp_config_release)             \
   X(ucp_dt_create_generic)          \
   X(ucp_dt_destroy)                 \
+  X(ucp_ep_close_nbx)               \
   X(ucp_ep_create)                  \
   X(ucp_ep_flush_nbx)               \
   X(ucp_ep_rkey_unpack)             \

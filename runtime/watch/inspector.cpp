@@ -6,6 +6,7 @@
 
 #include "runtime/base/text.hpp"
 #include "runtime/coll/exchange.hpp"
+#include "runtime/process/connections.hpp"
 #include "runtime/progress/caller.hpp"
 #include "runtime/watch/threads.hpp"
 #include "runtime/watch/unreceived.hpp"
@@ -77,6 +78,10 @@ Snapshot Inspector::look() const {
   snapshot.has_work = transport.has_work_besides(snapshot.pending);
   for (const Sleeping& one : all) snapshot.changes.push_back(one.wait->number);
   if (snapshot.is_finalizing) return snapshot;
+  // Even if no call waits for such a job, a nonblocking collective may be passing its data on.
+  snapshot.depends_on_other_job =
+      !process::Connections::of(services_).strangers().empty() ||
+      std::ranges::any_of(all, [](const Sleeping& one) { return one.needs.awaits_other_job; });
   snapshot.outside_doubt = outside_doubt(all);
   if (has_armed_timer()) snapshot.timer_doubt = "it has a timer running";
   test_other_threads(all, snapshot);
@@ -84,17 +89,10 @@ Snapshot Inspector::look() const {
 }
 
 std::string Inspector::outside_doubt(const std::vector<Sleeping>& all) const {
-  // Even if no call waits for that job, a nonblocking collective may be passing its data on.
-  const char* other_job = "it is connected to another job";
-  if (services_.progress.transport().known_processes() > job_size_) return other_job;
   if (services_.progress.sleepers().is_napping()) return "it waits for a lock on a file";
-  const auto is_outside = [&](ProcessId process) { return process < 0 || process >= job_size_; };
   for (const auto& [wait, needs] : all) {
     if (needs.items.empty() || std::ranges::any_of(needs.items, &Need::is_external)) {
       return "what it waits for does not depend on the job's MPI calls alone";
-    }
-    for (const Need& need : needs.items) {
-      if (std::ranges::any_of(need.providers, is_outside)) return other_job;
     }
   }
   return "";

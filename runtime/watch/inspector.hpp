@@ -17,8 +17,8 @@ class Inspector {
     Needs needs;
   };
 
-  Inspector(Services& services, int job_size, std::set<int> library_threads)
-      : services_(services), job_size_(job_size), library_threads_(std::move(library_threads)) {}
+  Inspector(Services& services, std::set<int> library_threads)
+      : services_(services), library_threads_(std::move(library_threads)) {}
 
   std::vector<Sleeping> sleeping() const;
   bool is_finalizing() const { return is_finalizing(sleeping()); }
@@ -36,7 +36,6 @@ class Inspector {
   std::vector<CollectiveCall> latest_collectives() const;
 
   Services& services_;
-  int job_size_;
   std::set<int> library_threads_;
 };
 

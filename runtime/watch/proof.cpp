@@ -91,6 +91,7 @@ Verdict judge_job(const Snapshots& before, const Snapshots& after) {
     const Snapshot& first = before.at(rank);
     if (first.is_finalizing && second.is_finalizing) continue;
     if (first.main_thread_is_busy || second.main_thread_is_busy) return Verdict::moving;
+    if (first.depends_on_other_job || second.depends_on_other_job) return Verdict::moving;
     if (!first.outside_doubt.empty() || !second.outside_doubt.empty() || has_timer(first, second) ||
         !passes_thread_test(first, second)) {
       verdict = Verdict::doubtful;

@@ -65,6 +65,8 @@ struct Snapshot {
   std::string timer_doubt;
   // The program is plainly still at work, whatever its other threads wait for.
   bool main_thread_is_busy = false;
+  // Another job could set it going. To wait long for one is no cause for suspicion.
+  bool depends_on_other_job = false;
 
   // The rest is filled in only for a report.
   std::vector<WaitReport> waits;

@@ -47,7 +47,7 @@ Watch::Watch(Services& services, Bootstrap& bootstrap, const std::vector<int>& e
       end_job_(end_job),
       action_(services.settings.text(Setting::on_deadlock)),
       delay_(delay_milliseconds(services.settings) * millisecond),
-      inspector_(services, bootstrap.job().size, find_library_threads(earlier_threads)),
+      inspector_(services, find_library_threads(earlier_threads)),
       desertion_(transport_, inspector_, bootstrap.job().rank, bootstrap.job().size,
                  pause_milliseconds(delay_ / millisecond) * millisecond) {
   if (bootstrap.descriptor() >= 0) line_.adopt();

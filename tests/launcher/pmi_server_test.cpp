@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "launcher/system/connection.hpp"
+#include "launcher/system/failure.hpp"
 #include "launcher/system/words.hpp"
 #include "runtime/base/text.hpp"
 #include "tests/support/catch.hpp"
@@ -45,13 +46,22 @@ class Served : PmiServer::Owner {
   }
 
   EventLoop loop;
-  PmiServer server{*this, {"job", {0, 1}, "(vector,(0,1,2))", 8}};
+  PmiServer::Names names;
+  PmiServer server{*this, {"job", {0, 1}, "(vector,(0,1,2))", 8}, names};
+  std::vector<PmiServer::Request> spawned;
   Words events;
 
  private:
   void reply(int rank, std::string_view line) override { connections_[rank]->send(line); }
   void aborted(int rank, int code) override { events.push_back(text(rank, " aborted ", code)); }
   void broken(int rank, const std::string&) override { events.push_back(text(rank, " broken")); }
+  int spawn(int, const std::vector<PmiServer::Request>& blocks) override {
+    spawned = blocks;
+    return 1;
+  }
+  void check_spawned(int job) override {
+    if (job != 1) throw Failure(status::failed, "no such job");
+  }
 
   Descriptor clients_[2];
   std::unique_ptr<Connection> connections_[2];
@@ -86,13 +96,31 @@ TEST_CASE_METHOD(Served, "PMI requests that cannot be met are refused") {
        Words{"cmd=get kvsname=job key=absent", "cmd=put kvsname=other key=k value=v",
              "cmd=put kvsname=job value=v", "cmd=lookup_name service=s",
              "cmd=put kvsname=job key=k value=" + std::string(1024, 'v'),
-             "mcmd=spawn\ntotspawns=1\nspawnssofar=1\nendcmd"}) {
+             "cmd=unpublish_name service=s"}) {
     CHECK(ask(0, request + "\n").find("_result rc=-1") != std::string::npos);
   }
   CHECK(events.empty());
   ask(0, "hello\n");
   ask(1, std::string(70'000, 'x'));
   CHECK(events == Words{"0 broken", "1 broken"});
+}
+
+TEST_CASE_METHOD(Served, "a request to spawn gets one answer, after its last block") {
+  CHECK(ask(0, "mcmd=spawn\ntotspawns=2\nspawnssofar=1\narg1=a b=c\nendcmd\n").empty());
+  CHECK(ask(0, "mcmd=spawn\ntotspawns=2\nspawnssofar=2\narg1=\nendcmd\n") ==
+        "cmd=spawn_result rc=0 job=1\n");
+  REQUIRE(spawned.size() == 2);
+  CHECK(spawned[0].at("arg1") == "a b=c");
+  CHECK(spawned[1].at("arg1").empty());
+  CHECK(ask(0, "cmd=spawn_status job=2\n") == "cmd=spawn_result rc=-1 msg=no%20such%20job\n");
+}
+
+TEST_CASE_METHOD(Served, "a name is published once, for every rank") {
+  CHECK(ask(0, "cmd=publish_name service=s port=p\n") == "cmd=publish_result rc=0\n");
+  CHECK(ask(1, "cmd=publish_name service=s port=q\n").starts_with("cmd=publish_result rc=-1"));
+  CHECK(ask(1, "cmd=lookup_name service=s\n") == "cmd=lookup_result rc=0 port=p\n");
+  CHECK(ask(0, "cmd=unpublish_name service=s\n") == "cmd=unpublish_result rc=0\n");
+  CHECK(names.empty());
 }
 
 TEST_CASE_METHOD(Served, "PMI requests behind a barrier are answered after it") {

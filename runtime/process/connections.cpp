@@ -1,0 +1,142 @@
+#include "runtime/process/connections.hpp"
+
+#include <algorithm>
+
+#include "runtime/base/settings.hpp"
+#include "runtime/bootstrap/bootstrap.hpp"
+#include "runtime/coll/collectives.hpp"
+#include "runtime/comm/group_wire.hpp"
+#include "runtime/transport/directory.hpp"
+
+namespace tagline::process {
+namespace {
+
+// The ranks to which a send on the communicator is unfinished.
+std::vector<int> ranks_sent_to(const Comm& comm) {
+  std::vector<int> ranks;
+  for (const auto& [to, envelope] : comm.transport().unfinished_sends()) {
+    const int rank = comm.peers().rank_of(to);
+    if (rank != Group::no_rank && envelope.context() == comm.envelope_to(rank, 0).context()) {
+      ranks.push_back(rank);
+    }
+  }
+  return ranks;
+}
+
+// Buffered sends, and those whose requests were freed, have nothing else that would wait for them.
+Task part(coll::Exchange& x) {
+  const Comm& comm = x.comm();
+  auto all_sent = comm.progress().until([&comm] { return ranks_sent_to(comm).empty(); });
+  co_await all_sent;
+  co_await coll::barrier(x);
+}
+
+}  // namespace
+
+// The barrier that ends a communicator. It runs in the background until it is awaited.
+class Connections::Parting final : public Object, private Awaited {
+ public:
+  explicit Parting(Comm& comm) : comm_(&comm), exchange_(comm, coll::Kind::process) {
+    exchange_.detach();
+    task_ = part(exchange_);
+    task_.start();
+  }
+
+  const Object* session() const { return comm_->group().session(); }
+  bool has_ended() const { return task_.has_ended(); }
+  void await() {
+    comm_->progress().wait(*this, [&] { return has_ended(); });
+    task_.rethrow_failure();
+    exchange_.rethrow_failure();
+  }
+
+ private:
+  void describe(Needs& needs) const override {
+    exchange_.describe(needs);
+    if (!needs.items.empty()) return;
+    for (const int rank : ranks_sent_to(*comm_)) {
+      needs.items.push_back({text("finishing a send to rank ", rank, " on ", comm_->label()),
+                             {comm_->peers().process(rank)}});
+    }
+  }
+
+  Ref<Comm> comm_;
+  coll::Exchange exchange_;
+  Task task_;
+};
+
+Connections& Connections::of(Services& services) {
+  if (!services.connections) services.connections = make<Connections>(services);
+  return static_cast<Connections&>(*services.connections);
+}
+
+Connections::Connections(Services& services) : services_(services) {}
+
+Connections::~Connections() = default;
+
+bool Connections::spans_jobs(const Comm& comm) const {
+  return !is_within_job(services_, comm.group()) || !is_within_job(services_, comm.peers());
+}
+
+bool Connections::has_met_other_job() const {
+  const Directory& directory = services_.progress.transport().directory();
+  return directory.size() > directory.job_size();
+}
+
+std::set<ProcessId> Connections::strangers() {
+  std::set<ProcessId> found;
+  if (!has_met_other_job()) return found;
+  std::erase_if(partings_, [](const Ref<Parting>& parting) { return parting->has_ended(); });
+  const Directory& directory = services_.progress.transport().directory();
+  for (const Comm* comm : services_.contexts.owners()) {
+    for (const ProcessId peer : comm->peers().members()) {
+      if (!directory.is_of_this_job(peer)) found.insert(peer);
+    }
+  }
+  return found;
+}
+
+// Neighbours from other jobs compete for the cores as much as those of this one.
+void Connections::review() {
+  if (!has_met_other_job()) return;
+  Transport& transport = services_.progress.transport();
+  transport.close_endpoints_of_exited();
+  if (services_.settings.text(Setting::crowded) != "auto") return;
+  const Job& job = transport.directory().job();
+  const auto neighbours = job.placement.ranks_on_host(job.placement.host_of(job.rank)) +
+                          std::ranges::count_if(strangers(), [&](ProcessId stranger) {
+                            return transport.host_of(stranger) == transport.host_of(job.rank);
+                          });
+  services_.progress.set_crowded(neighbours > job.usable_cores);
+}
+
+void Connections::disconnect(Comm& comm) {
+  make<Parting>(comm)->await();
+  if (parent.get() == &comm) parent = nullptr;
+}
+
+void Connections::free(Comm& comm) {
+  if (parent.get() == &comm) parent = nullptr;
+  if (!spans_jobs(comm)) return;
+  std::erase_if(partings_, [](const Ref<Parting>& parting) { return parting->has_ended(); });
+  partings_.push_back(make<Parting>(comm));
+}
+
+// All the barriers start before any is awaited, since each process has them in its own order.
+void Connections::finalize(const Object* session) {
+  if (!has_met_other_job()) return;
+  for (Comm* comm : services_.contexts.owners()) {
+    const bool is_programs = comm->slot() != 0 || comm == parent.get();
+    if (is_programs && comm->group().session() == session && spans_jobs(*comm)) {
+      partings_.push_back(make<Parting>(*comm));
+    }
+  }
+  if (!session) parent = nullptr;
+  const auto is_due = [&](const Ref<Parting>& parting) { return parting->session() == session; };
+  for (const Ref<Parting>& parting : std::vector(partings_)) {
+    if (is_due(parting)) parting->await();
+  }
+  std::erase_if(partings_, is_due);
+}
+
+}  // namespace tagline::process

@@ -1,0 +1,42 @@
+// How two groups that share no communicator get one. Their roots trade the groups' addresses over a
+// socket, and then act as the leaders of an ordinary intercommunicator's creation.
+#pragma once
+
+#include "runtime/base/function_ref.hpp"
+#include "runtime/comm/comm.hpp"
+#include "runtime/process/port.hpp"
+
+namespace tagline::process {
+
+std::string open_port(Services& services);
+void close_port(Services& services, std::string_view name);
+
+// The arguments that count only at the root. If reading them throws, it does so at every rank.
+struct Appointment {
+  std::string_view port;
+  const Info* hints;
+};
+Ref<Comm> accept(Comm& comm, int root, FunctionRef<Appointment()> read_arguments);
+Ref<Comm> connect(Comm& comm, int root, FunctionRef<Appointment()> read_arguments);
+
+// Null, with a line that says why, if the two processes cannot reach each other.
+Ref<Comm> join(Services& services, int socket);
+
+// For spawning.
+
+// What a root has learnt from the other.
+struct Acquaintance {
+  Ref<const Group> group;
+  ProcessId root;
+  std::string occasion;  // The same at both, and at no other meeting.
+};
+
+// Nothing if no client came before the deadline.
+std::optional<Acquaintance> receive_client(const Comm& comm, Port& port, Nanoseconds deadline);
+Acquaintance visit(const Comm& comm, const PortName& port, Nanoseconds deadline);
+// Runs `work` at the root, and throws what it throws at every rank.
+void at_root(Comm& comm, int root, FunctionRef<void()> work);
+// Collective over both groups. Only the roots call `find_other`.
+Ref<Comm> meet(Comm& comm, int root, FunctionRef<Acquaintance()> find_other);
+
+}  // namespace tagline::process

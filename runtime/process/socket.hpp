@@ -1,0 +1,57 @@
+// The stream sockets over which two jobs first meet. All waiting is done in the wait loop.
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "runtime/base/clock.hpp"
+
+namespace tagline {
+class Progress;
+}
+
+namespace tagline::process {
+
+inline constexpr Nanoseconds never = std::numeric_limits<Nanoseconds>::max();
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+// Waits for poll()'s `events`, or for a hang-up. False if the deadline came first.
+bool await_events(Progress& progress, int descriptor, short events, Nanoseconds deadline);
+
+// A socket that belongs to someone else. Its mode is left alone, and nothing is read ahead.
+class Stream {
+ public:
+  Stream(Progress& progress, int socket) : progress_(progress), socket_(socket) {}
+
+  // These give false or nothing if the other end has gone, or the deadline has passed.
+  bool write(std::string_view bytes) const;
+  std::optional<std::string> read(std::size_t length, Nanoseconds deadline) const;
+  // A frame carries its length, and a mark by which other programs' bytes are refused.
+  bool write_frame(std::string_view bytes) const;
+  std::optional<std::string> read_frame(Nanoseconds deadline) const;
+
+ private:
+  Progress& progress_;
+  int socket_;
+};
+
+}  // namespace tagline::process

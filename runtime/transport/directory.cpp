@@ -1,0 +1,118 @@
+#include "runtime/transport/directory.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+
+#include "runtime/base/wire.hpp"
+#include "runtime/bootstrap/bootstrap.hpp"
+
+namespace tagline {
+namespace {
+
+struct SystemProcess {
+  static SystemProcess own() {
+    struct stat space{};
+    stat("/proc/self/ns/pid", &space);
+    return {space.st_ino, getpid()};
+  }
+
+  std::uint64_t name_space;  // Zero if it is unknown.
+  std::int64_t id;
+};
+
+std::uint64_t hash_of(const std::string& name) { return std::hash<std::string>()(name); }
+
+}  // namespace
+
+Directory::Directory(Bootstrap& bootstrap, bool shares_memory, bool has_network)
+    : bootstrap_(bootstrap),
+      job_size_(bootstrap.job().size),
+      job_(hash_of(bootstrap.job().name)),
+      shares_memory_(shares_memory),
+      has_network_(has_network) {}
+
+std::string Directory::address_suffix() { return std::string(bytes_of(SystemProcess::own())); }
+
+const Job& Directory::job() const { return bootstrap_.job(); }
+
+ProcessName Directory::name_of(ProcessId process) const {
+  return is_of_this_job(process) ? ProcessName{job_, process} : stranger(process).card.name;
+}
+
+int Directory::host_of(ProcessId process) const {
+  if (!is_of_this_job(process)) return stranger(process).host;
+  return shares_memory_ ? bootstrap_.job().placement.host_of(process) : process;
+}
+
+bool Directory::has_network(ProcessId process) const {
+  return is_of_this_job(process) ? has_network_ : stranger(process).card.has_network;
+}
+
+std::string Directory::address_of(ProcessId process) const {
+  return is_of_this_job(process) ? bootstrap_.address_of(process) : stranger(process).card.address;
+}
+
+std::string Directory::describe(ProcessId process) const {
+  return is_of_this_job(process) ? bootstrap_.describe(process)
+                                 : text("rank ", name_of(process).rank, " of another job");
+}
+
+void Directory::connection_broke(ProcessId process) noexcept {
+  if (is_of_this_job(process)) return bootstrap_.connection_broke(process);
+  strangers_[process - job_size_].is_lost = true;
+}
+
+bool Directory::is_known_to_have_exited(ProcessId process) const {
+  if (is_of_this_job(process)) return false;
+  if (stranger(process).is_lost) return true;
+  if (host_of(process) != host_of(job().rank)) return false;
+  std::string_view suffix = stranger(process).card.address;
+  suffix.remove_prefix(suffix.size() - sizeof(SystemProcess));
+  const auto other = take<SystemProcess>(suffix);
+  return other.name_space != 0 && other.name_space == SystemProcess::own().name_space &&
+         kill(static_cast<pid_t>(other.id), 0) != 0 && errno == ESRCH;
+}
+
+// Hosts go by their names. One that this job takes for a host of its own, although its name is
+// missing or repeats, must be one to every other job too.
+void Directory::name_own_hosts() {
+  if (!own_hosts_.empty()) return;
+  for (ProcessId rank = 0; rank < job_size_; ++rank) {
+    const int number = host_of(rank);
+    if (own_hosts_.contains(number)) continue;
+    const std::string name = shares_memory_ ? bootstrap_.host_name_of(rank) : "";
+    const bool is_telling = !name.empty() && !host_numbers_.contains(hash_of(name));
+    const std::uint64_t host = hash_of(is_telling ? name : text(job_, " ", number));
+    own_hosts_[number] = host;
+    host_numbers_[host] = number;
+  }
+}
+
+Card Directory::card_of(ProcessId process) {
+  if (!is_of_this_job(process)) return stranger(process).card;
+  name_own_hosts();
+  return {name_of(process), own_hosts_.at(host_of(process)), has_network_, address_of(process)};
+}
+
+// A name alone would not do, because a rank may run one MPI program after another.
+ProcessId Directory::admit(Card card) {
+  if (card.name.job == job_ && card.name.rank >= 0 && card.name.rank < job_size_) {
+    return static_cast<ProcessId>(card.name.rank);
+  }
+  if (card.address.size() <= sizeof(SystemProcess)) {
+    fail(ErrorClass::intern, "a process of another job has no address");
+  }
+  name_own_hosts();
+  const auto [known, is_new] = by_address_.try_emplace(card.address, size());
+  if (is_new) {
+    const int unused = -1 - static_cast<int>(host_numbers_.size());
+    const int host = host_numbers_.try_emplace(card.host, unused).first->second;
+    strangers_.push_back({std::move(card), host});
+  }
+  return known->second;
+}
+
+}  // namespace tagline

@@ -1,0 +1,85 @@
+// Who each ProcessId is. The ranks of this job come first, and the launcher knows their addresses.
+// Processes of other jobs follow, in the order in which their cards arrive.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/base/object.hpp"
+#include "runtime/base/process_id.hpp"
+
+namespace tagline {
+
+class Bootstrap;
+struct Job;
+
+// The same in every process.
+struct ProcessName {
+  std::strong_ordering operator<=>(const ProcessName&) const = default;
+
+  std::uint64_t job;
+  std::int64_t rank;
+};
+
+// All that it takes to reach a process of another job.
+struct Card {
+  ProcessName name;
+  std::uint64_t host;  // Equal for processes that can share memory.
+  bool has_network;
+  std::string address;
+};
+
+class Directory final : public Object {
+ public:
+  Directory(Bootstrap& bootstrap, bool shares_memory, bool has_network);
+
+  // What follows UCX's part in this process's address. It lets neighbours notice its exit.
+  static std::string address_suffix();
+
+  const Job& job() const;
+  int size() const { return job_size_ + static_cast<int>(strangers_.size()); }
+  int job_size() const { return job_size_; }
+  bool is_of_this_job(ProcessId process) const { return process < job_size_; }
+  ProcessName name_of(ProcessId process) const;
+  // All processes agree on which of these numbers are equal.
+  int host_of(ProcessId process) const;
+  bool has_network(ProcessId process) const;
+  std::string address_of(ProcessId process) const;
+  // For messages: "rank 3", perhaps with its host, or "rank 3 of another job".
+  std::string describe(ProcessId process) const;
+
+  // The network has lost the process. One of another job has the right to go at any time.
+  void connection_broke(ProcessId process) noexcept;
+  // True only for a process of another job, which was on this host or whose connection broke.
+  bool is_known_to_have_exited(ProcessId process) const;
+
+  Card card_of(ProcessId process);
+  // A process that is known already keeps its id.
+  ProcessId admit(Card card);
+
+ private:
+  struct Stranger {
+    Card card;
+    int host;
+    bool is_lost = false;
+  };
+
+  const Stranger& stranger(ProcessId process) const { return strangers_[process - job_size_]; }
+  void name_own_hosts();
+
+  Bootstrap& bootstrap_;
+  int job_size_;
+  std::uint64_t job_;
+  bool shares_memory_;
+  bool has_network_;
+  std::vector<Stranger> strangers_;
+  std::map<std::string, ProcessId> by_address_;
+  // Both are empty until a card is needed. Hosts with none of this job's ranks count down from -1.
+  std::map<int, std::uint64_t> own_hosts_;
+  std::map<std::uint64_t, int> host_numbers_;
+};
+
+}  // namespace tagline

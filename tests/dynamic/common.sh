@@ -1,0 +1,13 @@
+# shellcheck shell=bash
+# The start of each test of dynamic processes. The search for deadlocks is eager in all of them.
+PROGRAMS=${PROGRAMS:-$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")/build/tests/dynamic}
+# shellcheck source=tests/deadlock/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../deadlock/common.sh"
+
+# quietly COMMAND...: it succeeds, with nothing on standard error.
+quietly() {
+  run 0 timeout 60 "$@"
+  expect_equal "$(<err)" ""
+}
+
+expect_output() { [[ $(<out) == *"$1"* ]] || fail "expected '$1' in: $(<out)"; }

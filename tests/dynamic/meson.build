@@ -1,0 +1,18 @@
+dynamic_programs = []
+foreach name : ['spawner', 'meeter']
+  dynamic_programs += executable(name, name + '.c',
+    include_directories: include_directories('../../include'),
+    dependencies: threads,
+    link_with: standard_library,
+    override_options: test_options,
+  )
+endforeach
+
+foreach name : ['spawn', 'ports']
+  test(name, find_program(name + '.sh'),
+    suite: 'dynamic',
+    env: test_environment + {'PROGRAMS': meson.current_build_dir()},
+    depends: [stage, dynamic_programs],
+    timeout: 200,
+  )
+endforeach
