@@ -102,7 +102,12 @@ std::string find_program(const Program& program) {
 
 pid_t spawn(const SpawnRequest& request, const Inheritance& inheritance) {
   Launch launch{request, inheritance};
-  const pid_t child = checked(start_child(launch), "start a process");
+  const pid_t child = start_child(launch);
+  if (child < 0 && errno == EAGAIN) {
+    throw Failure(status::failed, "cannot start a process: there are too many; raise ulimit -u, ",
+                  "or the container's limit");
+  }
+  checked(child, "start a process");
   const char* action = launch.failed_action;
   if (!action) return child;
   const int error = launch.error;

@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'advice.cpp',
   'attributes.cpp',
   'error.cpp',
   'info.cpp',

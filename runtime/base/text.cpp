@@ -1,7 +1,10 @@
 #include "runtime/base/text.hpp"
 
+#include <cerrno>
 #include <charconv>
 #include <system_error>
+
+#include "runtime/base/advice.hpp"
 
 namespace tagline {
 
@@ -51,7 +54,9 @@ std::optional<std::string> from_hex(std::string_view digits) {
 }
 
 std::string system_reason(int error_number) {
-  return std::generic_category().message(error_number);
+  const std::string reason = std::generic_category().message(error_number);
+  if (error_number == EMFILE) return reason + descriptor_advice();
+  return error_number == ENOMEM ? reason + address_space_advice() : reason;
 }
 
 }  // namespace tagline

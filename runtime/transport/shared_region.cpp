@@ -1,6 +1,7 @@
 #include "runtime/transport/shared_region.hpp"
 
 #include "runtime/base/wire.hpp"
+#include "runtime/transport/shortage.hpp"
 #include "runtime/transport/transport.hpp"
 #include "runtime/transport/ucx.hpp"
 
@@ -11,6 +12,7 @@ SharedRegion::SharedRegion(Transport& transport, std::size_t bytes) : transport_
   parameters.field_mask = UCP_MEM_MAP_PARAM_FIELD_LENGTH | UCP_MEM_MAP_PARAM_FIELD_FLAGS;
   parameters.length = bytes > 0 ? bytes : 1;
   parameters.flags = UCP_MEM_MAP_ALLOCATE;
+  const ExpectedFailures quietly;
   if (ucx.ucp_mem_map(transport.context_, &parameters, &memory_) != UCS_OK) {
     fail(ErrorClass::no_mem, "cannot allocate ", bytes, " bytes of shared memory");
   }
@@ -36,9 +38,9 @@ Ref<MappedRegion> MappedRegion::map(Transport& transport, ProcessId owner, std::
   const auto owners_address = take<std::uint64_t>(key);
   auto region = make<MappedRegion>();
   ucp_rkey_h unpacked = nullptr;
-  if (ucx.ucp_ep_rkey_unpack(transport.endpoint_to(owner), key.data(), &unpacked) != UCS_OK) {
-    return nullptr;
-  }
+  ucp_ep* endpoint = transport.endpoint_to(owner);
+  const ExpectedFailures quietly;
+  if (ucx.ucp_ep_rkey_unpack(endpoint, key.data(), &unpacked) != UCS_OK) return nullptr;
   region->key_ = unpacked;
   void* data = nullptr;
   if (ucx.ucp_rkey_ptr(unpacked, owners_address, &data) != UCS_OK) return nullptr;

@@ -10,6 +10,7 @@
 #include "runtime/base/settings.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/transport/directory.hpp"
+#include "runtime/transport/shortage.hpp"
 #include "runtime/transport/stream_type.hpp"
 #include "runtime/transport/ucx.hpp"
 
@@ -26,6 +27,8 @@ Transport::Transport(Bootstrap& bootstrap, const Settings& settings)
                                  reaches_other_hosts_ || !settings.flag(Setting::shm))) {
   tuning_.apply();
   try {
+    const bool has_network = reaches_other_hosts_ || !settings.flag(Setting::shm);
+    allow_descriptors_for(has_network ? known_processes() : 0);
     const std::string path = load_ucx();
     description_ = text("UCX ", ucx.ucp_get_version_string(), " (", path, "), transports ",
                         tuning_.transports());

@@ -4,6 +4,7 @@
 #include <sys/shm.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
 
 #include "runtime/base/text.hpp"
@@ -12,10 +13,11 @@
 namespace tagline {
 namespace {
 
+// That the host has run out for the moment is no reason: all its ranks must choose alike.
 bool system_v_memory_works() {
   const int segment = shmget(IPC_PRIVATE, 32 << 20, IPC_CREAT | SHM_NORESERVE | 0600);
   if (segment >= 0) shmctl(segment, IPC_RMID, nullptr);
-  return segment >= 0;
+  return segment >= 0 || errno == ENOSPC;
 }
 
 bool has_rdma_hardware() {

@@ -2,8 +2,11 @@
 
 #include <dlfcn.h>
 
+#include "runtime/base/advice.hpp"
 #include "runtime/base/error.hpp"
 #include "runtime/config.hpp"
+#include "runtime/transport/private_segments.hpp"
+#include "runtime/transport/shortage.hpp"
 
 namespace tagline {
 namespace {
@@ -22,7 +25,7 @@ void* open_library() {
   }
   if (void* found = dlopen(soname, flags)) return found;
   fail(ErrorClass::other, "cannot load UCX (built against ", TAGLINE_UCX_VERSION, " in ", folder,
-       "): ", dlerror());
+       "): ", dlerror(), address_space_advice());
 }
 
 template <class Function>
@@ -38,6 +41,8 @@ std::string load_ucx() {
 #define TAGLINE_UCX_RESOLVE(name) resolve(library, #name, ucx.name);
   TAGLINE_UCX_FUNCTIONS(TAGLINE_UCX_RESOLVE)
 #undef TAGLINE_UCX_RESOLVE
+  listen_for_shortages();
+  keep_segments_private(reinterpret_cast<void*>(ucx.ucs_status_string));
   Dl_info origin{};
   dladdr(reinterpret_cast<void*>(ucx.ucp_cleanup), &origin);
   return origin.dli_fname ? origin.dli_fname : soname;
@@ -45,8 +50,9 @@ std::string load_ucx() {
 
 void check_ucx(ucs_status_t status, const char* action) {
   if (status == UCS_OK) return;
+  const std::string shortage = take_shortage();
   fail(status == UCS_ERR_NO_MEMORY ? ErrorClass::no_mem : ErrorClass::other, "UCX could not ",
-       action, ": ", ucx.ucs_status_string(status));
+       action, ": ", shortage.empty() ? ucx.ucs_status_string(status) : shortage);
 }
 
 }  // namespace tagline

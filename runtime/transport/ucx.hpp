@@ -5,6 +5,7 @@
 
 #include <ucp/api/ucp.h>
 #include <ucs/config/global_opts.h>
+#include <ucs/debug/log_def.h>
 
 #include <string>
 
@@ -46,6 +47,7 @@ namespace tagline {
   X(ucp_worker_release_address)     \
   X(ucp_worker_set_am_recv_handler) \
   X(ucs_global_opts_set_value)      \
+  X(ucs_log_push_handler)           \
   X(ucs_status_string)
 
 struct Ucx {

@@ -1,0 +1,94 @@
+#include "runtime/transport/shortage.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "runtime/base/log.hpp"
+#include "runtime/base/text.hpp"
+#include "runtime/transport/ucx.hpp"
+
+namespace tagline {
+namespace {
+
+// One failure takes several lines of the log, and the most exact of them counts: the later here.
+enum class Shortage : std::uint8_t { none, memory, threads, segments, posix_memory, descriptors };
+
+std::atomic<Shortage> last_shortage = Shortage::none;  // UCX has a thread of its own.
+thread_local bool expects_failures = false;
+
+bool mentions(const char* line, std::initializer_list<const char*> phrases) {
+  return std::ranges::any_of(phrases, [&](const char* one) { return std::strstr(line, one); });
+}
+
+Shortage shortage_in(const char* line) {
+  const auto blames = [&](int error) { return mentions(line, {std::strerror(error)}); };
+  if (blames(EMFILE)) return Shortage::descriptors;
+  if (mentions(line, {"shm_open(", "Not enough memory to write"})) return Shortage::posix_memory;
+  if (mentions(line, {"shmget("}) && !blames(ENOMEM)) return Shortage::segments;
+  if (mentions(line, {"pthread_create("})) return Shortage::threads;
+  return blames(ENOMEM) || mentions(line, {"Out of memory"}) ? Shortage::memory : Shortage::none;
+}
+
+// Without its thread UCX aborts, without receive buffers it drops messages, and after a failed
+// accept it listens no more.
+bool is_fatal(const char* line) {
+  return mentions(line, {"pthread_create(", "pipe()", "epoll_create(", "(name=mm_recv_desc) chunk",
+                         "accept()"});
+}
+
+ucs_log_func_rc_t overhear(const char* /*file*/, unsigned /*line*/, const char* /*function*/,
+                           ucs_log_level_t level, const ucs_log_component_config_t* /*component*/,
+                           const char* format, va_list values) noexcept {
+  if (level != UCS_LOG_LEVEL_ERROR) return UCS_LOG_FUNC_RC_CONTINUE;
+  if (expects_failures) return UCS_LOG_FUNC_RC_STOP;
+  char line[512];
+  std::vsnprintf(line, sizeof line, format, values);
+  const Shortage shortage = shortage_in(line);
+  last_shortage = std::max(shortage, last_shortage.load());
+  if (last_shortage != Shortage::none && is_fatal(line)) {
+    die(text("UCX cannot go on: ", take_shortage()));
+  }
+  return UCS_LOG_FUNC_RC_CONTINUE;
+}
+
+}  // namespace
+
+// As much again is left to the program.
+void allow_descriptors_for(int network_peers) {
+  const rlim_t wanted = 2 * (16 + 2 * static_cast<rlim_t>(network_peers));
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted) return;
+  limit.rlim_cur = std::min(wanted, limit.rlim_max);
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void listen_for_shortages() {
+  [[maybe_unused]] static const bool listens = (ucx.ucs_log_push_handler(overhear), true);
+}
+
+std::string take_shortage() {
+  switch (last_shortage.exchange(Shortage::none)) {
+    case Shortage::none: break;
+    case Shortage::memory: return system_reason(ENOMEM);
+    case Shortage::descriptors: return system_reason(EMFILE);
+    case Shortage::threads: return "no thread can be started; raise ulimit -u or ulimit -v";
+    case Shortage::segments:
+      return "the host is out of System V shared memory; raise kernel.shmmni or kernel.shmall "
+             "(see ipcs -l), or set TAGLINE_SHM=off";
+    case Shortage::posix_memory:
+      return "/dev/shm is too small or cannot be written; give it 20 MB for each rank, allow "
+             "System V shared memory (see ipcs -l), or set TAGLINE_SHM=off";
+  }
+  return "";
+}
+
+ExpectedFailures::ExpectedFailures() { expects_failures = true; }
+
+ExpectedFailures::~ExpectedFailures() { expects_failures = false; }
+
+}  // namespace tagline
