@@ -9,15 +9,19 @@
 namespace tagline::launcher {
 namespace {
 
-// Empty for anything but 1 to most_ranks numbers.
+// A short pattern can stand for a great many names, and long ones.
+constexpr std::ptrdiff_t most_nodes = 1 << 17;
+constexpr std::size_t longest_name = 255;
+
+// Empty for anything but 1 to most_nodes numbers.
 Words expand_ranges(std::string_view ranges) {
   Words numbers;
   for (const std::string& range : split(ranges, ',')) {
     const Words ends = split(range, '-');
-    if (ends.empty() || ends.size() > 2) return {};
+    if (ends.empty() || ends.size() > 2 || ends.front().size() > longest_name) return {};
     const auto first = parse_integer(ends.front()).value_or(-1);
     const auto last = parse_integer(ends.back()).value_or(-1);
-    if (first < 0 || last < first || last - first >= most_ranks - std::ssize(numbers)) return {};
+    if (first < 0 || last < first || last - first >= most_nodes - std::ssize(numbers)) return {};
     for (std::int64_t offset = 0; offset <= last - first; ++offset) {
       const std::string digits = text(first + offset);
       const std::size_t width = std::max(ends.front().size(), digits.size());
@@ -37,7 +41,8 @@ Words take_pattern(std::string_view& list) {
     const Words endings =
         is_range ? expand_ranges(list.substr(1, end - 1)) : Words{std::string(list.substr(0, end))};
     list.remove_prefix(std::min(is_range ? end + 1 : end, list.size()));
-    if (names.size() * endings.size() > most_ranks) return {};
+    if (endings.empty() || std::ssize(names) * std::ssize(endings) > most_nodes) return {};
+    if (names.back().size() + endings.back().size() > longest_name) return {};
     for (const std::string& beginning : std::exchange(names, {})) {
       for (const std::string& ending : endings) names.push_back(beginning + ending);
     }
@@ -52,6 +57,7 @@ Words expand_node_list(std::string_view list) {
     const Words more = take_pattern(list);
     if (more.empty() || !std::ranges::all_of(more, is_host_name)) return {};
     append(names, more);
+    if (std::ssize(names) > most_nodes) return {};
   }
   return names;
 }

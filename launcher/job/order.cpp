@@ -53,7 +53,7 @@ Environment environment_of(const Program& parent, const std::string& assignments
   }
   Environment environment = rank_environment(parent.environment, {}, changes);
   environment.erase("TAGLINE_LAUNCHER");  // It would keep the children from finding their parent.
-  environment["PMI_SPAWNED"] = "1";
+  environment.insert_or_assign("PMI_SPAWNED", text(1));
   settings_in(environment);
   return environment;
 }

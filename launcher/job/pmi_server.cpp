@@ -16,6 +16,8 @@ constexpr std::size_t name_limit = 256;
 constexpr std::size_t key_limit = 64;
 constexpr std::size_t value_limit = 1024;
 constexpr std::size_t line_limit = 64 * 1024;
+// Of one rank's requests that wait for an answer, the lines of a request to spawn among them.
+constexpr std::size_t backlog_limit = 16 << 20;
 
 // Pairs are split at their first '='. A value may hold spaces, so it reaches to the end of the
 // line.
@@ -46,14 +48,19 @@ PmiServer::PmiServer(Owner& owner, Layout layout, Names& names)
 }
 
 void PmiServer::receive(int rank, std::string_view bytes) {
-  std::string& partial = clients_[rank].partial_line;
+  Client& client = clients_[rank];
+  if (client.is_ignored) return;
+  std::string& partial = client.partial_line;
   for (std::size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos;) {
+    if (partial.size() + end > line_limit || client.backlog > backlog_limit) break;
+    client.backlog += partial.size() + end + sizeof(Request);
     take_line(rank, std::exchange(partial, {}).append(bytes.substr(0, end)));
     bytes.remove_prefix(end + 1);
   }
-  if (partial.append(bytes).size() > line_limit) {
+  if (partial.append(bytes).size() > line_limit || client.backlog > backlog_limit) {
     partial.clear();
-    owner_.broken(rank, "wrote something other than PMI to the descriptor in PMI_FD");
+    client.is_ignored = true;
+    return owner_.broken(rank, "wrote something other than PMI to the descriptor in PMI_FD");
   }
   serve(rank);
   while (may_release_barrier()) release_barrier();
@@ -92,7 +99,9 @@ void PmiServer::take_line(int rank, std::string_view line) {
 // A spawn request has a block of lines for each program, and gets one answer after the last.
 void PmiServer::take_spawn_line(int rank, std::string_view line) {
   Client& client = clients_[rank];
-  if (!std::exchange(client.in_spawn_block, line != "endcmd")) client.spawn_blocks.emplace_back();
+  const bool begins_block = !std::exchange(client.in_spawn_block, line != "endcmd");
+  // An answer to an earlier request may have taken the blocks meanwhile.
+  if (begins_block || client.spawn_blocks.empty()) client.spawn_blocks.emplace_back();
   Request& block = client.spawn_blocks.back();
   if (const std::size_t equals = line.find('='); equals != std::string_view::npos) {
     block.emplace(line.substr(0, equals), line.substr(equals + 1));
@@ -117,6 +126,7 @@ void PmiServer::serve(int rank) {
                                request["cmd"].substr(0, key_limit)));
     }
   }
+  if (client.unanswered.empty() && client.spawn_blocks.empty()) client.backlog = 0;
 }
 
 bool PmiServer::needs_everyone(int rank) const {

@@ -56,6 +56,8 @@ class PmiServer {
     std::string partial_line;
     std::deque<Request> unanswered;  // Replies keep their order, so these wait for the barrier.
     std::vector<Request> spawn_blocks;
+    std::size_t backlog = 0;  // Roughly the bytes of both.
+    bool is_ignored = false;  // It went beyond a limit.
     bool in_spawn_block = false;
     bool open = false;
     bool finalized = false;

@@ -93,7 +93,7 @@ int Agent::run() {
 
 void Agent::heard(Subject subject, Reader& fields) {
   switch (subject) {
-    case Subject::start: return start(fields.next<RemotePlan>());
+    case Subject::start: return start(read_plan(fields));
     case Subject::send: {
       const auto process = fields.next<ProcessId>();
       const auto channel = fields.next<Channel>();
@@ -122,7 +122,7 @@ void Agent::start(RemotePlan remote) {
   }
   umask(remote.file_mode_mask);
   for (std::size_t i = 0; i < remote.plan.programs.size(); ++i) {
-    adopt_host_variables(remote.plan.programs[i], remote.host_variables.at(i));
+    adopt_host_variables(remote.plan.programs[i], remote.host_variables[i]);
   }
   const bool feeds_rank =
       relays_input_ && std::ranges::any_of(remote.plan.processes, &ProcessPlan::reads_input);

@@ -107,7 +107,13 @@ class Reader {
   template <class T>
   T next() {
     T value{};
-    if constexpr (std::is_scalar_v<T>) {
+    if constexpr (std::is_same_v<T, bool>) {
+      value = next<char>() != 0;
+    } else if constexpr (std::is_same_v<T, Channel>) {
+      value = next_up_to(Channel::watch);
+    } else if constexpr (std::is_same_v<T, Binding>) {
+      value = next_up_to(Binding::package);
+    } else if constexpr (std::is_scalar_v<T>) {
       std::memcpy(&value, take(sizeof value).data(), sizeof value);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       value = take(next<std::uint32_t>());
@@ -126,6 +132,13 @@ class Reader {
   }
 
  private:
+  template <class Enumeration>
+  Enumeration next_up_to(Enumeration last) {
+    const auto value = static_cast<Enumeration>(next<std::uint8_t>());
+    if (value > last) throw Garbled();
+    return value;
+  }
+
   std::string_view take(std::size_t count) {
     if (count > rest_.size()) throw Garbled();
     return std::exchange(rest_, rest_.substr(count)).substr(0, count);
@@ -133,5 +146,19 @@ class Reader {
 
   std::string_view rest_;
 };
+
+// Throws Garbled unless its parts fit together.
+inline RemotePlan read_plan(Reader& fields) {
+  auto remote = fields.next<RemotePlan>();
+  const auto& programs = remote.plan.programs;
+  if (remote.host_variables.size() != programs.size()) throw Garbled();
+  for (const Program& program : programs) {
+    if (program.command.empty()) throw Garbled();
+  }
+  for (const ProcessPlan& process : remote.plan.processes) {
+    if (process.program < 0 || process.program >= std::ssize(programs)) throw Garbled();
+  }
+  return remote;
+}
 
 }  // namespace tagline::launcher

@@ -38,12 +38,6 @@ Words inherited_among(const Words& names, const Environment& environment) {
   return inherited;
 }
 
-Channel channel_in(Reader& fields) {
-  const auto channel = fields.next<Channel>();
-  if (static_cast<int>(channel) >= channel_count) throw Garbled();
-  return channel;
-}
-
 }  // namespace
 
 RemoteHost::RemoteHost(EventLoop& loop, HostEvents& events, std::string name, Route route,
@@ -143,12 +137,12 @@ void RemoteHost::heard(Subject subject, Reader& fields) {
   switch (subject) {
     case Subject::received: {
       const ProcessId process = process_in(fields);
-      const Channel channel = channel_in(fields);
+      const auto channel = fields.next<Channel>();
       return events_.received(process, channel, fields.next<std::string_view>());
     }
     case Subject::closed: {
       const ProcessId process = process_in(fields);
-      return events_.closed(process, channel_in(fields));
+      return events_.closed(process, fields.next<Channel>());
     }
     case Subject::exited: {
       const ProcessId process = process_in(fields);

@@ -18,6 +18,8 @@ constexpr SettingDefinition definitions[] = {
 #undef SETTING
 };
 
+constexpr std::size_t longest_value = 4096;
+
 std::optional<std::int64_t> parse_quantity(std::string_view value) {
   const auto unit =
       value.empty() ? std::string_view::npos : std::string_view("kmg").find(value.back());
@@ -54,6 +56,9 @@ Settings Settings::from_environment() {
 
 void Settings::set(Setting setting, std::string_view value) {
   const SettingDefinition& definition = definitions[static_cast<int>(setting)];
+  if (value.size() > longest_value) {
+    fail(ErrorClass::arg, definition.variable, " is longer than ", longest_value, " bytes");
+  }
   const auto refuse = [&](const std::string& accepted) {
     fail(ErrorClass::arg, definition.variable, "=", value, " is not valid: use ", accepted);
   };

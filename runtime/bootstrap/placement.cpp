@@ -67,7 +67,8 @@ Placement Placement::from_hosts(const std::vector<int>& host_of_rank) {
 
 std::optional<Placement> Placement::from_mapping(std::string_view mapping, int size) {
   constexpr std::string_view opening = "(vector";
-  if (!mapping.starts_with(opening)) return std::nullopt;
+  constexpr std::size_t longest = 64 * 1024;
+  if (!mapping.starts_with(opening) || mapping.size() > longest) return std::nullopt;
   const std::string rest(mapping.substr(opening.size()));
   std::vector<Block> blocks;
   for (const char* next = rest.c_str(); std::string_view(next) != ")";) {

@@ -1,16 +1,21 @@
-// scale CASE COUNT: does one kind of work with that many things, in one process. It prints the CPU
-// time in microseconds and the growth of the peak memory in KiB. With no argument it lists the
-// cases.
+// scale CASE COUNT: does one kind of work with that many things, in one process. It prints the
+// growth of the peak memory in KiB. With no argument it lists the cases.
 #include <mpi.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
 #include <numeric>
 #include <string_view>
 #include <vector>
+
+#if __has_include(<valgrind/callgrind.h>)
+#include <valgrind/callgrind.h>
+#else
+#define CALLGRIND_START_INSTRUMENTATION
+#define CALLGRIND_STOP_INSTRUMENTATION
+#endif
 
 namespace {
 
@@ -211,8 +216,9 @@ int main(int count, char** arguments) {
   MPI_Init(&count, &arguments);
   chosen->run(10);
   const long memory = peak_kibibytes();
-  const std::clock_t start = std::clock();
+  CALLGRIND_START_INSTRUMENTATION;
   chosen->run(std::atoi(arguments[2]));
-  std::printf("%ld %ld\n", std::clock() - start, peak_kibibytes() - memory);
+  CALLGRIND_STOP_INSTRUMENTATION;
+  std::printf("%ld\n", peak_kibibytes() - memory);
   return MPI_Finalize();
 }
