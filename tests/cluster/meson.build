@@ -10,12 +10,12 @@ test('many_ranks', find_program('many_ranks.sh'),
 selection = ['point_to_point ssh', 'point_to_point pmi2', 'threads pmix']
 run_on_cluster = find_program('run_job')
 foreach name, program : standard_programs
-  foreach launcher : pmix.found() ? ['ssh', 'pmi2', 'pmix'] : ['ssh', 'pmi2']
-    test(name + ' ' + launcher, run_on_cluster,
-      args: [launcher, program],
+  foreach starter : pmix.found() ? ['ssh', 'pmi2', 'pmix'] : ['ssh', 'pmi2']
+    test(name + ' ' + starter, run_on_cluster,
+      args: [starter, program],
       env: test_environment + mpi_suites[name].get('environment', {}),
       depends: stage,
-      suite: name + ' ' + launcher in selection ? 'cluster' : 'long',
+      suite: name + ' ' + starter in selection ? 'cluster' : 'long',
       timeout: 300,
       is_parallel: false,
     )
