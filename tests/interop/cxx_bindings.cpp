@@ -41,6 +41,13 @@ int copy_if_cartesian(const MPI::Comm& comm, int, void*, void* value, void* copy
   return MPI::SUCCESS;
 }
 
+template <class Object, class Value>
+int copy_always(const Object&, int, void*, Value* value, void* copy, bool& copied) {
+  *static_cast<Value**>(copy) = value;
+  copied = true;
+  return MPI::SUCCESS;
+}
+
 template <class Object>
 int count_deletion(Object& object, int, void* value, void* state) {
   char name[MPI_MAX_OBJECT_NAME];
@@ -62,13 +69,13 @@ void test_attributes(MPI::Win& window) {
   check(deletions == 2, "the attributes of communicators");
 
   MPI::Datatype pair = MPI::INT.Create_contiguous(2);
-  pair.Set_attr(MPI::Datatype::Create_keyval(MPI::Datatype::DUP_FN, count_deletion, &errors),
+  pair.Set_attr(MPI::Datatype::Create_keyval(copy_always, count_deletion, &errors),
                 &deletions);
   pair.Dup().Free();
   pair.Free();
   check(deletions == 4, "the attributes of datatypes");
 
-  window.Set_attr(MPI::Win::Create_keyval(MPI::Win::NULL_COPY_FN, count_deletion, &errors),
+  window.Set_attr(MPI::Win::Create_keyval(copy_always, count_deletion, &errors),
                   &deletions);
   window.Free();
   check(deletions == 5, "the attributes of windows");
@@ -79,7 +86,7 @@ void test_exceptions() {
   try {
     MPI::COMM_WORLD.Send(nullptr, 0, MPI::INT, 99, 0);
     check(false, "a failed call did not throw");
-  } catch (const MPI::Exception& exception) {
+  } catch (MPI::Exception& exception) {
     check(exception.Get_error_class() == MPI::ERR_RANK, "the class of an exception");
   }
 }

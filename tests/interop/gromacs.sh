@@ -26,7 +26,8 @@ rvdw = 0.8
 gen-vel = yes
 gen-seed = 1
 END
-prepare solvate -cs spc216.gro -box 3 3 3 -o water.gro -p water.top
+# Twice the side of the stock box, so that no molecules overlap at the edges.
+prepare solvate -cs spc216.gro -box 3.72412 3.72412 3.72412 -o water.gro -p water.top
 prepare grompp -f water.mdp -c water.gro -p water.top -o water.tpr -maxwarn 1
 prepare mdrun -s water.tpr -nt 1 -notunepme -deffnm alone
 

@@ -7,10 +7,12 @@
 source "$(dirname "$0")/common.sh"
 need_conda intel
 
-printf '%s\n' 0 8 4096 262144 >lengths
+printf '%s\n' 0 4 8 4096 262144 >lengths
 options=(-npmin 4 -iter 2 -msglen lengths)
-[[ $1 != IMB-P2P ]] || options=(-iter 2 -msglog 17:18 -pause 0)
-run 4 "$(conda_prefix intel)/bin/$1" "${options[@]}"
+ranks=4
+# Its three-dimensional stencil takes eight ranks.
+[[ $1 != IMB-P2P ]] || ranks=8 options=(-iter 2 -msglog 17:18 -pause 0)
+run $ranks "$(conda_prefix intel)/bin/$1" "${options[@]}"
 expect_output 'All processes entering MPI_Finalize'
 matching -iE 'error|time-out|int-overflow|out-of-mem' output | expect_none "complaints"
 

@@ -20,7 +20,7 @@ expect_traceback() {
   for place in collective recv; do
     status=0
     OPENBLAS_NUM_THREADS=2 attempt 3 "$python" "$programs/$1" "$place" || status=$?
-    ((status == 1)) || fail "the job's status is $status: $(tail -n 40 output)"
+    ((status == 123)) || fail "the job's status is $status: $(tail -n 40 output)"
     expect_output '^Traceback '
     expect_output '^ValueError: rank 1 gives up$'
     expect_lines 0 'went on|found the slope'

@@ -1,4 +1,4 @@
-// Open MPI's own symbols, as far as programs need them, or its Fortran library does in order to load.
+// Open MPI's own symbols, as far as programs need them, or its Fortran library does to load.
 #include "libmpi/legacy/fortran.hpp"
 
 #pragma GCC visibility push(default)
@@ -9,8 +9,8 @@ int MPIX_Query_cuda_support() { return 0; }
 int MPIX_Query_rocm_support() { return 0; }
 
 // The Fortran library refers to these, but never runs. The sizes are Open MPI's.
-int mpi_fortran_argv_null_;
-int mpi_fortran_argvs_null_;
+char mpi_fortran_argv_null_;
+char mpi_fortran_argvs_null_;
 int mpi_fortran_bottom_;
 int mpi_fortran_errcodes_ignore_;
 int mpi_fortran_in_place_;

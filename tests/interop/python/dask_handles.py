@@ -1,6 +1,7 @@
 """Pickles MPI objects, and uses them on Dask workers that no launcher started."""
 
 import os
+import pickle
 
 import numpy as np
 from distributed import Client
@@ -21,7 +22,7 @@ def use(handles: dict) -> int:
         assert comm.allreduce(7, handles["sum"]) == 7
     totals = numbers.copy()
     handles["sum"].Reduce_local(numbers, totals)
-    handles["difference"].Reduce_local(5 * numbers, totals)
+    pickle.loads(handles["difference"]).Reduce_local(5 * numbers, totals)
     assert np.array_equal(totals, 3 * numbers)
     record = handles["record"]
     assert (record.size, record.extent, record.combiner) == (20, 64, MPI.COMBINER_RESIZED)
@@ -41,7 +42,8 @@ def main() -> None:
         "self": MPI.COMM_SELF,
         "world": MPI.COMM_WORLD,
         "sum": MPI.SUM,
-        "difference": MPI.Op.Create(subtract),
+        # Dask would use cloudpickle for this one, which fails on it with any MPI library.
+        "difference": pickle.dumps(MPI.Op.Create(subtract)),
         "column": column,
         "record": record.Create_resized(0, 64).Commit(),
     }
