@@ -13,7 +13,7 @@ int reduce(const CallForm& form, const void* sendbuf, BufferArguments receive, M
   return guarded(form.call(), comm, [&](Comm& c) {
     const Roles roles(c, root);
     const Buffer result = roles.is_root ? receive.checked() : coll::nothing();
-    const bool is_given = roles.is_member && !(roles.is_root && sendbuf == MPI_IN_PLACE);
+    const bool is_given = roles.is_member && (!roles.is_root || sendbuf != MPI_IN_PLACE);
     const Buffer mine = is_given ? arg::buffer(sendbuf, receive.count, receive.type) : result;
     const Op* operation = roles.is_root || roles.is_member ? &arg::reduction(op) : nullptr;
     const Reducer reducer = operation ? Reducer(*operation, *mine.type) : Reducer();

@@ -58,9 +58,8 @@ int PMPI_Errhandler_free(MPI_Errhandler* errhandler) {
 PROFILING_ALIAS(MPI_Errhandler_free);
 
 int PMPI_Error_class(int errorcode, int* errorclass) {
-  return guarded_at_any_time("MPI_Error_class", [&] {
-    arg::out(errorclass, "errorclass") = class_of_code(errorcode);
-  });
+  return guarded_at_any_time(
+      "MPI_Error_class", [&] { arg::out(errorclass, "errorclass") = class_of_code(errorcode); });
 }
 PROFILING_ALIAS(MPI_Error_class);
 

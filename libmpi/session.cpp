@@ -1,6 +1,6 @@
 // Sessions, their process sets, buffers and error handlers, and communicators made from groups.
-#include "libmpi/support/loaded_libraries.hpp"
 #include "runtime/engine/session.hpp"
+#include "libmpi/support/loaded_libraries.hpp"
 
 #include "libmpi/support/comm_making.hpp"
 #include "libmpi/support/error_handlers.hpp"

@@ -62,7 +62,8 @@ void read_setting(Setting setting, void* buffer) {
   const std::vector<std::string> items = items_of(definition_of(setting));
   switch (definition_of(setting).kind) {
     case SettingKind::flag: return give(static_cast<int*>(buffer), settings.flag(setting));
-    case SettingKind::number: return give(static_cast<MPI_Count*>(buffer), settings.number(setting));
+    case SettingKind::number:
+      return give(static_cast<MPI_Count*>(buffer), settings.number(setting));
     case SettingKind::choice:
       return give(static_cast<int*>(buffer), std::ranges::find(items, value) - items.begin());
     case SettingKind::text: write_string(value, static_cast<char*>(buffer), text_capacity);

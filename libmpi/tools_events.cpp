@@ -71,7 +71,8 @@ void end_if_freed(MPI_T_event_registration handle) {
 }
 
 // A registration runs one callback at a time. That keeps a callback that is not thread safe from
-// overlapping itself, and one whose own MPI call fails from recurring. Such events count as dropped.
+// overlapping itself, and one whose own MPI call fails from recurring. Such events count as
+// dropped.
 void deliver(MPI_T_event_instance instance, MPI_T_event_registration handle) {
   auto& all = lasting<Registrations>().objects;
   const auto found = all.find(handle);

@@ -91,7 +91,8 @@ std::vector<Row> merge_similar(const std::vector<Row>& rows) {
 
 // The largest row says what is usual, and the smallest are the likeliest to be at fault.
 std::vector<Row> keep_extremes(std::vector<Row> rows) {
-  std::ranges::stable_sort(rows, {}, [](const Row& row) { return row.ranks.size(); });
+  std::ranges::sort(rows, {},
+                    [](const Row& row) { return std::pair(row.ranks.size(), row.ranks.front()); });
   std::swap(rows[most_rows - 2], rows.back());
   Row rest{{}, {{"in various other calls"}}};
   for (; rows.size() >= most_rows; rows.pop_back()) {

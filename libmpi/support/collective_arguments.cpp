@@ -38,8 +38,7 @@ Buffer BlockArguments::listed_block(int index) const {
   const bool is_typed = shape_ == Shape::typed;
   // Programs leave the type of an empty block unset.
   if (is_typed && count == 0) return coll::nothing();
-  const MPI_Datatype type =
-      is_typed ? arg::not_null(types_, "an array of datatypes")[index] : type_;
+  MPI_Datatype type = is_typed ? arg::not_null(types_, "an array of datatypes")[index] : type_;
   std::int64_t displacement = displacements_.at(index, "an array of displacements");
   if (!is_typed &&
       __builtin_mul_overflow(displacement, arg::datatype(type).extent(), &displacement)) {

@@ -29,7 +29,7 @@ class NamedHandler : public ErrorHandler {
  public:
   explicit NamedHandler(MPI_Errhandler name);
 
-  const MPI_Errhandler constant;
+  MPI_Errhandler constant;
 };
 
 template <class T>

@@ -35,13 +35,15 @@ class UserKeyval final : public Keyval {
     if (reinterpret_cast<std::uintptr_t>(on_copy) == 1) return value;
     void* copied = nullptr;
     int is_wanted = 0;
-    call(copy_proxy ? copy_proxy : on_copy, "an attribute's copy callback", owner, extra_state_, value, &copied, &is_wanted);
+    call(copy_proxy ? copy_proxy : on_copy, "an attribute's copy callback", owner, extra_state_,
+         value, &copied, &is_wanted);
     return is_wanted != 0 ? std::optional(copied) : std::nullopt;
   }
 
   void discard(Object& owner, void* value) override {
     if (!on_delete) return;
-    call(delete_proxy ? delete_proxy : on_delete, "an attribute's delete callback", owner, value, extra_state_);
+    call(delete_proxy ? delete_proxy : on_delete, "an attribute's delete callback", owner, value,
+         extra_state_);
   }
 
   CopyFunction* const on_copy;

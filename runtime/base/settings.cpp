@@ -25,7 +25,7 @@ std::optional<std::int64_t> parse_quantity(std::string_view value) {
       value.empty() ? std::string_view::npos : std::string_view("kmg").find(value.back());
   std::int64_t scale = 1;
   if (unit != std::string_view::npos) {
-    scale <<= 10 * (unit + 1);
+    scale <<= 10 * (static_cast<int>(unit) + 1);
     value.remove_suffix(1);
   }
   const auto number = parse_integer(value);

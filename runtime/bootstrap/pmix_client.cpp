@@ -11,6 +11,7 @@
 #include <csignal>
 #include <memory>
 #include <optional>
+#include <unordered_map>
 
 #include "runtime/base/error.hpp"
 #include "runtime/bootstrap/cores.hpp"
@@ -121,14 +122,17 @@ void PmixClient::initialize() {
 }
 
 // All of this came with the job's description, so no message is sent. A rank whose host is unknown
-// counts as alone there.
+// counts as alone there. Hosts go by name, since Slurm gives every rank the asker's PMIX_NODEID.
 Placement PmixClient::find_placement() const {
   if (get_number(PMIX_RANK_WILDCARD, PMIX_LOCAL_SIZE) == job_.size) {
     return Placement::on_one_host(job_.size);
   }
   std::vector<int> hosts(job_.size);
+  std::unordered_map<std::string, int> first_rank_on;
   for (int rank = 0; rank < job_.size; ++rank) {
-    hosts[rank] = get_number(rank, PMIX_NODEID).value_or(-1 - rank);
+    std::string name = get_text(rank, PMIX_HOSTNAME);
+    hosts[rank] =
+        name.empty() ? rank : first_rank_on.try_emplace(std::move(name), rank).first->second;
   }
   return Placement::from_hosts(hosts);
 }

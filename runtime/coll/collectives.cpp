@@ -12,7 +12,7 @@ namespace {
 
 // Calls in_one_level(board), where a null board means messages, or else in_two_levels(levels).
 template <class OneLevel, class TwoLevels>
-Task route(Exchange& x, Kind kind, OneLevel in_one_level, TwoLevels in_two_levels) {
+Task route(Exchange& x, Kind kind, const OneLevel& in_one_level, const TwoLevels& in_two_levels) {
   if (x.size() == 1 || x.has_team()) return in_one_level(nullptr);
   Site* site = Site::of(x);
   const Ref<const Hosts> hosts = site ? site->hosts() : Hosts::of(x.comm());

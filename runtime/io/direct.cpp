@@ -40,9 +40,12 @@ std::int64_t read_sifting(const Descriptor& file, const Selection& selection, st
     std::int64_t got = 0;
     if (hull.length > near.length / near.mean_run * cheap_gap) {
       got = move_runs(file, Direction::read, near, out + done);
-    } else if ((got = near.bytes_before(hull.displacement + file.read(hull, sieve.get()))) > 0) {
-      const auto wanted = slice(*near.type, near.origin - hull.displacement, near.offset, got);
-      pack({sieve.get(), 1, wanted.get()}, 0, out + done, got);
+    } else {
+      got = near.bytes_before(hull.displacement + file.read(hull, sieve.get()));
+      if (got > 0) {
+        const auto wanted = slice(*near.type, near.origin - hull.displacement, near.offset, got);
+        pack({sieve.get(), 1, wanted.get()}, 0, out + done, got);
+      }
     }
     done += got;
     if (got < near.length) break;

@@ -58,7 +58,7 @@ Aggregators::Aggregators(const Comm& comm) : ranks(comm.size()) {
     if (place_on_host[rank] < aggregators_per_host) ++usual_count;
   }
   std::iota(ranks.begin(), ranks.end(), 0);
-  std::ranges::stable_sort(ranks, {}, [&](int rank) { return place_on_host[rank]; });
+  std::ranges::sort(ranks, {}, [&](int rank) { return std::pair(place_on_host[rank], rank); });
 }
 
 Merger::Merger(coll::Exchange& x, const Descriptor& file, Direction direction,

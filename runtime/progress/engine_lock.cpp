@@ -65,7 +65,8 @@ void EngineLock::withdraw_favour() {
 }
 
 void EngineLock::release_mutex() {
-  if (calls_in_a_row_ < calls_to_earn_favour && ++calls_in_a_row_ == calls_to_earn_favour) {
+  if (calls_in_a_row_ <= calls_to_earn_favour) ++calls_in_a_row_;
+  if (calls_in_a_row_ == calls_to_earn_favour) {
     // Only one thread is ever favoured: a former favourite could still clear a new one's flag.
     if (!favourite_ && can_fence_other_threads()) favourite_ = previous_owner_;
     if (favourite_ == previous_owner_) favoured_ = previous_owner_;

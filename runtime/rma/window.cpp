@@ -15,7 +15,7 @@ Window::Window(Comm& comm, const Offer& offer, const Info* hints)
       hints_(offer.flavor, hints),
       peers_(comm.size()) {
   comm_->name = "a window";
-  memory_.emplace(*comm_, offer, hints_, id_);
+  memory_ = std::make_unique<Memory>(*comm_, offer, hints_, id_);
   has_remote_ranks_ = std::ssize(memory_->neighbours()) < comm.size();
 }
 

@@ -143,7 +143,7 @@ class Window final : public ErrorTarget {
   std::uint64_t id_;
   Flavor flavor_;
   Hints hints_;
-  std::optional<Memory> memory_;  // Until it is freed, which a request may outlast.
+  std::unique_ptr<Memory> memory_;  // Until it is freed, which a request may outlast.
   Attachments attachments_;
   bool has_remote_ranks_ = false;
   bool uses_thread_ = false;

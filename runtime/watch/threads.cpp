@@ -152,7 +152,7 @@ ThreadTest test_threads(const std::set<int>& exempt) {
     const std::string status = read_about(thread, "status");
     const char state = *field(status, "State");
     const bool has_exited = state == 'Z' && thread == getpid();
-    if (!has_exited && !(waits && state == 'S')) {
+    if (!has_exited && (!waits || state != 'S')) {
       test.failure = text("its thread '", name_of(thread), "' may yet call MPI");
       test.main_thread_fails |= thread == getpid();
     }

@@ -131,10 +131,15 @@ static void join(char** arguments) {
 }
 
 int main(int count, char** arguments) {
-  const struct scenario scenarios[] = {
-      {"server", server}, {"late_server", late_server}, {"client", client},
-      {"named_server", named_server}, {"named_client", named_client}, {"names", names},
-      {"bad_ports", bad_ports}, {"join", join}, {NULL, NULL}};
+  const struct scenario scenarios[] = {{"server", server},
+                                       {"late_server", late_server},
+                                       {"client", client},
+                                       {"named_server", named_server},
+                                       {"named_client", named_client},
+                                       {"names", names},
+                                       {"bad_ports", bad_ports},
+                                       {"join", join},
+                                       {NULL, NULL}};
   if (count == 2 && strcmp(arguments[1], "join") == 0) {
     int status = 0;
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) return 1;

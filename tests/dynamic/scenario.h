@@ -108,7 +108,8 @@ static inline void use_file(MPI_Comm comm) {
                       MPI_INFO_NULL, &file) == MPI_SUCCESS);
   MPI_File_write_ordered(file, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
   MPI_File_sync(file);
-  MPI_File_read_at_all(file, next * (MPI_Offset)sizeof found, &found, 1, MPI_INT, MPI_STATUS_IGNORE);
+  MPI_File_read_at_all(file, next * (MPI_Offset)sizeof found, &found, 1, MPI_INT,
+                       MPI_STATUS_IGNORE);
   CHECK(found == next);
   MPI_File_close(&file);
 }

@@ -138,9 +138,9 @@ static void failure(char** arguments) {
   const int is_child = parent() != MPI_COMM_NULL;
   printf("%d\n", getpid());
   fflush(stdout);
-  MPI_Barrier(is_child ? parent()
-                       : spawn(MPI_COMM_WORLD, 1,
-                               (char*[]){"failure", arguments[0], arguments[1], NULL}));
+  MPI_Barrier(
+      is_child ? parent()
+               : spawn(MPI_COMM_WORLD, 1, (char*[]){"failure", arguments[0], arguments[1], NULL}));
   if (is_child != (strcmp(arguments[0], "child") == 0)) pause();
   if (strcmp(arguments[1], "abort") == 0) MPI_Abort(MPI_COMM_WORLD, 42);
   raise(SIGKILL);
@@ -167,10 +167,19 @@ static void stuck_later(char** arguments) {
 
 int main(int count, char** arguments) {
   (void)count;
-  const struct scenario scenarios[] = {
-      {"universe", universe}, {"work", work},       {"nothing", nothing},   {"ignored", ignored},
-      {"describe", describe}, {"attempt", attempt}, {"multiple", multiple}, {"grow", grow},
-      {"echo", echo},         {"threads", threads}, {"failure", failure},   {"slow", slow},
-      {"stuck_later", stuck_later}, {NULL, NULL}};
+  const struct scenario scenarios[] = {{"universe", universe},
+                                       {"work", work},
+                                       {"nothing", nothing},
+                                       {"ignored", ignored},
+                                       {"describe", describe},
+                                       {"attempt", attempt},
+                                       {"multiple", multiple},
+                                       {"grow", grow},
+                                       {"echo", echo},
+                                       {"threads", threads},
+                                       {"failure", failure},
+                                       {"slow", slow},
+                                       {"stuck_later", stuck_later},
+                                       {NULL, NULL}};
   return run_scenario(scenarios, arguments);
 }

@@ -55,8 +55,9 @@ void host_file(std::string_view input) { require_safe(parse_host_file(input, "ho
 void allocation(std::string_view input) {
   Words lines = split(input, '\n');
   lines.resize(2);
-  require_safe(slurm_allocation(
-      {{"SLURM_JOB_ID", "1"}, {"SLURM_JOB_NODELIST", lines[0]}, {"SLURM_TASKS_PER_NODE", lines[1]}}));
+  require_safe(slurm_allocation({{"SLURM_JOB_ID", "1"},
+                                 {"SLURM_JOB_NODELIST", lines[0]},
+                                 {"SLURM_TASKS_PER_NODE", lines[1]}}));
 }
 
 // One argument a line.
@@ -163,10 +164,9 @@ struct Ear final : Link::Listener {
 
 // What mpiexec hears from another host. A leading '!' stands for the agent's greeting.
 bool host_link(std::string_view input) {
-  const std::string bytes = input.starts_with('!')
-                                ? text("tagline-agent version ", TAGLINE_VERSION, "\n",
-                                       input.substr(1))
-                                : std::string(input);
+  const std::string bytes = input.starts_with('!') ? text("tagline-agent version ", TAGLINE_VERSION,
+                                                          "\n", input.substr(1))
+                                                   : std::string(input);
   EventLoop loop;
   Ear ear;
   Link link(loop, ear, Link::End::mpiexec);

@@ -69,14 +69,12 @@ void test_attributes(MPI::Win& window) {
   check(deletions == 2, "the attributes of communicators");
 
   MPI::Datatype pair = MPI::INT.Create_contiguous(2);
-  pair.Set_attr(MPI::Datatype::Create_keyval(copy_always, count_deletion, &errors),
-                &deletions);
+  pair.Set_attr(MPI::Datatype::Create_keyval(copy_always, count_deletion, &errors), &deletions);
   pair.Dup().Free();
   pair.Free();
   check(deletions == 4, "the attributes of datatypes");
 
-  window.Set_attr(MPI::Win::Create_keyval(copy_always, count_deletion, &errors),
-                  &deletions);
+  window.Set_attr(MPI::Win::Create_keyval(copy_always, count_deletion, &errors), &deletions);
   window.Free();
   check(deletions == 5, "the attributes of windows");
 }

@@ -13,7 +13,8 @@ static PetscErrorCode assemble(Mat* matrix) {
   for (PetscInt row = first; row < end; ++row) {
     // PETSc skips negative indices.
     const PetscInt columns[] = {row, row - side, row + side < unknowns ? row + side : -1,
-                                row % side > 0 ? row - 1 : -1, row % side < side - 1 ? row + 1 : -1};
+                                row % side > 0 ? row - 1 : -1,
+                                row % side < side - 1 ? row + 1 : -1};
     const PetscScalar weights[] = {4, -1, -1, -1, -1};
     PetscCall(MatSetValues(*matrix, 1, &row, 5, columns, weights, INSERT_VALUES));
   }

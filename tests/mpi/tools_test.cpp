@@ -86,7 +86,8 @@ struct Witness {
   bool fails_too = false;
 };
 
-void on_event(MPI_T_event_instance instance, MPI_T_event_registration, MPI_T_cb_safety, void* data) {
+void on_event(MPI_T_event_instance instance, MPI_T_event_registration, MPI_T_cb_safety,
+              void* data) {
   auto& witness = *static_cast<Witness*>(data);
   ++witness.events;
   MPI_T_event_read(instance, 1, &witness.error_class);

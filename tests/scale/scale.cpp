@@ -71,7 +71,8 @@ void buffered_sends(int count) {
 
 void cancelled_receives(int count) {
   Requests requests(count);
-  for (int i = 0; i < count; ++i) MPI_Irecv(nullptr, 0, MPI_INT, 0, i, MPI_COMM_WORLD, &requests[i]);
+  for (int i = 0; i < count; ++i)
+    MPI_Irecv(nullptr, 0, MPI_INT, 0, i, MPI_COMM_WORLD, &requests[i]);
   for (MPI_Request& request : requests) MPI_Cancel(&request);
   wait_for(requests);
 }

@@ -175,7 +175,9 @@ void make_window(Round& round) {
 
 void make_file(Round& round) {
   const int count = draw_count(round);
-  const auto place_of = [&](int rank) { return static_cast<MPI_Offset>(sizeof(int)) * count * rank; };
+  const auto place_of = [&](int rank) {
+    return static_cast<MPI_Offset>(sizeof(int)) * count * rank;
+  };
   const Values own = values_of(round, round.rank, count);
   Values read(count);
   MPI_File file;
@@ -207,9 +209,9 @@ int Round::draw(int limit) {
 }
 
 std::span<void (*const)(Round&)> activities() {
-  static constexpr void (*all[])(Round&) = {
-      exchange_messages, probe_messages,    cancel_and_restart, run_collectives,
-      make_type,         make_communicator, make_window,        make_file};
+  static constexpr void (*all[])(Round&) = {exchange_messages, probe_messages, cancel_and_restart,
+                                            run_collectives,   make_type,      make_communicator,
+                                            make_window,       make_file};
   return all;
 }
 

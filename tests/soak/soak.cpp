@@ -1,5 +1,6 @@
 // soak SECONDS: threads of each rank use most of MPI at once, again and again. It fails if a
-// payload is wrong, or if memory or descriptors keep growing. Its files go in the working directory.
+// payload is wrong, or if memory or descriptors keep growing. Its files go in the working
+// directory.
 #include <malloc.h>
 #include <unistd.h>
 
@@ -73,8 +74,9 @@ void report(std::uint32_t rounds, Usage usage) {
   MPI_Allreduce(MPI_IN_PLACE, &usage, sizeof usage / sizeof(long), MPI_LONG, MPI_MAX,
                 MPI_COMM_WORLD);
   if (rank != 0) return;
-  std::printf("%8u rounds: heap %ld KiB, address space %ld KiB, resident %ld KiB, %ld descriptors\n",
-              rounds, usage.heap, usage.address_space, usage.resident, usage.descriptors);
+  std::printf(
+      "%8u rounds: heap %ld KiB, address space %ld KiB, resident %ld KiB, %ld descriptors\n",
+      rounds, usage.heap, usage.address_space, usage.resident, usage.descriptors);
   std::fflush(stdout);
 }
 

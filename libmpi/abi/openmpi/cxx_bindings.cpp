@@ -1,5 +1,5 @@
-// What libmpi_cxx, the C++ bindings of Open MPI 4, calls and writes to so that its callbacks get C++
-// objects. Open MPI 5 dropped the bindings, so these layouts are final.
+// What libmpi_cxx, the C++ bindings of Open MPI 4, calls and writes to so that its callbacks get
+// C++ objects. Open MPI 5 dropped the bindings, so these layouts are final.
 #include <dlfcn.h>
 
 #include <cstddef>
@@ -60,7 +60,8 @@ class RecordedHandler final : public NamedHandler {
   new RecordedHandler(ompi_mpi_errors_throw_exceptions);
 }
 
-// An MPI::Comm. The bindings would find its class by looking inside the handle, so Tagline makes it.
+// An MPI::Comm. The bindings would find its class by looking inside the handle, so Tagline makes
+// it.
 struct CommObject {
   explicit CommObject(MPI_Comm comm) : virtual_table(table_of(class_of(comm))), handle(comm) {}
 
@@ -93,7 +94,8 @@ struct CommCallbacks {
   void* state;
 };
 
-int copy_comm_attribute(MPI_Comm comm, int keyval, void* extra, void* value, void* copy, int* flag) {
+int copy_comm_attribute(MPI_Comm comm, int keyval, void* extra, void* value, void* copy,
+                        int* flag) {
   const auto& user = *static_cast<const CommCallbacks*>(extra);
   if (user.copy_in_c) return user.copy_in_c(comm, keyval, user.state, value, copy, flag);
   if (!user.copy_in_cxx) return MPI_SUCCESS;
@@ -131,8 +133,8 @@ struct List {
   char rest[16];
 };
 
-List ompi_registered_datareps = {
-    .first = ompi_registered_datareps.sentinel, .last = ompi_registered_datareps.sentinel};
+List ompi_registered_datareps = {.first = ompi_registered_datareps.sentinel,
+                                 .last = ompi_registered_datareps.sentinel};
 
 // The operation was made with the bindings' proxy, which takes the program's function last.
 void ompi_op_set_cxx_callback(MPI_Op handle, MPI_User_function* function) {
@@ -163,8 +165,10 @@ int ompi_errhandler_invoke(void* /*handler*/, void* /*object*/, int /*kind*/, in
 // The kinds are 1 for a communicator, 2 for a datatype and 3 for a window.
 int ompi_attr_create_keyval(int kind, AnyFunction* on_copy, AnyFunction* on_delete, int* keyval,
                             void* state, int /*flags*/, void* state_of_bindings) {
-  if (kind == 2) return create_keyval_with(PMPI_Type_create_keyval, on_copy, on_delete, keyval, state);
-  if (kind == 3) return create_keyval_with(PMPI_Win_create_keyval, on_copy, on_delete, keyval, state);
+  if (kind == 2)
+    return create_keyval_with(PMPI_Type_create_keyval, on_copy, on_delete, keyval, state);
+  if (kind == 3)
+    return create_keyval_with(PMPI_Win_create_keyval, on_copy, on_delete, keyval, state);
   if (state_of_bindings) {
     return PMPI_Comm_create_keyval(copy_comm_attribute, delete_comm_attribute, keyval, state);
   }
