@@ -13,7 +13,7 @@ namespace tagline {
 
 template <class T>
 std::string_view bytes_of(const T& value) {
-  static_assert(std::is_trivially_copyable_v<T>);
+  static_assert(std::has_unique_object_representations_v<T>, "padding would be sent unset");
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/base/settings.hpp"
 #include "runtime/coll/messages.hpp"
 #include "runtime/coll/selection.hpp"
+#include "runtime/datatype/record_buffer.hpp"
 
 namespace tagline::coll {
 namespace {
@@ -29,7 +30,7 @@ Task Board::open(Exchange& x, Ref<Board>& board) {
 
   std::string key = made && x.rank() == 0 ? made->allocate() : std::string();
   std::int64_t length = std::ssize(key);
-  co_await messages::broadcast(x, byte_buffer(&length, sizeof length), 0);
+  co_await messages::broadcast(x, record_buffer(length), 0);
   key.resize(x.has_failed() ? 0 : length);
   co_await messages::broadcast(x, byte_buffer(key.data(), std::ssize(key)), 0);
   if (made && x.rank() != 0 && !key.empty() && !x.has_failed()) made->map(key);

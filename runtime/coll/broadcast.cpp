@@ -2,6 +2,7 @@
 #include "runtime/coll/scratch.hpp"
 #include "runtime/coll/selection.hpp"
 #include "runtime/coll/tree.hpp"
+#include "runtime/datatype/record_buffer.hpp"
 
 namespace tagline::coll::messages {
 namespace {
@@ -35,7 +36,7 @@ Task scatter_and_allgather(Exchange& x, Buffer data, std::int64_t bytes, int roo
 Task announce_and_spread(Exchange& x, Buffer data, int root) {
   const Tree tree(x, root);
   std::int64_t bytes = data.bytes();
-  const Buffer announcement = byte_buffer(&bytes, sizeof bytes);
+  const Buffer announcement = record_buffer(bytes);
   if (!tree.is_root()) x.receive(announcement, tree.parent());
   co_await x.finished();
   tree.for_each_child([&](int child, int, int) {

@@ -40,8 +40,4 @@ void introduce(Comm& comm, std::span<const Entry> local, std::span<const Entry> 
 // Moves this process's cursor past the ranges in the entries, which are about as large as `own`.
 void keep_in_step(Services& services, std::span<const Entry> entries, const ContextRange& own);
 
-inline Buffer buffer_of(std::span<const Entry> entries) {
-  return byte_buffer(entries.data(), static_cast<std::int64_t>(entries.size_bytes()));
-}
-
 }  // namespace tagline::construct

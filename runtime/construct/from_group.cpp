@@ -8,6 +8,7 @@
 #include "runtime/comm/group_wire.hpp"
 #include "runtime/comm/letters.hpp"
 #include "runtime/construct/split.hpp"
+#include "runtime/datatype/record_buffer.hpp"
 
 namespace tagline::construct {
 namespace {
@@ -46,11 +47,11 @@ std::string climb(const Comm& comm, const Entry& own, std::string_view occasion)
 }
 
 Task descend(coll::Exchange& x, std::span<Entry> entries) {
-  if (x.rank() != 0) x.receive(buffer_of(entries), parent_of(x.rank()));
+  if (x.rank() != 0) x.receive(records_buffer(entries), parent_of(x.rank()));
   co_await x.finished();
   introduce(x.comm(), entries, {});
   const std::vector<int> children = children_of(x.rank(), x.size());
-  for (const int child : children) x.send(buffer_of(entries), child);
+  for (const int child : children) x.send(records_buffer(entries), child);
   co_await x.finished();
 }
 

@@ -5,6 +5,7 @@
 
 #include "runtime/coll/collectives.hpp"
 #include "runtime/datatype/constructors.hpp"
+#include "runtime/datatype/record_buffer.hpp"
 #include "runtime/io/direct.hpp"
 #include "runtime/io/portions.hpp"
 
@@ -147,7 +148,7 @@ Task Operation::claim_in_rank_order() {
   };
   SharedPointer& pointer = *file_.shared_pointer_;
   if (pointer.is_keeper()) place_ = pointer.add(sum_before(x.size()));
-  co_await coll::broadcast(x, byte_buffer(&place_, sizeof place_), 0);
+  co_await coll::broadcast(x, record_buffer(place_), 0);
   place_ += sum_before(x.rank());
 }
 
@@ -185,7 +186,11 @@ void Operation::move_alone(Portions& portions) {
 }
 
 Share Operation::share_of(const Selection& part) const {
-  Share share{.hull = part.hull(), .bytes = part.length, .hints = file_.hints_};
+  Share share{.hull = part.hull(),
+              .bytes = part.length,
+              .window_bytes = file_.hints_.window_bytes,
+              .aggregators = static_cast<std::int32_t>(file_.hints_.aggregators),
+              .collective_buffering = file_.hints_.collective_buffering};
   if (part.length == 0) return share;
   share.runs = (part.length - 1) / part.mean_run + 1;
   share.may_merge = part.is_increasing;
@@ -196,7 +201,7 @@ Task Operation::move_together(Portions& portions) {
   coll::Exchange& x = *exchange_;
   const bool is_read = access_.direction == Direction::read;
   std::vector<Share> shares(x.size());
-  const Buffer all = byte_buffer(shares.data(), std::ssize(shares) * std::int64_t{sizeof(Share)});
+  const Buffer all = records_buffer(shares);
   do {
     Buffer portion = coll::nothing();
     Selection part;

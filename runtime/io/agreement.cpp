@@ -1,6 +1,7 @@
 #include "runtime/io/agreement.hpp"
 
 #include "runtime/coll/collectives.hpp"
+#include "runtime/datatype/record_buffer.hpp"
 
 namespace tagline::io {
 
@@ -30,13 +31,15 @@ Task Failure::share(coll::Exchange& x, std::int64_t value, const char* what) {
   }
   std::string message = error_ ? error_->what() : "";
   struct {
-    ErrorClass error_class;
+    std::int64_t error_class;
     std::int64_t length;
-  } head{error_ ? error_->error_class() : ErrorClass::io, std::ssize(message)};
-  co_await coll::broadcast(x, byte_buffer(&head, sizeof head), culprit);
+  } head{static_cast<int>(error_ ? error_->error_class() : ErrorClass::io), std::ssize(message)};
+  co_await coll::broadcast(x, record_buffer(head), culprit);
   message.resize(head.length);
   co_await coll::broadcast(x, byte_buffer(message.data(), head.length), culprit);
-  if (!error_) error_.emplace(head.error_class, text("on rank ", culprit, ": ", message));
+  if (!error_)
+    error_.emplace(static_cast<ErrorClass>(head.error_class),
+                   text("on rank ", culprit, ": ", message));
 }
 
 void together(Comm& comm, const char* what, FunctionRef<std::int64_t()> step) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/io/hints.hpp"
 #include "runtime/io/merger.hpp"
 #include "runtime/io/shared_pointer.hpp"
 

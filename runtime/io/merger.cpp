@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "runtime/datatype/description.hpp"
+#include "runtime/datatype/record_buffer.hpp"
 #include "runtime/io/direct.hpp"
 #include "runtime/io/slice.hpp"
 
@@ -46,8 +47,7 @@ bool merging_pays(std::span<const Share> shares) {
     takers += share.bytes > 0 ? 1 : 0;
   }
   const bool are_neighbours = hulls > all.length || 2 * bytes > all.length;
-  return shares[0].hints.collective_buffering && takers > 1 && are_neighbours &&
-         bytes < runs * large_run;
+  return shares[0].collective_buffering && takers > 1 && are_neighbours && bytes < runs * large_run;
 }
 
 Aggregators::Aggregators(const Comm& comm) : ranks(comm.size()) {
@@ -67,12 +67,13 @@ Merger::Merger(coll::Exchange& x, const Descriptor& file, Direction direction,
       file_(file),
       direction_(direction),
       failure_(failure),
-      window_bytes_(shares[0].hints.window_bytes) {
+      window_bytes_(shares[0].window_bytes) {
   Run all{0, 0};
   for (const Share& share : shares) all = joined(all, share.hull);
   first_window_ = all.displacement / window_bytes_;
   const std::int64_t windows = (end_of(all) - 1) / window_bytes_ - first_window_ + 1;
-  aggregators_ = std::span(aggregators.ranks).first(std::min(windows, shares[0].hints.aggregators));
+  aggregators_ =
+      std::span(aggregators.ranks).first(std::min<std::int64_t>(windows, shares[0].aggregators));
   const auto first_round = [&](const Share& share) {
     return share.bytes > 0 ? round_of(share.hull.displacement) : never;
   };
@@ -132,9 +133,8 @@ void Merger::post_headers(std::int64_t round) {
   for (int rank = 0; rank < std::ssize(next_rounds_); ++rank) {
     if (next_rounds_[rank] == round) gathered_.push_back({rank});
   }
-  for (Parcel& parcel : gathered_)
-    x_.receive(byte_buffer(&parcel.header, sizeof(Header)), parcel.peer);
-  for (Parcel& parcel : own_) x_.send(byte_buffer(&parcel.header, sizeof(Header)), parcel.peer);
+  for (Parcel& parcel : gathered_) x_.receive(record_buffer(parcel.header), parcel.peer);
+  for (Parcel& parcel : own_) x_.send(record_buffer(parcel.header), parcel.peer);
 }
 
 void Merger::post_descriptions() {

@@ -13,7 +13,6 @@
 #include "runtime/io/agreement.hpp"
 #include "runtime/io/coverage.hpp"
 #include "runtime/io/descriptor.hpp"
-#include "runtime/io/hints.hpp"
 #include "runtime/io/view.hpp"
 
 namespace tagline::io {
@@ -24,7 +23,10 @@ struct Share {
   std::int64_t bytes = 0;
   std::int64_t runs = 0;
   std::int64_t file_size = 0;  // Only for a read.
-  Hints hints;                 // Those of rank 0 count.
+  // Of the hints, those of rank 0 count.
+  std::int64_t window_bytes = 0;
+  std::int32_t aggregators = 0;
+  bool collective_buffering = true;
   bool may_merge = true;
   bool has_more = false;  // Another portion follows this one.
   bool has_failed = false;

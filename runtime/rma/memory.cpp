@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/coll/collectives.hpp"
+#include "runtime/datatype/record_buffer.hpp"
 #include "runtime/transport/shared_region.hpp"
 
 namespace tagline::rma {
@@ -44,7 +45,7 @@ Task spread_key(coll::Exchange& x, const std::vector<int>& ranks, std::string& k
     if (x.rank() != ranks.front()) return x.receive(data, ranks.front());
     for (const int rank : std::span(ranks).subspan(1)) x.send(data, rank);
   };
-  post(byte_buffer(&length, sizeof length));
+  post(record_buffer(length));
   co_await x.finished();
   key.resize(length);
   post(byte_buffer(key.data(), length));
@@ -76,7 +77,7 @@ Memory::Memory(Comm& comm, const Offer& offer, const Hints& hints, std::uint64_t
       offer.size,         offer.unit, window_id, hints.alignment(), hints.ranks_per_region(),
       hints.allows_gaps()};
   coll::Exchange x(comm, coll::Kind::allgather);
-  x.run(coll::allgather(x, byte_buffer(facts.data(), std::ssize(std::as_bytes(std::span(facts))))));
+  x.run(coll::allgather(x, records_buffer(facts)));
   for (const Facts& rank : facts) {
     segments_.push_back({nullptr, nullptr, rank.size, rank.unit, rank.window_id});
   }

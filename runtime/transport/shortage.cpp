@@ -1,6 +1,8 @@
 #include "runtime/transport/shortage.hpp"
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -41,6 +43,13 @@ bool is_fatal(const char* line) {
                          "accept()"});
 }
 
+// UCX does not log each failed open(). One that reads /proc shows only as a timeout.
+bool is_out_of_descriptors() {
+  const int spare = open("/", O_PATH | O_CLOEXEC);
+  if (spare >= 0) close(spare);
+  return spare < 0 && errno == EMFILE;
+}
+
 ucs_log_func_rc_t overhear(const char* /*file*/, unsigned /*line*/, const char* /*function*/,
                            ucs_log_level_t level, const ucs_log_component_config_t* /*component*/,
                            const char* format, va_list values) noexcept {
@@ -73,7 +82,7 @@ void listen_for_shortages() {
 
 std::string take_shortage() {
   switch (last_shortage.exchange(Shortage::none)) {
-    case Shortage::none: break;
+    case Shortage::none: return is_out_of_descriptors() ? system_reason(EMFILE) : "";
     case Shortage::memory: return system_reason(ENOMEM);
     case Shortage::descriptors: return system_reason(EMFILE);
     case Shortage::threads: return "no thread can be started; raise ulimit -u or ulimit -v";

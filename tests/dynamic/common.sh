@@ -3,6 +3,8 @@
 PROGRAMS=${PROGRAMS:-$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")/build/tests/dynamic}
 # shellcheck source=tests/deadlock/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../deadlock/common.sh"
+# A singleton looks for mpiexec beside its library.
+export LD_LIBRARY_PATH=$STAGE/lib
 
 # quietly COMMAND...: it succeeds, with nothing on standard error.
 quietly() {

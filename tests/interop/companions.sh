@@ -18,7 +18,7 @@ else
   prefix=$(conda_prefix "${abi}5")
   libraries=$prefix/lib
   export {MPICH,OMPI}_CC=cc {MPICH,OMPI}_CXX=c++ {MPICH,OMPI}_FC=gfortran
-  wrapper() { "$prefix/bin/$1" "${@:2}" -Wl,--allow-shlib-undefined,--disable-new-dtags; }
+  wrapper() { "$prefix/bin/$1" "${@:2}" -Wl,--allow-shlib-undefined,--disable-new-dtags,-rpath,"$libraries"; }
 fi
 preloaded=(--abi none env "LD_PRELOAD=$ours")
 

@@ -83,7 +83,11 @@ void test_exceptions() {
   MPI::COMM_WORLD.Set_errhandler(MPI::ERRORS_THROW_EXCEPTIONS);
   try {
     MPI::COMM_WORLD.Send(nullptr, 0, MPI::INT, 99, 0);
+#if defined(OPEN_MPI) && !OMPI_HAVE_CXX_EXCEPTION_SUPPORT
+    check(MPI::Get_error_class(MPI::mpi_errno) == MPI::ERR_RANK, "the class of a kept error");
+#else
     check(false, "a failed call did not throw");
+#endif
   } catch (MPI::Exception& exception) {
     check(exception.Get_error_class() == MPI::ERR_RANK, "the class of an exception");
   }

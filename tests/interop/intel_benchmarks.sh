@@ -8,7 +8,7 @@ source "$(dirname "$0")/common.sh"
 need_conda intel
 
 printf '%s\n' 0 4 8 4096 262144 >lengths
-options=(-npmin 4 -iter 2 -msglen lengths)
+options=(-iter 2 -msglen lengths)
 ranks=4
 # Its three-dimensional stencil takes eight ranks.
 [[ $1 != IMB-P2P ]] || ranks=8 options=(-iter 2 -msglog 17:18 -pause 0)

@@ -2,6 +2,13 @@
 #include <mpi.h>
 #include <stdio.h>
 
+// Open MPI 4 still has these two, but its header no longer declares them.
+#if OMPI_MAJOR_VERSION == 4
+extern struct ompi_predefined_datatype_t ompi_mpi_lb, ompi_mpi_ub;
+#define MPI_LB ((MPI_Datatype) & ompi_mpi_lb)
+#define MPI_UB ((MPI_Datatype) & ompi_mpi_ub)
+#endif
+
 static void count_error(MPI_Comm* comm, int* code, ...) {
   printf("handled: %d\n", *comm == MPI_COMM_WORLD && *code == MPI_ERR_TAG);
 }

@@ -81,8 +81,7 @@ TEST_CASE("any other line of a host file is an error with its place") {
                            "n[1-3]",
                            "[a]",
                            "\"a\"",
-                           "\x7F"
-                           "ELF"}) {
+                           "\177ELF"}) {
     CAPTURE(line);
     CHECK(from_file(text("good\r\n\r\n", line, "\r\n")).starts_with("hosts:3: "));
   }

@@ -8,7 +8,7 @@
 
 namespace {
 
-const MPI_Comm world = MPI_COMM_WORLD;
+MPI_Comm world = MPI_COMM_WORLD;
 
 int class_of(int code) {
   int error_class = 0;
@@ -126,7 +126,7 @@ MPI_TEST("a sum has the same bits on every rank, whatever its length, form and r
   OK(MPI_Reduce(mine.data(), reference.data(), longest, MPI_DOUBLE, MPI_SUM, size / 2, fresh));
   OK(MPI_Bcast(reference.data(), longest, MPI_DOUBLE, size / 2, fresh));
   MPI_Comm used = used_duplicate();
-  for (const MPI_Comm comm : {fresh, used}) {
+  for (MPI_Comm comm : {fresh, used}) {
     for (const int count : {1, 200, longest}) {
       std::vector<double> sum(count);
       OK(MPI_Allreduce(mine.data(), sum.data(), count, MPI_DOUBLE, MPI_SUM, comm));

@@ -59,7 +59,7 @@ class Vector {
   unsigned* base() { return memory.data() + margin; }
   int extent() const { return shape.per_element * shape.spread; }
   template <class Value>
-  void fill(int block, Value value) {
+  void fill(int block, const Value& value) {
     unsigned* first = base() + std::ptrdiff_t{displacements[block]} * extent();
     const int length = counts[block] * shape.per_element;
     for (int i = 0; i < length; ++i, first += shape.spread) *first = value(i);

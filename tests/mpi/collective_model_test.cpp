@@ -55,7 +55,7 @@ void gather(Case& c) {
   for (int i = 0; i < c.peers && receives; ++i) expected.fill(i, c.data(c.peer(i)));
   const void* from = is_in_place ? MPI_IN_PLACE : g.one.base();
   const int count = g.one.counts[0];
-  const MPI_Datatype type = g.one.shape.type;
+  MPI_Datatype type = g.one.shape.type;
   const Integers counts(all.counts);
   const Integers places(all.displacements);
   if constexpr (has_root && is_listed) {

@@ -150,7 +150,7 @@ TOOLS_TEST("a setting can be written before MPI_Init, and only read after it") {
   OK(MPI_T_cvar_read(control("TAGLINE_SHM"), &shares_memory));
   CHECK(shares_memory == (std::getenv("TAGLINE_SHM") ? 0 : 1));
 
-  const MPI_T_cvar_handle freed = spin;
+  MPI_T_cvar_handle freed = spin;
   OK(MPI_T_cvar_handle_free(&spin));
   CHECK(spin == MPI_T_CVAR_HANDLE_NULL);
   CHECK(MPI_T_cvar_read(freed, &value) == MPI_T_ERR_INVALID_HANDLE);
@@ -229,7 +229,7 @@ TOOLS_TEST("a counter runs only while it is started, and apart from other handle
   CHECK(read(sent) == 3);
   CHECK(read(messages) == 1000101);
 
-  const MPI_T_pvar_session freed = session;
+  MPI_T_pvar_session freed = session;
   OK(MPI_T_pvar_session_free(&session));
   CHECK(MPI_T_pvar_read(freed, sent, &value) == MPI_T_ERR_INVALID_SESSION);
 }

@@ -15,7 +15,8 @@ instructions() {
   sed -n 's/^totals: //p' counts
 }
 
-for case in $("$program"); do
+cases=$("$program")
+for case in ${cases:?}; do
   few=$(instructions "$case" 1000)
   many=$(instructions "$case" 10000)
   memory_of_few=$(timeout 100 "$program" "$case" 10000)

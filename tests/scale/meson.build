@@ -4,4 +4,5 @@ scale = executable('scale', 'scale.cpp',
   override_options: test_options,
 )
 test('growth', find_program('growth.sh'),
-  args: scale, suite: 'scale', env: test_environment, depends: stage, timeout: 600)
+  args: scale.full_path(), suite: 'scale', env: test_environment, depends: [stage, scale],
+  timeout: 600)
