@@ -19,8 +19,8 @@ std::vector<int> divisors_of(int number) {
   return divisors;
 }
 
-// Tries falling sequences of factors in lexical order. Of those with the same spread, the one with
-// the largest ends wins, since their ratio is the least, and then the first.
+// Tries falling sequences of factors in lexical order. Of those with the same spread, the one whose
+// smallest factor is the largest wins, then the one whose second smallest is, and so on.
 struct Search {
   void extend(int rest, int limit) {
     const int open = count - static_cast<int>(chosen.size());
@@ -41,7 +41,13 @@ struct Search {
 
   void consider(int smallest) {
     const int spread = chosen.front() - smallest;
-    if (spread > best_spread || (spread == best_spread && chosen.front() == best.front())) return;
+    if (spread > best_spread) return;
+    // With fewer factors than `count`, the rest are ones.
+    const bool is_no_better = chosen.size() != best.size()
+                                  ? chosen.size() < best.size()
+                                  : !std::lexicographical_compare(best.rbegin(), best.rend(),
+                                                                  chosen.rbegin(), chosen.rend());
+    if (spread == best_spread && is_no_better) return;
     best_spread = spread;
     best = chosen;
   }

@@ -41,6 +41,7 @@ MPI_TEST("dimensions are as even as can be") {
   REQUIRE(dimensions_for(7, {0, 0}) == Numbers{7, 1});
   REQUIRE(dimensions_for(72, {0, 0}) == Numbers{9, 8});
   REQUIRE(dimensions_for(5040, {0, 0, 0}) == Numbers{21, 16, 15});
+  REQUIRE(dimensions_for(98784, Numbers(5)) == Numbers{14, 14, 9, 8, 7});
   REQUIRE(dimensions_for(1, {0, 0}) == Numbers{1, 1});
   REQUIRE(dimensions_for(INT_MAX, {0, 0}) == Numbers{INT_MAX, 1});
   REQUIRE(dimensions_for(2095133040, Numbers(8)).front() == 19);
