@@ -1,5 +1,6 @@
 # Catch2 programs that run under mpiexec: each on every count of ranks that it lists, over shared
-# memory and over TCP. 'abis' also builds it for the other ABIs; 'environment' adds variables.
+# memory and over TCP. 'abis' also builds it for the other ABIs; 'environment' adds variables;
+# 'threaded' has scripts/sanitize run it under ThreadSanitizer.
 mpi_suites = {
   'collectives': {
     'sources': files('collective_behaviour_test.cpp', 'collective_model_test.cpp'),
@@ -25,12 +26,14 @@ mpi_suites = {
   'windows': {
     'sources': files('window_access_test.cpp', 'window_rules_test.cpp'),
     'ranks': [1, 2, 4],
+    'threaded': true,
     'abis': true,
   },
   'accumulates': {
     'sources': files('accumulate_test.cpp'),
     'ranks': [1, 3],
     'environment': {'TEST_THREADS': 'multiple'},
+    'threaded': true,
   },
   'communicators': {
     'sources': files('comm_test.cpp', 'objects_test.cpp', 'topology_test.cpp'),
@@ -44,6 +47,7 @@ mpi_suites = {
     'sources': files('threads_test.cpp'),
     'ranks': [1, 2, 3],
     'environment': {'TEST_THREADS': 'multiple'},
+    'threaded': true,
   },
 }
 
@@ -74,7 +78,7 @@ foreach abi : abis
           args: [transport, ranks.to_string(), program],
           env: test_environment + suite.get('environment', {}),
           depends: stage,
-          suite: 'mpi',
+          suite: ['mpi'] + (suite.get('threaded', false) ? ['threaded'] : []),
           timeout: 200,
           is_parallel: false,
         )

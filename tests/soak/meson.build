@@ -9,7 +9,7 @@ flood = executable('flood', 'flood.c', kwargs: soak_options)
 
 # Name, suite, shared memory, arguments of mpiexec, and seconds allowed.
 foreach run : [
-  ['soak briefly', 'soak', 'on', [soak, '2'], 200],
+  ['soak briefly', ['soak', 'threaded'], 'on', [soak, '2'], 200],
   ['soak briefly over tcp', 'soak', 'off', [soak, '2'], 200],
   ['flood briefly', 'soak', 'on', [flood, '100000'], 200],
   ['soak', 'long', 'on', [soak, '1200'], 1500],
