@@ -46,7 +46,9 @@ int Supervisor::supervise() {
 HostPlan Supervisor::add_job(Order order, Words host_of_rank) {
   const auto number = static_cast<int>(jobs_.size());
   const auto first = static_cast<ProcessId>(processes_.size());
-  const int universe = options_.universe_size > 0 ? options_.universe_size : usable_cpu_count();
+  const int universe =
+      std::max(options_.universe_size > 0 ? options_.universe_size : usable_cpu_count(),
+               static_cast<int>(running_ + std::ssize(host_of_rank)));
   Job& job = *jobs_.emplace_back(std::make_unique<Job>(
       loop_, static_cast<Job::Owner&>(*this), std::move(order),
       Job::Place{number, first, std::move(host_of_rank), universe}, names_, options_.on_deadlock));

@@ -25,6 +25,7 @@ class Engine {
   void close();
   void close_session();
   static bool is_open() { return users_ > 0; }
+  static bool has_one_user() { return users_ == 1; }
   // Only while it is open.
   static Engine& current() { return *instance_; }
 

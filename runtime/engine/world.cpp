@@ -37,7 +37,7 @@ void World::finalize() {
     }
   }
   Engine& engine = Engine::current();
-  process::Connections::of(engine.services()).finalize(nullptr);
+  process::Connections::of(engine.services()).finalize(nullptr, Engine::has_one_user());
   engine.meet_for_departure(Attendance::everyone);
   if (level_ != ThreadLevel::multiple) engine_lock.add_need();
   std::exchange(comm_self_, nullptr)->release();

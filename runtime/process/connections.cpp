@@ -52,7 +52,10 @@ class Connections::Parting final : public Object, private Awaited {
 
  private:
   void describe(Needs& needs) const override {
+    needs.is_final = of(comm_->services()).is_finalizing();
+    needs.awaits_other_job = needs.is_final;
     exchange_.describe(needs);
+    for (Need& need : needs.items) need.is_met_by_finalizing = true;
     if (!needs.items.empty()) return;
     for (const int rank : ranks_sent_to(*comm_)) {
       needs.items.push_back({text("finishing a send to rank ", rank, " on ", comm_->label()),
@@ -99,6 +102,7 @@ std::set<ProcessId> Connections::strangers() {
 // Neighbours from other jobs compete for the cores as much as those of this one.
 void Connections::review() {
   if (!has_met_other_job()) return;
+  is_finalizing_ = false;  // A session may follow MPI_Finalize.
   Transport& transport = services_.progress.transport();
   transport.close_endpoints_of_exited();
   if (services_.settings.text(Setting::crowded) != "auto") return;
@@ -123,8 +127,9 @@ void Connections::free(Comm& comm) {
 }
 
 // All the barriers start before any is awaited, since each process has them in its own order.
-void Connections::finalize(const Object* session) {
+void Connections::finalize(const Object* session, bool is_last) {
   if (!has_met_other_job()) return;
+  is_finalizing_ = is_last;
   for (Comm* comm : services_.contexts.owners()) {
     const bool is_programs = comm->slot() != 0 || comm == parent.get();
     if (is_programs && comm->group().session() == session && spans_jobs(*comm)) {

@@ -19,6 +19,7 @@ class Connections final : public Object {
   explicit Connections(Services& services);
   ~Connections() override;
 
+  bool has_met_other_job() const;
   // To follow each meeting with another job.
   void review();
   // The processes of other jobs with which this one shares a communicator.
@@ -28,7 +29,10 @@ class Connections final : public Object {
   void disconnect(Comm& comm);
   void free(Comm& comm);
   // Waits for all that is still connected through a session, or with null through the world model.
-  void finalize(const Object* session);
+  // `is_last` says that nothing else of MPI is open.
+  void finalize(const Object* session, bool is_last = false);
+  // From then on, this process does nothing more for another job but to part from it.
+  bool is_finalizing() const { return is_finalizing_; }
 
   Ref<Comm> parent;                        // Null if there is none, or no longer.
   std::map<std::string, Ref<Port>> ports;  // By PortName::socket.
@@ -37,10 +41,10 @@ class Connections final : public Object {
   class Parting;
 
   bool spans_jobs(const Comm& comm) const;
-  bool has_met_other_job() const;
 
   Services& services_;
   std::vector<Ref<Parting>> partings_;
+  bool is_finalizing_ = false;
 };
 
 }  // namespace tagline::process

@@ -13,10 +13,11 @@ class Comm;
 
 // One thing that has yet to happen.
 struct Need {
-  std::string what;                  // "from rank 0, tag 7, on MPI_COMM_WORLD"
-  std::vector<ProcessId> providers;  // Any one of them could make it happen.
-  bool is_external = false;          // So could something outside the job's MPI calls.
-  bool is_cancellable = false;       // Another thread could end it with MPI_Cancel.
+  std::string what;                   // "from rank 0, tag 7, on MPI_COMM_WORLD"
+  std::vector<ProcessId> providers;   // Any one of them could make it happen.
+  bool is_external = false;           // So could something outside the job's MPI calls.
+  bool is_cancellable = false;        // Another thread could end it with MPI_Cancel.
+  bool is_met_by_finalizing = false;  // A provider that finalizes may still pass it on.
   // The collective that it is part of, if any.
   const Comm* collective_on = nullptr;
   std::uint32_t turn = 0;
@@ -27,7 +28,7 @@ struct Needs {
   std::vector<Need> items;
   bool one_suffices = false;  // As in MPI_Waitany.
   bool is_final = false;      // The process is done with MPI, and only waits for the others to be.
-  bool awaits_other_job = false;  // At a port, where any job may yet come.
+  bool awaits_other_job = false;  // At a port, where any job may yet come, or to part from one.
 };
 
 class Awaited {

@@ -57,9 +57,9 @@ std::optional<Abandonment> Desertion::find_case() const {
 void Desertion::ask_who_finalizes() {
   for (const Inspector::Sleeping& one : inspector_.sleeping()) {
     for (const Need& need : one.needs.items) {
-      int allowed = need.is_external ? 0 : 1;
+      int allowed = need.is_external || need.is_met_by_finalizing ? 0 : 1;
       for (const ProcessId provider : need.providers) {
-        if (allowed == 0 || provider < 0 || provider >= job_size_) break;
+        if (allowed == 0 || provider < 0) break;
         const bool has_answered = provider == self_ || finalizing_.contains(provider);
         allowed += has_answered ? 1 : -1;
         if (!has_answered && asked_.insert(provider).second) ask_if_finalizing(provider);
@@ -70,7 +70,7 @@ void Desertion::ask_who_finalizes() {
 
 void Desertion::ask_if_finalizing(ProcessId rank) {
   try {
-    Marker{Marker::Kind::query, 0, self_}.send(transport_, transport_.path_to(rank));
+    ask(rank, 0);
   } catch (const Error&) {
     return;  // It has exited, and that is for the launcher to deal with.
   }
@@ -80,17 +80,31 @@ void Desertion::ask_deserters() {
   replies_.clear();
   due_ = never;
   ++round_;
-  for (const ProcessId rank : case_.by) {
-    Marker{Marker::Kind::query, round_, self_}.send(transport_, transport_.path_to(rank));
-  }
+  for (const ProcessId rank : case_.by) ask(rank, round_);
+}
+
+void Desertion::ask(ProcessId rank, std::uint32_t round) {
+  const auto kind = rank == self_      ? Marker::Kind::query_to_self
+                    : rank < job_size_ ? Marker::Kind::query
+                                       : Marker::Kind::query_from_stranger;
+  Marker{kind, round, rank}.send(transport_, transport_.path_to(rank));
+}
+
+void Desertion::hear_denial(const Marker& marker) {
+  asked_.erase(marker.subject);
+  if (finalizing_.erase(marker.subject) > 0) restart();
 }
 
 void Desertion::hear_reply(const Marker& marker, std::string_view snapshot) {
   if (marker.round == 0) {
-    finalizing_.insert(marker.sender);
+    finalizing_.insert(marker.subject);
     if (step_ == Step::find_case) due_ = 0;
   } else if (marker.round == round_ && step_ != Step::find_case) {
-    replies_[marker.sender] = decode(snapshot);
+    Snapshot& reply = replies_[marker.subject] = decode(snapshot);
+    // Another job numbers processes in its own way, so any of its sends may be for this one.
+    if (marker.subject >= job_size_) {
+      for (PendingSend& send : reply.pending.sends) send.to = self_;
+    }
     if (replies_.size() == case_.by.size()) due_ = monotonic_now() + pause_;
   }
 }
@@ -108,15 +122,24 @@ Verdict Desertion::conclude(Nanoseconds now) {
   return verdict == Verdict::doubtful && doubts_ < doubts_for_suspicion ? Verdict::moving : verdict;
 }
 
+void Desertion::hear_query(const Marker& marker, ReturnPath path) {
+  if (marker.kind == Marker::Kind::query_from_stranger && !inspector_.is_leaving_other_jobs()) {
+    return Marker{Marker::Kind::denial, marker.round, marker.subject}.send(transport_, path);
+  }
+  queries_.push_back({marker, path});
+}
+
 // A rank that waits for itself asks itself too, so that a marker follows its own messages.
 void Desertion::answer_queries() {
   if (queries_.empty()) return;
   const bool is_finalizing = inspector_.is_finalizing();
   std::erase_if(queries_, [&](const Query& query) {
     const Marker& asked = query.marker;
-    if (!is_finalizing && asked.sender != self_) return false;
-    Marker{Marker::Kind::reply, asked.round, self_}.send(transport_, query.path,
-                                                         encode(inspector_.look()));
+    if (asked.kind == Marker::Kind::query_from_stranger && !inspector_.is_leaving_other_jobs())
+      return true;
+    if (!is_finalizing && asked.kind != Marker::Kind::query_to_self) return false;
+    Marker{Marker::Kind::reply, asked.round, asked.subject}.send(transport_, query.path,
+                                                                 encode(inspector_.look()));
     return true;
   });
 }

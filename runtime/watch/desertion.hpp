@@ -32,9 +32,10 @@ class Desertion {
   const std::set<ProcessId>& deserters() const { return case_.by; }
 
   void hear_reply(const Marker& marker, std::string_view snapshot);
+  void hear_denial(const Marker& marker);
 
   // The finalizing rank's side.
-  void hear_query(const Marker& marker, ReturnPath path) { queries_.push_back({marker, path}); }
+  void hear_query(const Marker& marker, ReturnPath path);
   void answer_queries();
 
  private:
@@ -48,6 +49,7 @@ class Desertion {
   void ask_who_finalizes();
   void ask_if_finalizing(ProcessId rank);
   void ask_deserters();
+  void ask(ProcessId rank, std::uint32_t round);
   Verdict conclude(Nanoseconds now);
 
   Transport& transport_;

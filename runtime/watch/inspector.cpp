@@ -8,6 +8,7 @@
 #include "runtime/coll/exchange.hpp"
 #include "runtime/process/connections.hpp"
 #include "runtime/progress/caller.hpp"
+#include "runtime/transport/directory.hpp"
 #include "runtime/watch/threads.hpp"
 #include "runtime/watch/unreceived.hpp"
 
@@ -31,10 +32,15 @@ void add_need(const Need& need, WaitReport& report) {
   if (const Comm* comm = need.collective_on) {
     added = {text("on ", comm->label(), need.root < 0 ? "" : text(", root ", need.root)),
              turn_on(*comm, need.turn), need.providers};
+    const Directory& directory = comm->transport().directory();
+    if (std::erase_if(added.awaited, [&](ProcessId id) { return !directory.is_of_this_job(id); }) >
+        0) {
+      added.what += ", waiting for another job";
+    }
   }
   NeedReport* last = report.needs.empty() ? nullptr : &report.needs.back();
-  if (last && need.collective_on && !last->awaited.empty() && last->turn == added.turn) {
-    last->awaited.insert(last->awaited.end(), need.providers.begin(), need.providers.end());
+  if (last && need.collective_on && last->what == added.what && last->turn == added.turn) {
+    last->awaited.insert(last->awaited.end(), added.awaited.begin(), added.awaited.end());
   } else {
     report.needs.push_back(std::move(added));
   }
@@ -67,6 +73,14 @@ bool Inspector::is_finalizing(const std::vector<Sleeping>& all) {
   return all.size() == 1 && all.front().needs.is_final;
 }
 
+bool Inspector::has_met_other_job() const {
+  return process::Connections::of(services_).has_met_other_job();
+}
+
+bool Inspector::is_leaving_other_jobs() const {
+  return process::Connections::of(services_).is_finalizing();
+}
+
 Snapshot Inspector::look() const {
   const std::vector<Sleeping> all = sleeping();
   const Transport& transport = services_.progress.transport();
@@ -77,11 +91,11 @@ Snapshot Inspector::look() const {
                     .pending = transport.pending()};
   snapshot.has_work = transport.has_work_besides(snapshot.pending);
   for (const Sleeping& one : all) snapshot.changes.push_back(one.wait->number);
+  snapshot.depends_on_other_job =
+      std::ranges::any_of(all, [](const Sleeping& one) { return one.needs.awaits_other_job; });
   if (snapshot.is_finalizing) return snapshot;
   // Even if no call waits for such a job, a nonblocking collective may be passing its data on.
-  snapshot.depends_on_other_job =
-      !process::Connections::of(services_).strangers().empty() ||
-      std::ranges::any_of(all, [](const Sleeping& one) { return one.needs.awaits_other_job; });
+  snapshot.depends_on_other_job |= !process::Connections::of(services_).strangers().empty();
   snapshot.outside_doubt = outside_doubt(all);
   if (has_armed_timer()) snapshot.timer_doubt = "it has a timer running";
   test_other_threads(all, snapshot);

@@ -22,6 +22,8 @@ class Inspector {
 
   std::vector<Sleeping> sleeping() const;
   bool is_finalizing() const { return is_finalizing(sleeping()); }
+  bool has_met_other_job() const;
+  bool is_leaving_other_jobs() const;
   Snapshot look() const;
   // With the parts for a report.
   Snapshot describe() const;

@@ -12,6 +12,10 @@ struct Marker {
     outward,                         // For mpiexec's question. It is returned at once.
     returned,
     query,  // It is answered when the receiver is finalizing, however late that is.
+    query_to_self,
+    // From another job, which may be gone by then. So unless the receiver finalizes, it is denied.
+    query_from_stranger,
+    denial,
     reply,  // A snapshot follows.
   };
 
@@ -21,7 +25,7 @@ struct Marker {
 
   Kind kind;
   std::uint32_t round;
-  ProcessId sender;
+  ProcessId subject;  // The asker's name for the process that it asks, which the answer repeats.
 };
 
 }  // namespace tagline::watch

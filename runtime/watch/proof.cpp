@@ -67,7 +67,7 @@ bool has_timer(const Snapshot& before, const Snapshot& after) {
 
 std::optional<Abandonment> abandonment_of(const Need& need, const std::set<ProcessId>& finalizing,
                                           ProcessId self) {
-  if (need.is_external || need.providers.empty()) return std::nullopt;
+  if (need.is_external || need.is_met_by_finalizing || need.providers.empty()) return std::nullopt;
   Abandonment found{.needs_thread_test = need.is_cancellable};
   for (const ProcessId provider : need.providers) {
     if (provider != self && !finalizing.contains(provider)) return std::nullopt;
@@ -89,9 +89,9 @@ Verdict judge_job(const Snapshots& before, const Snapshots& after) {
   Verdict verdict = Verdict::stuck;
   for (const auto& [rank, second] : after) {
     const Snapshot& first = before.at(rank);
+    if (first.depends_on_other_job || second.depends_on_other_job) return Verdict::moving;
     if (first.is_finalizing && second.is_finalizing) continue;
     if (first.main_thread_is_busy || second.main_thread_is_busy) return Verdict::moving;
-    if (first.depends_on_other_job || second.depends_on_other_job) return Verdict::moving;
     if (!first.outside_doubt.empty() || !second.outside_doubt.empty() || has_timer(first, second) ||
         !passes_thread_test(first, second)) {
       verdict = Verdict::doubtful;

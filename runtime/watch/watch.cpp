@@ -28,9 +28,10 @@ std::string describe(const WaitReport& wait) {
   return caller.empty() ? line : text(line, ", in ", caller);
 }
 
-std::string describe_deserters(std::set<ProcessId> ranks, ProcessId self) {
-  ranks.erase(self);
+std::string describe_deserters(std::set<ProcessId> ranks, const Job& job) {
+  ranks.erase(job.rank);
   if (ranks.empty()) return "it waits for itself";
+  if (*ranks.begin() >= job.size) return "it waits for another job, which is finalizing";
   return text(
       "it waits for rank ", *ranks.begin(),
       ranks.size() == 1 ? ", which is" : text(" and ", ranks.size() - 1, " more, which are"),
@@ -132,7 +133,7 @@ void Watch::send_markers(std::uint32_t round) {
   const Job& job = bootstrap_.job();
   for (ProcessId rank = 0; rank < job.size; ++rank) {
     if (!transport_.is_connected(rank) || gone_.contains(rank)) continue;
-    Marker{Marker::Kind::outward, round, job.rank}.send(transport_, transport_.path_to(rank));
+    Marker{Marker::Kind::outward, round, rank}.send(transport_, transport_.path_to(rank));
     ++markers_out_;
   }
 }
@@ -142,22 +143,25 @@ void Watch::heard(Note& note) {
   const auto marker = take<Marker>(payload);
   switch (marker.kind) {
     case Marker::Kind::outward:
-      Marker{Marker::Kind::returned, marker.round, bootstrap_.job().rank}.send(transport_,
-                                                                               note.sender);
+      Marker{Marker::Kind::returned, marker.round, marker.subject}.send(transport_, note.sender);
       break;
     case Marker::Kind::returned: markers_out_ -= marker.round == marked_round_ ? 1 : 0; break;
-    case Marker::Kind::query: desertion_.hear_query(marker, note.sender); break;
+    case Marker::Kind::query:
+    case Marker::Kind::query_to_self:
+    case Marker::Kind::query_from_stranger: desertion_.hear_query(marker, note.sender); break;
+    case Marker::Kind::denial: desertion_.hear_denial(marker); break;
     case Marker::Kind::reply: desertion_.hear_reply(marker, payload); break;
   }
   // The thread that heard it may not be the lookout.
   progress_.sleepers().alert();
 }
 
-// mpiexec knows whether any rank finalizes, which spares healthy jobs the questions. And a peer's
-// address cannot be looked up before all ranks have started.
+// mpiexec knows whether any rank of this job finalizes, which spares healthy jobs the questions.
+// And a peer's address cannot be looked up before all ranks have started.
 bool Watch::may_prove_desertion() {
   return announced_ != Verdict::stuck && inspector_.meetings.begun == 0 &&
-         (some_rank_finalizes_ || line_.descriptor() < 0) && bootstrap_.fence_has_ended();
+         (some_rank_finalizes_ || line_.descriptor() < 0 || inspector_.has_met_other_job()) &&
+         bootstrap_.fence_has_ended();
 }
 
 void Watch::announce(Verdict verdict) {
@@ -179,7 +183,7 @@ void Watch::announce(Verdict verdict) {
 void Watch::report_alone(Verdict verdict) const {
   const Snapshot snapshot = inspector_.describe();
   std::string report = text(verdict == Verdict::stuck ? "deadlock: " : "it may be stuck: ",
-                            describe_deserters(desertion_.deserters(), bootstrap_.job().rank));
+                            describe_deserters(desertion_.deserters(), bootstrap_.job()));
   for (const WaitReport& wait : snapshot.waits) report += text("\n  ", describe(wait));
   for (const std::string& line : snapshot.unreceived) report += text("\n  ", line);
   for (const std::string& doubt : {snapshot.thread_doubt, snapshot.timer_doubt}) {

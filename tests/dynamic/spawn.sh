@@ -68,12 +68,29 @@ test_the_universe_is_the_slots_or_the_cpus() {
   quietly mpiexec -host localhost:5 -n 1 spawner universe && expect_lines 5
   quietly mpiexec -usize 1 -n 2 spawner universe && expect_lines 2 2
   MPIEXEC_UNIVERSE_SIZE=9 quietly spawner universe && expect_lines 9
+  quietly mpiexec -usize 1 spawner universe 2 && expect_lines 1 3 3
   quietly mpiexec spawner universe
   expect_equal "$(spawner universe)" "$(<out)"
 }
 
 test_waiting_for_another_job_raises_no_alarm() {
   quietly mpiexec -n 2 spawner slow
+  quietly mpiexec -n 2 spawner staggered
+  quietly mpiexec spawner outlive
+}
+
+test_waiting_for_a_job_that_finalizes_is_a_deadlock() {
+  local side call
+  for side in child parent; do
+    for call in receive barrier; do
+      run 123 timeout 60 mpiexec -n 2 spawner deserted $side $call
+      expect_error deadlock
+    done
+  done
+  expect_error "MPI_Barrier on MPI_COMM_PARENT, waiting for another job"
+  TAGLINE_SHM=off run 123 timeout 60 mpiexec spawner deserted child receive
+  run 123 timeout 60 spawner deserted child receive
+  expect_error "it waits for another job, which is finalizing"
 }
 
 test_a_deadlock_is_proved_once_the_children_have_gone() {

@@ -13,8 +13,8 @@ static int attribute(int key) {
 }
 
 static void universe(char** arguments) {
-  (void)arguments;
   printf("%d\n", attribute(MPI_UNIVERSE_SIZE));
+  if (arguments[0]) spawn(MPI_COMM_WORLD, atoi(arguments[0]), (char*[]){"universe", NULL});
 }
 
 /* `how` is disconnect, free or finalize. */
@@ -157,6 +157,42 @@ static void slow(char** arguments) {
   }
 }
 
+/* One side finalizes, and the other waits for it in a receive or a collective. */
+static void deserted(char** arguments) {
+  const int is_child = parent() != MPI_COMM_NULL;
+  MPI_Comm other =
+      is_child ? parent()
+               : spawn(MPI_COMM_WORLD, 2, (char*[]){"deserted", arguments[0], arguments[1], NULL});
+  if (is_child == (strcmp(arguments[0], "child") == 0)) return;
+  if (strcmp(arguments[1], "barrier") == 0) MPI_Barrier(other);
+  MPI_Recv(NULL, 0, MPI_INT, MPI_ANY_SOURCE, 0, other, MPI_STATUS_IGNORE);
+}
+
+/* The first child finalizes at once. Its message is received late, and then the parents wait to
+   disconnect, which they hear of through that child once the other has come. */
+static void staggered(char** arguments) {
+  (void)arguments;
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  if (parent() != MPI_COMM_NULL) {
+    if (rank == 0) MPI_Send(NULL, 0, MPI_INT, 0, 0, parent());
+    usleep(rank * 1200000);
+    return;
+  }
+  MPI_Comm children = spawn(MPI_COMM_WORLD, 2, (char*[]){"staggered", NULL});
+  usleep(300000);
+  if (rank == 0) MPI_Recv(NULL, 0, MPI_INT, 0, 0, children, MPI_STATUS_IGNORE);
+  MPI_Comm_disconnect(&children);
+}
+
+/* The children finalize at once, and wait there for their parent. */
+static void outlive(char** arguments) {
+  (void)arguments;
+  if (parent() != MPI_COMM_NULL) return;
+  spawn(MPI_COMM_WORLD, 2, (char*[]){"outlive", NULL});
+  usleep(500000);
+}
+
 /* A deadlock in which the former children have no part. */
 static void stuck_later(char** arguments) {
   (void)arguments;
@@ -179,6 +215,9 @@ int main(int count, char** arguments) {
                                        {"threads", threads},
                                        {"failure", failure},
                                        {"slow", slow},
+                                       {"deserted", deserted},
+                                       {"staggered", staggered},
+                                       {"outlive", outlive},
                                        {"stuck_later", stuck_later},
                                        {NULL, NULL}};
   return run_scenario(scenarios, arguments);
