@@ -10,6 +10,11 @@ project('tagline', 'c', 'cpp',
 cc = meson.get_compiler('c')
 cxx = meson.get_compiler('cpp')
 add_project_arguments('-Wshadow', '-Wno-missing-field-initializers', language: 'cpp')
+# Joining two fields into one vector load stalls until both stores have reached the cache, and so
+# behind any store to another core's memory. Loops are still vectorised.
+add_project_arguments(
+  cxx.get_supported_arguments('-fno-tree-slp-vectorize', '-fno-semantic-interposition'),
+  language: 'cpp')
 
 threads = dependency('threads')
 dl = cxx.find_library('dl', required: false)
