@@ -22,6 +22,12 @@ Ref<Info> fortran_properties() {
         "complex8", "complex16", "complex32", "double_complex"}) {
     info->set(text("mpi_", type, "_supported"), "true");
   }
+  // Open MPI's headers give programs no names for these.
+  if (std::string_view(abi::name) == "openmpi") {
+    for (const char* type : {"logical16", "integer16", "real2", "complex4"}) {
+      info->set(text("mpi_", type, "_supported"), "false");
+    }
+  }
   return info;
 }
 

@@ -15,14 +15,25 @@ ErrorClass known_class(int code) {
   return *error_class;
 }
 
+// The classes that no call of Tagline's raises: those of MPI_T, and of the ABI's extensions.
+const char* describe_other_class(int code) {
+#ifdef MPI_ERR_REVOKED
+  if (code == MPI_ERR_PROC_FAILED) return "MPI_ERR_PROC_FAILED: a process has failed";
+  if (code == MPI_ERR_PROC_FAILED_PENDING)
+    return "MPI_ERR_PROC_FAILED_PENDING: a possible sender has failed";
+  if (code == MPI_ERR_REVOKED) return "MPI_ERR_REVOKED: the communicator was revoked";
+#endif
+  return tools::describe_code(code);
+}
+
 int class_of_code(int code) {
   if (const UserErrors::Code* added = user_errors().find(code)) return added->error_class;
-  return tools::describe_code(code) ? code : code_of(known_class(code));
+  return describe_other_class(code) ? code : code_of(known_class(code));
 }
 
 std::string wording_of_code(int code) {
   if (const UserErrors::Code* added = user_errors().find(code)) return added->string.value_or("");
-  if (const char* words = tools::describe_code(code)) return words;
+  if (const char* words = describe_other_class(code)) return words;
   return describe(known_class(code));
 }
 

@@ -6,6 +6,7 @@
 
 #include "launcher/deadlock/rows.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/progress/awaited.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -110,8 +111,9 @@ std::string describe_disagreements(const Snapshots& waiting) {
   std::set<std::uint64_t> told;
   for (const auto& [turn, calls] : callers) {
     if (calls.size() < 2 || told.size() == most_shown || !told.insert(turn.comm).second) continue;
-    lines += text("\n  the ranks disagree on collective ", turn.number + 1, " on ",
-                  labels.at(turn.comm), ":");
+    const bool is_nonblocking = turn.number >= Need::nonblocking_turns;
+    lines += text("\n  the ranks disagree on ", is_nonblocking ? "nonblocking " : "", "collective ",
+                  turn.number % Need::nonblocking_turns + 1, " on ", labels.at(turn.comm), ":");
     std::size_t shown = 0;
     for (const auto& [call, ranks] : calls) {
       if (shown++ < most_shown) lines += text("\n    ", name_ranks(ranks), " called ", call);

@@ -6,7 +6,7 @@ namespace tagline {
 
 coll::Lifetime CallForm::check_request_arguments() const {
   arg::out(request_, "request") = MPI_REQUEST_NULL;
-  if (mode_ == Mode::nonblocking) return coll::Lifetime::once;
+  if (mode_ == Mode::nonblocking) return coll::Lifetime::nonblocking;
   arg::hints(info_);
   return coll::Lifetime::persistent;
 }

@@ -2,6 +2,17 @@
 
 #include <array>
 
+#ifndef MPIX_C_FLOAT16
+#define MPIX_C_FLOAT16 MPI_DATATYPE_NULL
+#endif
+#ifndef MPIX_BFLOAT16
+#define MPIX_BFLOAT16 MPI_DATATYPE_NULL
+#endif
+#ifndef MPIX_C_SHORT_FLOAT_COMPLEX
+#define MPIX_C_SHORT_FLOAT_COMPLEX MPI_DATATYPE_NULL
+#define MPIX_CXX_SHORT_FLOAT_COMPLEX MPI_DATATYPE_NULL
+#endif
+
 namespace tagline {
 namespace {
 

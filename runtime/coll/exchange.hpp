@@ -19,7 +19,9 @@ enum class Kind : std::uint8_t {
 // "a barrier"
 const char* name_of(Kind kind);
 
-enum class Lifetime : std::uint8_t { once, persistent };
+// Each counts its turns separately. The standard has all ranks call blocking and nonblocking
+// collectives in one order, but other libraries do not insist, and programs rely on that.
+enum class Lifetime : std::uint8_t { once, nonblocking, persistent };
 
 // Roots that are not ranks. On an intercommunicator, the root's group names `this_root` (MPI_ROOT)
 // or null_process.
@@ -36,12 +38,15 @@ class Exchange final : public Awaited {
   Exchange(Comm& comm, Kind kind, Lifetime lifetime = Lifetime::once, int root = no_root)
       : comm_(comm),
         view_{&comm, nullptr, comm.rank(), comm.size()},
-        turn_(lifetime == Lifetime::once ? comm.collective_turn++ : comm.persistent_turn++),
+        turn_(lifetime == Lifetime::once          ? comm.collective_turn++
+              : lifetime == Lifetime::nonblocking ? comm.nonblocking_turn++
+                                                  : comm.persistent_turn++),
         root_(root),
         kind_(kind),
         lifetime_(lifetime) {
-    comm.services().history.add({comm.own_range().base(), turn_, root,
-                                 static_cast<std::uint8_t>(kind), lifetime == Lifetime::once});
+    comm.services().history.add({comm.own_range().base(), reported_turn(), root,
+                                 static_cast<std::uint8_t>(kind),
+                                 lifetime != Lifetime::persistent});
   }
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
@@ -49,7 +54,7 @@ class Exchange final : public Awaited {
     if (parts_) abandon_parts();
   }
 
-  // What the ranks must agree on. Persistent collectives count their turns separately.
+  // What the ranks must agree on.
   std::uint32_t turn() const { return turn_; }
   Kind kind() const { return kind_; }
   Lifetime lifetime() const { return lifetime_; }
@@ -125,6 +130,9 @@ class Exchange final : public Awaited {
   };
 
   int tag() const;
+  std::uint32_t reported_turn() const {
+    return lifetime_ == Lifetime::nonblocking ? turn_ | Need::nonblocking_turns : turn_;
+  }
   Need need_of(const Comm& comm, int rank) const;
   template <class Start>
   void post(int peer, Start start);

@@ -8,9 +8,9 @@ namespace tagline::coll {
 Site* Site::make_if_used(const Exchange& x) {
   Comm& comm = x.comm();
   const std::int64_t warm_up = comm.services().settings.number(Setting::coll_warm_up);
-  if (x.lifetime() == Lifetime::once && x.turn() < warm_up) return nullptr;
+  if (x.lifetime() != Lifetime::persistent && x.turn() < warm_up) return nullptr;
   const auto site = make<Site>(comm);
-  comm.collective_state = site;
+  place_for(x) = site;
   return site.get();
 }
 

@@ -11,7 +11,7 @@ class Site final : public Object {
  public:
   // Null while the communicator is new.
   static Site* of(const Exchange& x) {
-    Object* kept = x.comm().collective_state.get();
+    Object* kept = place_for(x).get();
     return kept ? static_cast<Site*>(kept) : make_if_used(x);
   }
   explicit Site(const Comm& comm);
@@ -23,7 +23,7 @@ class Site final : public Object {
   // order, and a nonblocking call reaches any later collective within it at no fixed time.
   bool admits(const Exchange& x, Kind kind) const {
     return x.turn() >= warm_up_ &&
-           (x.is_blocking() || (x.lifetime() == Lifetime::once && x.kind() == kind));
+           (x.is_blocking() || (x.lifetime() != Lifetime::persistent && x.kind() == kind));
   }
 
   // The board of a one-host communicator, if a blocking call could use it at once.
@@ -61,6 +61,11 @@ class Site final : public Object {
     std::uint32_t number_;
   };
 
+  // Nonblocking collectives have an order, and so a board, of their own.
+  static Ref<Object>& place_for(const Exchange& x) {
+    return x.lifetime() == Lifetime::nonblocking ? x.comm().nonblocking_state
+                                                 : x.comm().collective_state;
+  }
   static Site* make_if_used(const Exchange& x);
   Task settle(Exchange& x);
 

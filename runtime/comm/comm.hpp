@@ -61,12 +61,14 @@ class Comm final : public ErrorTarget {
   Attributes attributes;
   Ref<const Topology> topology;  // Null if it has none.
   Ref<const Info> hints;         // Null if it was given none.
-  // How many collectives, and how many persistent ones, have been called on it.
+  // How many collectives of each form have been called on it.
   std::uint32_t collective_turn = 0;
+  std::uint32_t nonblocking_turn = 0;
   std::uint32_t persistent_turn = 0;
   // State of the folders that come later, made when it is first needed.
   Ref<Object> send_buffer;
   Ref<Object> collective_state;
+  Ref<Object> nonblocking_state;
 
  private:
   Services& services_;

@@ -119,7 +119,8 @@ Ref<Datatype> TypeBuilder::finish() {
   } else {
     // Section 5.1: without markers, the extent is rounded up to the strictest alignment.
     map_.lower_bound = data_.lower;
-    map_.extent = checked_sum(map_.true_extent, map_.alignment - 1) & -map_.alignment;
+    map_.extent = checked_sum(std::max(map_.true_extent, least_extent_), map_.alignment - 1) &
+                  -map_.alignment;
   }
   map_.element = common_element(map_.signature);
   map_.placed = layout_.finish();
@@ -132,18 +133,21 @@ Ref<Datatype> TypeBuilder::finish_resized(std::int64_t lower_bound, std::int64_t
 }
 
 Ref<Datatype> make_contiguous(std::int64_t count, const Datatype& old) {
-  TypeBuilder builder;
-  builder.add(0, count, old);
-  return builder.finish();
+  return make_vector(count, 1, old.extent(), old);
 }
 
 Ref<Datatype> make_vector(std::int64_t count, std::int64_t block_length, std::int64_t stride,
                           const Datatype& old) {
+  const Ref<Datatype> row = block_length == 1 ? nullptr : make_contiguous(block_length, old);
+  const Datatype* block = row ? row.get() : &old;
   TypeBuilder builder;
-  if (block_length == 1) {
-    builder.add_strided(0, count, stride, old);
-  } else {
-    builder.add_strided(0, count, stride, *make_contiguous(block_length, old));
+  builder.add_strided(0, count, stride, *block);
+  // A stride that breaks the alignment can push the last block's padding past the rounded extent.
+  // Other libraries keep it inside, and mpi4py's conversion to NumPy needs that.
+  if (count > 0 && block->size() > 0 && !block->map().has_explicit_bounds) {
+    const std::int64_t reach = (count - 1) * stride;
+    builder.reach_to(reach < 0 ? checked_difference(block->extent(), reach)
+                               : checked_sum(block->extent(), reach));
   }
   return builder.finish();
 }

@@ -27,6 +27,8 @@ class TypeBuilder {
   // MPI-1's MPI_LB and MPI_UB. A bound that has no marker is where it would be without any.
   void mark_lower_bound(std::int64_t displacement) { lower_marks_.cover(displacement, 0, 0); }
   void mark_upper_bound(std::int64_t displacement) { upper_marks_.cover(displacement, 0, 0); }
+  // The extent, unless there are markers, is at least this.
+  void reach_to(std::int64_t extent) { least_extent_ = extent; }
   Ref<Datatype> finish();
   Ref<Datatype> finish_resized(std::int64_t lower_bound, std::int64_t extent);
 
@@ -47,6 +49,7 @@ class TypeBuilder {
   Interval markers_;
   Interval lower_marks_;
   Interval upper_marks_;
+  std::int64_t least_extent_ = 0;
 };
 
 Ref<Datatype> make_contiguous(std::int64_t count, const Datatype& old);

@@ -1,5 +1,6 @@
 #include "runtime/datatype/kernels.hpp"
 
+#include <bit>
 #include <cstring>
 #include <type_traits>
 
@@ -15,6 +16,18 @@ using Float128 = __float128;
 using Float16 = __fp16;
 using Float128 = long double;
 #endif
+
+// Arithmetic is that of float, rounded to the nearest with ties to even.
+struct Bfloat16 {
+  Bfloat16() = default;
+  Bfloat16(float value) {
+    const auto all = std::bit_cast<std::uint32_t>(value);
+    bits = __builtin_isnan(value) ? 0x7fc0 : (all + 0x7fff + (all >> 16 & 1)) >> 16;
+  }
+  operator float() const { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
+
+  std::uint16_t bits;
+};
 
 // right = left op right, for numbers and for vectors of them alike. Vectors go by reference, since
 // passing them by value depends on the instruction set.
@@ -99,7 +112,7 @@ template <PredefinedOp op, class T>
 
 template <PredefinedOp op, class T>
 Kernel best_kernel() {
-  if constexpr (sizeof(T) > 8 || std::is_same_v<T, Float16>) {
+  if constexpr (sizeof(T) > 8 || std::is_same_v<T, Float16> || std::is_same_v<T, Bfloat16>) {
     return scalar_kernel<op, T>;
   } else {
 #if defined(__x86_64__)
@@ -217,6 +230,7 @@ KernelChoice choose_kernel(PredefinedOp op, const PredefinedTraits& type, bool i
     case Form::uint32: return integer_kernel<std::uint32_t, std::uint32_t>(op, family);
     case Form::uint64: return integer_kernel<std::uint64_t, std::uint64_t>(op, family);
     case Form::float16: return floating_kernel<Float16>(op, family);
+    case Form::bfloat16: return floating_kernel<Bfloat16>(op, family);
     case Form::float32: return floating_kernel<float>(op, family);
     case Form::float64: return floating_kernel<double>(op, family);
     case Form::float128: return floating_kernel<Float128>(op, family);

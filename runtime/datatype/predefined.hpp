@@ -28,6 +28,7 @@ enum class Form : std::uint8_t {
   uint32,
   uint64,
   float16,
+  bfloat16,  // The upper half of a float32.
   float32,
   float64,
   float128,
@@ -36,7 +37,7 @@ enum class Form : std::uint8_t {
 };
 
 constexpr std::int64_t size_of(Form form) {
-  constexpr std::int8_t sizes[] = {0, 1, 2, 4, 8, 16, 1, 2, 4, 8, 2, 4, 8, 16, 16};
+  constexpr std::int8_t sizes[] = {0, 1, 2, 4, 8, 16, 1, 2, 4, 8, 2, 2, 4, 8, 16, 16};
   return sizes[static_cast<std::size_t>(form)];
 }
 

@@ -13,6 +13,9 @@ class Comm;
 
 // One thing that has yet to happen.
 struct Need {
+  // Set in the turns of nonblocking collectives, which are counted apart.
+  static constexpr std::uint32_t nonblocking_turns = 1U << 31;
+
   std::string what;                   // "from rank 0, tag 7, on MPI_COMM_WORLD"
   std::vector<ProcessId> providers;   // Any one of them could make it happen.
   bool is_external = false;           // So could something outside the job's MPI calls.

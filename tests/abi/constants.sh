@@ -14,11 +14,10 @@ our_flags=(-I"$root" -include "$root/libmpi/abi/$abi/abi.hpp")
 not_constants='MPI_(SOURCE|TAG|ERROR|AINT_FMT_.*|T_.*_INVALID|ATTR_PREDEFINED_KEY_MAX|INFO_KEY_SESSION_PSET_SIZE)'
 qmpi_hooks='^ *MPI_\w+_T( = 0)?,?$'
 
-# Values that are meant to differ: the version of the standard is Tagline's own in every ABI, and
-# MPICH 4.0 has a null handle for MPI_INTEGER16.
+# Values that are meant to differ: the MPICH ABI has the version of MPICH 5, and MPICH 4.0 has a
+# null handle for MPI_INTEGER16.
 case $2-$abi in
   debian-mpich) differing='MPI_(VERSION|INTEGER16)' ;;
-  *-openmpi) differing='MPI_(SUB)?VERSION' ;;
   *) differing= ;;
 esac
 
@@ -79,6 +78,13 @@ facts our_names "${our_flags[@]}" >ours
 
 join -a 1 theirs ours | awk '$2 != $3' | matching -vE "^($differing) " |
   expect_none "values that differ (name, $header, Tagline)"
+
+# Open MPI raises MPI_ERR_ARG for a bad error handler, and has no class of its own for that.
+if [[ $abi == openmpi ]]; then
+  [[ $(awk '/^MPI_ERR_(ARG|ERRHANDLER) / { print $2 }' ours | uniq -c) == *" 2 "* ]] ||
+    fail "MPI_ERR_ERRHANDLER is not MPI_ERR_ARG"
+  sed -i '/^MPI_ERR_ERRHANDLER /d' ours
+fi
 
 # The values that Tagline chose for constants that the package lacks must be unused.
 for family in '(T_)?ERR' COMBINER COMM_TYPE T_BIND; do

@@ -49,6 +49,18 @@ MPI_TEST("a barrier waits for the last rank, also when the others have gone to s
   OK(MPI_Wait(&barrier, MPI_STATUS_IGNORE));
 }
 
+MPI_TEST("ranks may interleave blocking and nonblocking collectives differently") {
+  for (int round = 0; round < 40; ++round) {
+    int sum = round;
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (rank != round % size) OK(MPI_Barrier(world));
+    OK(MPI_Iallreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, world, &request));
+    if (rank == round % size) OK(MPI_Barrier(world));
+    OK(MPI_Wait(&request, MPI_STATUS_IGNORE));
+    REQUIRE(sum == round * size);
+  }
+}
+
 MPI_TEST("a root may run far ahead of a slow rank") {
   if (rank == size - 1) usleep(5000);
   int wrong = 0;

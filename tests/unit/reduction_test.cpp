@@ -86,6 +86,14 @@ TEST_CASE("reduction kernels agree with serial arithmetic", "[reduction]") {
   check_kernels<long double>(Predefined::long_double, product);
 }
 
+TEST_CASE("bfloat16 sums round to the nearest, and ties to even", "[reduction]") {
+  // 1 + 2; then 256, 258 and 256, whose neighbours are 2 apart, plus 1, 1 and 1.5.
+  const std::vector<std::uint16_t> left{0x3f80, 0x4380, 0x4381, 0x4380};
+  std::vector<std::uint16_t> right{0x4000, 0x3f80, 0x3f80, 0x3fc0};
+  reducer(sum, Predefined::bfloat16)(left.data(), right.data(), 4);
+  CHECK(right == std::vector<std::uint16_t>{0x4040, 0x4380, 0x4382, 0x4381});
+}
+
 TEST_CASE("complex numbers are added and multiplied", "[reduction]") {
   const std::complex<double> left{1, 2};
   std::complex<double> right{3, 4};

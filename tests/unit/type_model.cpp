@@ -66,7 +66,7 @@ int64_t TypeModel::extent() const {
   }
   int64_t alignment = 1;
   for (const Element& element : elements) alignment = std::max(alignment, element.size);
-  return (true_extent() + alignment - 1) / alignment * alignment;
+  return (std::max(true_extent(), least_extent) + alignment - 1) / alignment * alignment;
 }
 
 std::vector<int64_t> TypeModel::bytes(int64_t count) const {
@@ -119,6 +119,9 @@ ModelledType TypeGenerator::vector(const ModelledType& old) {
       between(0, 3) == 0 ? between(-70, 70) : between(-4, 6) * old.model.extent();
   ModelledType result{make_vector(count, length, stride, *old.type), {}};
   for (int64_t i = 0; i < count; ++i) append_block(result.model, i * stride, length, old.model);
+  if (count > 0 && !result.model.elements.empty()) {
+    result.model.least_extent = (count - 1) * std::abs(stride) + length * old.model.extent();
+  }
   return result;
 }
 

@@ -27,6 +27,7 @@ struct TypeModel {
   std::vector<Element> elements;
   std::vector<std::int64_t> lower_markers;
   std::vector<std::int64_t> upper_markers;
+  std::int64_t least_extent = 0;  // A vector holds the whole extent of each of its blocks.
 };
 
 struct ModelledType {

@@ -408,6 +408,8 @@ typedef enum MPI_T_source_order {
 // Beyond MPI 5.0, but within this ABI
 #define MPI_LB ((MPI_Datatype)0x4c000010)
 #define MPI_UB ((MPI_Datatype)0x4c000011)
+#define MPIX_C_FLOAT16 ((MPI_Datatype)0x4c000246)
+#define MPIX_BFLOAT16 ((MPI_Datatype)0x4c00024c)
 #define MPI_COMBINER_HVECTOR_INTEGER 5
 #define MPI_COMBINER_HINDEXED_INTEGER 8
 #define MPI_COMBINER_STRUCT_INTEGER 11

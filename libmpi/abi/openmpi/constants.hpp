@@ -1,11 +1,12 @@
 // The constants of the Open MPI ABI, as of Open MPI 4.1 and 5.0. A constant of MPI 5.0 that these
 // releases lack has a value that they leave unused.
-// The versions are Tagline's own; an ABI version of -1 says that this is not the standard ABI.
+// The version is theirs too, since a binary takes it as the promise of constants that it lacks. An
+// ABI version of -1 says that this is not the standard ABI.
 #pragma once
 
 // Versions of the standard and of its ABI
-#define MPI_VERSION 5
-#define MPI_SUBVERSION 0
+#define MPI_VERSION 3
+#define MPI_SUBVERSION 1
 #define MPI_ABI_VERSION (-1)
 #define MPI_ABI_SUBVERSION (-1)
 
@@ -216,7 +217,7 @@
 #define MPI_ERR_PROC_ABORTED 74
 #define MPI_ERR_VALUE_TOO_LARGE 79
 #define MPI_ERR_SESSION 78
-#define MPI_ERR_ERRHANDLER 80
+#define MPI_ERR_ERRHANDLER MPI_ERR_ARG  // What binaries that lack this class expect.
 #define MPI_ERR_ABI 83
 #define MPI_ERR_LASTCODE 92
 
@@ -418,6 +419,9 @@ typedef enum MPI_T_source_order {
 #define MPI_2COMPLEX ((MPI_Datatype) & ompi_mpi_2cplex)
 #define MPI_2DOUBLE_COMPLEX ((MPI_Datatype) & ompi_mpi_2dblcplex)
 #define MPI_CXX_COMPLEX ((MPI_Datatype) & ompi_mpi_cxx_cplex)
+#define MPIX_C_FLOAT16 ((MPI_Datatype) & ompi_mpi_short_float)
+#define MPIX_C_SHORT_FLOAT_COMPLEX ((MPI_Datatype) & ompi_mpi_c_short_float_complex)
+#define MPIX_CXX_SHORT_FLOAT_COMPLEX ((MPI_Datatype) & ompi_mpi_cxx_sfltcplex)
 #define MPI_ERR_PROC_FAILED 75
 #define MPI_ERR_PROC_FAILED_PENDING 76
 #define MPI_ERR_REVOKED 77

@@ -86,6 +86,9 @@ inline auto numbered_handles(MPI_Datatype /*kind*/) {
                     MPI_C_DOUBLE_COMPLEX,
                     MPI_C_LONG_DOUBLE_COMPLEX,
                     MPI_COUNT,
+                    MPIX_C_FLOAT16,
+                    MPIX_C_SHORT_FLOAT_COMPLEX,
+                    MPIX_CXX_SHORT_FLOAT_COMPLEX,
                     MPI_COMPLEX4};
 }
 
