@@ -25,8 +25,8 @@ std::size_t alignment(const Info* hints) {
 
 int PMPI_Get_version(int* version, int* subversion) {
   return guarded_at_any_time("MPI_Get_version", [&] {
-    arg::out(version, "version") = 5;
-    arg::out(subversion, "subversion") = 0;
+    arg::out(version, "version") = MPI_VERSION;
+    arg::out(subversion, "subversion") = MPI_SUBVERSION;
   });
 }
 PROFILING_ALIAS(MPI_Get_version);

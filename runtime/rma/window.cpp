@@ -74,9 +74,10 @@ Segment Window::reachable_segment(int rank) const {
     fail(ErrorClass::rma_flavor, "a dynamic window has no segments to query");
   }
   if (rank == null_process) {
-    const std::vector<int>& nearby = memory_->neighbours();
-    const auto first = std::ranges::find_if(nearby, [&](int r) { return segment(r).size > 0; });
-    rank = first != nearby.end() ? *first : nearby.front();
+    // The lowest rank that has memory, or rank 0 if none has.
+    rank = 0;
+    while (rank < comm_->size() && segment(rank).size == 0) ++rank;
+    rank %= comm_->size();
   }
   Segment found = segment(rank);
   if (!found.is_direct()) found.size = 0;

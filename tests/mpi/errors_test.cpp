@@ -109,7 +109,7 @@ MPI_TEST("the library names itself and the standard") {
   OK(MPI_Get_library_version(version, &major));
   CHECK(std::string(version, major).starts_with("Tagline"));
   OK(MPI_Get_version(&major, &minor));
-  CHECK(major == 5);
+  CHECK(major == (std::string(tagline::abi::name) == "openmpi" ? 3 : 5));
   OK(MPI_Abi_get_version(&major, &minor));
   CHECK(major == (std::string(tagline::abi::name) == "standard" ? 1 : -1));
 }

@@ -264,3 +264,15 @@ MPI_TEST("the window thread leaves the program's reductions to the program's thr
   MPI_Op_free(&op);
   OK(MPI_Win_free(&w.win));
 }
+
+MPI_TEST("with no rank named, a query is about the lowest rank that has memory") {
+  std::vector<char> memory(10 + rank);
+  MPI_Win win = MPI_WIN_NULL;
+  OK(MPI_Win_create(memory.data(), std::ssize(memory), 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win));
+  void* base = nullptr;
+  MPI_Aint bytes = -1;
+  int unit = 0;
+  OK(MPI_Win_shared_query(win, MPI_PROC_NULL, &bytes, &unit, &base));
+  REQUIRE(bytes == (rank == 0 ? 10 : 0));
+  OK(MPI_Win_free(&win));
+}
