@@ -17,7 +17,7 @@ test_valgrind_is_silent() { is_clean valgrind --quiet --leak-check=full "$client
 
 test_the_address_and_leak_sanitizers_are_silent() {
   mpicc -fsanitize=address "$sources/client.c" -o client
-  is_clean ./client
+  ASAN_OPTIONS=intercept_tls_get_addr=0 is_clean ./client # scripts/sanitize gives the reason
 }
 
 run_tests
