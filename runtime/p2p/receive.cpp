@@ -20,7 +20,14 @@ Arrival find(Comm& comm, int source, int tag, Probing probing) {
   const Pattern pattern = comm.pattern_from(source, tag);
   Transport& transport = comm.transport();
   Arrival arrival;
-  const auto found = [&] { return static_cast<bool>(arrival = (transport.*look)(pattern)); };
+  // Field by field: copied whole, the result would be loaded before its parts had been stored.
+  const auto found = [&] {
+    const auto [handle, envelope, bytes] = (transport.*look)(pattern);
+    arrival.handle = handle;
+    arrival.envelope = envelope;
+    arrival.bytes = bytes;
+    return handle != nullptr;
+  };
   if (probing == Probing::nonblocking) {
     comm.progress().test(found);
   } else {
