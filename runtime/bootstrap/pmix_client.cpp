@@ -91,6 +91,7 @@ class PmixClient final : public Bootstrap {
 
   Functions pmix_;
   pmix_proc_t self_{};
+  pmix_info_t collect_{};
   bool in_fence_ = false;
 };
 
@@ -98,6 +99,9 @@ PmixClient::PmixClient() {
   doorbell_ = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
   if (doorbell_ < 0) fail(ErrorClass::other, "cannot create an eventfd: ", system_reason(errno));
   initialize();
+  std::string_view(PMIX_COLLECT_DATA).copy(collect_.key, PMIX_MAX_KEYLEN);
+  collect_.value.type = PMIX_BOOL;
+  collect_.value.data.flag = true;
   job_.name = self_.nspace;
   job_.rank = static_cast<int>(self_.rank);
   job_.size = get_number(PMIX_RANK_WILDCARD, PMIX_JOB_SIZE).value_or(0);
@@ -153,9 +157,12 @@ std::string PmixClient::address_of(int rank) {
 
 std::string PmixClient::host_name_of(int rank) { return get_text(rank, PMIX_HOSTNAME); }
 
-// The fence collects no data, so the launcher fetches an address only when it is asked for.
+// The fence collects no data, so the launcher fetches an address only when it is asked for. But
+// under Slurm 22.05 with PMIx 4.2, such a fence joins only the ranks of each host.
 void PmixClient::begin_fence() {
-  const pmix_status_t status = pmix_.fence(nullptr, 0, nullptr, 0, end_fence, nullptr);
+  const bool collects = job_.name.starts_with("slurm.pmix.");
+  const pmix_status_t status =
+      pmix_.fence(nullptr, 0, collects ? &collect_ : nullptr, collects ? 1 : 0, end_fence, nullptr);
   if (status == PMIX_OPERATION_SUCCEEDED) return;
   check(status, "begin a fence");
   in_fence_ = true;

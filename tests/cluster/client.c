@@ -66,5 +66,8 @@ int main(int count, char** arguments) {
   int length = 0;
   MPI_Get_processor_name(host, &length);
   printf("%d of %d on %s\n", rank, size, host);
-  return MPI_Finalize();
+  const int has_latecomer = count > 1 && strcmp(arguments[1], "late") == 0;
+  if (has_latecomer && rank == size - 1) require(system("sleep 0.5; touch came") == 0, "file");
+  MPI_Finalize();
+  return has_latecomer && access("came", F_OK) != 0;
 }

@@ -16,6 +16,12 @@ test_programs_start_across_hosts() {
   expect_shared_memory "${version_4[@]}" --bind-to none --host "$three_hosts" -n 6
 }
 
+test_finalize_waits_for_the_other_hosts() {
+  run 0 "${unbound[@]}" --host "$three_hosts" -n 6 "$client" late
+  rm came
+  run 0 "${version_4[@]}" --bind-to none --host "$three_hosts" -n 6 "$client" late
+}
+
 test_an_abort_gives_its_status() { run 42 "${unbound[@]}" --host login:3 -n 3 "$client" abort; }
 
 test_the_child_of_a_rank_is_no_rank() {

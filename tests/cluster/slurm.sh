@@ -18,6 +18,14 @@ test_programs_start_under_srun() {
   done
 }
 
+test_finalize_waits_for_the_other_hosts() {
+  local mpi
+  for mpi in "${interfaces[@]}"; do
+    rm -f came
+    run 0 "${srun[@]}" --mpi="$mpi" "$client" late
+  done
+}
+
 test_an_abort_ends_the_step() {
   local mpi status
   for mpi in "${interfaces[@]}"; do
