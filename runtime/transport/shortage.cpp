@@ -21,16 +21,27 @@ namespace {
 enum class Shortage : std::uint8_t { none, memory, threads, segments, posix_memory, descriptors };
 
 std::atomic<Shortage> last_shortage = Shortage::none;  // UCX has a thread of its own.
+std::atomic<bool> uses_posix_memory = false;
 thread_local bool expects_failures = false;
 
 bool mentions(const char* line, std::initializer_list<const char*> phrases) {
   return std::ranges::any_of(phrases, [&](const char* one) { return std::strstr(line, one); });
 }
 
+bool has_memory_limit() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
 Shortage shortage_in(const char* line) {
   const auto blames = [&](int error) { return mentions(line, {std::strerror(error)}); };
   if (blames(EMFILE)) return Shortage::descriptors;
   if (mentions(line, {"shm_open(", "Not enough memory to write"})) return Shortage::posix_memory;
+  // When /dev/shm is full, UCX does not always say why it got no shared memory.
+  if (uses_posix_memory && !has_memory_limit() &&
+      mentions(line, {"receive FIFO", "(name=mm_recv_desc) chunk"})) {
+    return Shortage::posix_memory;
+  }
   if (mentions(line, {"shmget("}) && !blames(ENOMEM)) return Shortage::segments;
   if (mentions(line, {"pthread_create("})) return Shortage::threads;
   return blames(ENOMEM) || mentions(line, {"Out of memory"}) ? Shortage::memory : Shortage::none;
@@ -75,6 +86,8 @@ void allow_descriptors_for(int network_peers) {
   limit.rlim_cur = std::min(wanted, limit.rlim_max);
   setrlimit(RLIMIT_NOFILE, &limit);
 }
+
+void blame_posix_memory() { uses_posix_memory = true; }
 
 void listen_for_shortages() {
   [[maybe_unused]] static const bool listens = (ucx.ucs_log_push_handler(overhear), true);

@@ -9,6 +9,7 @@
 
 #include "runtime/base/text.hpp"
 #include "runtime/transport/interfaces.hpp"
+#include "runtime/transport/shortage.hpp"
 
 namespace tagline {
 namespace {
@@ -71,6 +72,7 @@ void Tuning::prefer_network() {
 // would then send long messages within a host through the adapter.
 void Tuning::prefer_transports(Reach reach) {
   const bool system_v = reach.shared_memory && system_v_memory_works();
+  if (reach.shared_memory && !system_v) blame_posix_memory();
   if (!reach.shared_memory) {
     transports_ = "^sm";
   } else if (reach.other_hosts) {
