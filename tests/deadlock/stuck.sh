@@ -2,6 +2,8 @@
 # Jobs that cannot finish end by themselves and say why.
 # shellcheck source=tests/deadlock/common.sh
 source "$(dirname "$0")/common.sh"
+# These programs leave without closing MPI, and a report of leaks would change their status.
+export LSAN_OPTIONS=detect_leaks=0
 
 has_error() { grep -qs "$1" err; }
 

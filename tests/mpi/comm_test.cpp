@@ -1,4 +1,5 @@
 // Groups, and every way to make a communicator.
+#include <array>
 #include <cstdlib>
 #include <string>
 
@@ -33,6 +34,18 @@ Numbers world_ranks(MPI_Group group) {
   OK(MPI_Group_size(group, &size));
   Numbers ranks = every(0, 1, size);
   OK(MPI_Group_translate_ranks(group, size, ranks.data(), group_of(MPI_COMM_WORLD), ranks.data()));
+  return ranks;
+}
+
+Numbers ranks_on_this_host(int size) {
+  using Name = std::array<char, MPI_MAX_PROCESSOR_NAME>;
+  Name own{};
+  int length = 0;
+  OK(MPI_Get_processor_name(own.data(), &length));
+  std::vector<Name> names(size);
+  OK(MPI_Allgather(&own, sizeof own, MPI_CHAR, names.data(), sizeof own, MPI_CHAR, MPI_COMM_WORLD));
+  Numbers ranks = every(0, 1, size);
+  std::erase_if(ranks, [&](int rank) { return names[rank] != own; });
   return ranks;
 }
 
@@ -202,7 +215,7 @@ MPI_TEST("communicators are made from disjoint groups at once, with or without t
 }
 
 MPI_TEST("splits by type follow the hosts and the hardware") {
-  const Numbers neighbors = std::getenv("TAGLINE_SHM") ? Numbers{rank} : every(0, 1, size);
+  const Numbers neighbors = std::getenv("TAGLINE_SHM") ? Numbers{rank} : ranks_on_this_host(size);
   MPI_Comm part = split_by(MPI_COMM_TYPE_SHARED, "ignored");
   verify(part, neighbors);
   for (const char* resource : {"mpi_shared_memory", "hwloc://Machine", "machine"}) {

@@ -42,7 +42,7 @@ mpi_suites = {
   },
   'partitioned': {'sources': files('partitioned_test.cpp'), 'ranks': [1, 3]},
   'tools': {'sources': files('tools_test.cpp'), 'ranks': [1, 2], 'abis': true},
-  'volume': {'sources': files('volume_test.cpp'), 'ranks': [2]},
+  'volume': {'sources': files('volume_test.cpp'), 'ranks': [2], 'environment': {'TEST_PAIR': '1'}},
   'threads': {
     'sources': files('threads_test.cpp'),
     'ranks': [1, 2, 3],

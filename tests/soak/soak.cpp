@@ -106,7 +106,8 @@ int main(int count, char** arguments) {
     report(rounds, history.emplace_back(measure()));
   }
   require(median_growth(history, &Usage::heap) < 16, "the heap stays flat");
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // These hold on to freed memory.
+  // The sanitizers hold on to freed memory.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   require(median_growth(history, &Usage::address_space) < 256, "the address space stays flat");
 #endif
   require(median_growth(history, &Usage::descriptors) < 1, "the descriptors stay flat");
