@@ -4,7 +4,6 @@
 // client linger   at the end, rank 0 prints "waiting" and reads its standard input to the end
 #include <mpi.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { part = 1000 };  // Integers. That is too long for a slot of the shared-memory ring.
@@ -31,11 +30,12 @@ static void hoard(void) {
   }
 }
 
-// A long strided message to the next rank, and a short one to each.
+// A long strided message to the next rank, and a short one to each. The arrays are static so that,
+// under a limit on memory, it is always the library that runs short and never this program.
 static void exchange(MPI_Comm comm) {
-  const int count = 100 * part;
-  int* sent = malloc(2 * sizeof(int) * count);
-  int* received = malloc(sizeof(int) * count);
+  enum { count = 100 * part };
+  static int sent[2 * count];
+  static int received[count];
   for (int i = 0; i < 2 * count; ++i) sent[i] = rank + i;
   MPI_Datatype type;
   MPI_Type_vector(count, 1, 2, MPI_INT, &type);
@@ -47,8 +47,6 @@ static void exchange(MPI_Comm comm) {
   for (int i = 0; i < count; ++i) expect(received[i], previous + 2 * i);
   MPI_Alltoall(sent, part, MPI_INT, received, part, MPI_INT, comm);
   for (int i = 0; i < size * part; ++i) expect(received[i], i / part + rank * part + i % part);
-  free(sent);
-  free(received);
 }
 
 // Often enough for the communicator to get a region of shared memory.
