@@ -31,7 +31,7 @@ int complete_all(const char* name, Manner manner, int count, const MPI_Request* 
     StatusList results(statuses, count);
     int& is_over = arg::out(flag, "flag");
     is_over = requests.await_all() ? 1 : 0;
-    for (int i = 0; is_over != 0 && i < count; ++i) requests.finish(i, results);
+    if (is_over != 0) requests.finish_all(results);
     results.raise_failure();
   });
 }

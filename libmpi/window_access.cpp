@@ -98,6 +98,17 @@ int get_accumulate(const char* call, const Local& origin, const Local& result, c
   });
 }
 
+[[gnu::noinline]] int fetch_and_op(const void* origin_addr, void* result_addr,
+                                   MPI_Datatype datatype, int target_rank, MPI_Aint target_disp,
+                                   MPI_Op op, MPI_Win win) {
+  return guarded("MPI_Fetch_and_op", win, [&](Window& window) {
+    const rma::Place place = element_at(window, target_rank, target_disp, datatype);
+    if (op != MPI_NO_OP) element(origin_addr, place, "origin_addr");
+    rma::fetch_and_op(window, accumulation(op), origin_addr,
+                      element(result_addr, place, "result_addr"), place);
+  });
+}
+
 }  // namespace
 
 int PMPI_Put(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
@@ -243,12 +254,16 @@ PROFILING_ALIAS(MPI_Rget_accumulate_c);
 
 int PMPI_Fetch_and_op(const void* origin_addr, void* result_addr, MPI_Datatype datatype,
                       int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win) {
-  return guarded("MPI_Fetch_and_op", win, [&](Window& window) {
-    const rma::Place place = element_at(window, target_rank, target_disp, datatype);
-    if (op != MPI_NO_OP) element(origin_addr, place, "origin_addr");
-    rma::fetch_and_op(window, accumulation(op), origin_addr,
-                      element(result_addr, place, "result_addr"), place);
-  });
+  const auto add = [&](const Window& window) __attribute__((always_inline)) {
+    const Datatype* type = HandleTraits<Datatype>::predefined(datatype);
+    return usually(type && origin_addr && result_addr) &&
+           arg::is_peer(window.comm(), target_rank) &&
+           usually(window.is_locked_or_started(target_rank)) &&
+           rma::try_fetch_and_op(window, PredefinedOp::sum, origin_addr, result_addr,
+                                 {target_rank, target_disp, 1, type});
+  };
+  if (op == MPI_SUM && took_shortcut<Window>(win, add)) return MPI_SUCCESS;
+  return fetch_and_op(origin_addr, result_addr, datatype, target_rank, target_disp, op, win);
 }
 PROFILING_ALIAS(MPI_Fetch_and_op);
 

@@ -28,6 +28,19 @@ rma::LockKind lock_kind(int lock_type) {
   fail(ErrorClass::locktype, lock_type, " is neither MPI_LOCK_SHARED nor MPI_LOCK_EXCLUSIVE");
 }
 
+[[gnu::noinline]] int flush_guarded(const char* call, int rank, Window::Depth depth, MPI_Win win) {
+  return guarded(call, win,
+                 [&](Window& window) { window.flush(arg::target(window, rank), depth); });
+}
+
+[[gnu::always_inline]] inline int flush(const char* call, int rank, Window::Depth depth,
+                                        MPI_Win win) {
+  const auto skip = [&](Window& window) {
+    return arg::is_peer(window.comm(), rank) && window.try_flush();
+  };
+  return took_shortcut<Window>(win, skip) ? MPI_SUCCESS : flush_guarded(call, rank, depth, win);
+}
+
 }  // namespace
 
 int PMPI_Win_fence(int assert, MPI_Win win) {
@@ -91,16 +104,12 @@ int PMPI_Win_unlock_all(MPI_Win win) {
 PROFILING_ALIAS(MPI_Win_unlock_all);
 
 int PMPI_Win_flush(int rank, MPI_Win win) {
-  return guarded("MPI_Win_flush", win, [&](Window& window) {
-    window.flush(arg::target(window, rank), Window::Depth::target);
-  });
+  return flush("MPI_Win_flush", rank, Window::Depth::target, win);
 }
 PROFILING_ALIAS(MPI_Win_flush);
 
 int PMPI_Win_flush_local(int rank, MPI_Win win) {
-  return guarded("MPI_Win_flush_local", win, [&](Window& window) {
-    window.flush(arg::target(window, rank), Window::Depth::origin);
-  });
+  return flush("MPI_Win_flush_local", rank, Window::Depth::origin, win);
 }
 PROFILING_ALIAS(MPI_Win_flush_local);
 

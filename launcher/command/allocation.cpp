@@ -11,14 +11,13 @@ namespace {
 
 // A short pattern can stand for a great many names, and long ones.
 constexpr std::ptrdiff_t most_nodes = 1 << 17;
-constexpr std::size_t longest_name = 255;
 
 // Empty for anything but 1 to most_nodes numbers.
 Words expand_ranges(std::string_view ranges) {
   Words numbers;
   for (const std::string& range : split(ranges, ',')) {
     const Words ends = split(range, '-');
-    if (ends.empty() || ends.size() > 2 || ends.front().size() > longest_name) return {};
+    if (ends.empty() || ends.size() > 2 || ends.front().size() > longest_host_name) return {};
     const auto first = parse_integer(ends.front()).value_or(-1);
     const auto last = parse_integer(ends.back()).value_or(-1);
     if (first < 0 || last < first || last - first >= most_nodes - std::ssize(numbers)) return {};
@@ -42,7 +41,7 @@ Words take_pattern(std::string_view& list) {
         is_range ? expand_ranges(list.substr(1, end - 1)) : Words{std::string(list.substr(0, end))};
     list.remove_prefix(std::min(is_range ? end + 1 : end, list.size()));
     if (endings.empty() || std::ssize(names) * std::ssize(endings) > most_nodes) return {};
-    if (names.back().size() + endings.back().size() > longest_name) return {};
+    if (names.back().size() + endings.back().size() > longest_host_name) return {};
     for (const std::string& beginning : std::exchange(names, {})) {
       for (const std::string& ending : endings) names.push_back(beginning + ending);
     }

@@ -14,7 +14,6 @@
 namespace tagline::launcher {
 namespace {
 
-constexpr std::size_t longest_name = 255;
 constexpr std::size_t longest_file = 64 << 20;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view no_break_space = "\xC2\xA0";
@@ -161,7 +160,7 @@ bool is_host_name(const std::string& name) {
   const std::size_t at = name.find('@');
   if (at != std::string::npos && !is_plain_name(name.substr(0, at))) return false;
   const std::string host = name.substr(at + 1);
-  return name.size() <= longest_name && (is_plain_name(host) || is_ipv6_address(host));
+  return name.size() <= longest_host_name && (is_plain_name(host) || is_ipv6_address(host));
 }
 
 bool is_this_host(const std::string& name) {

@@ -10,6 +10,7 @@ namespace tagline::launcher {
 
 // Linux allows no more processes.
 constexpr int most_ranks = 1 << 22;
+constexpr std::size_t longest_host_name = 255;
 
 // Both throw a Failure that says where the mistake is. No name that they accept starts with a dash,
 // or holds anything that a shell would act on.

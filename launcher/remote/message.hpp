@@ -110,7 +110,7 @@ class Reader {
     if constexpr (std::is_same_v<T, bool>) {
       value = next<char>() != 0;
     } else if constexpr (std::is_same_v<T, Channel>) {
-      value = next_up_to(Channel::watch);
+      value = next_up_to(static_cast<Channel>(channel_count - 1));
     } else if constexpr (std::is_same_v<T, Binding>) {
       value = next_up_to(Binding::package);
     } else if constexpr (std::is_scalar_v<T>) {

@@ -16,12 +16,12 @@ namespace {
 }
 
 // MPI_ERRORS_ABORT may end only the communicator's processes, but the others could not finish.
-class PredefinedHandler final : public NamedHandler {
+class FatalHandler final : public NamedHandler {
  public:
   using NamedHandler::NamedHandler;
 
   void handle(ErrorTarget& /*target*/, int code, const char* message) const override {
-    if (constant != MPI_ERRORS_RETURN) end_job(code, message);
+    end_job(code, message);
   }
 };
 
@@ -32,9 +32,9 @@ std::vector<NamedHandler*>& named_handlers() {
 }
 
 [[gnu::constructor(200)]] void add_predefined_handlers() {
-  for (const auto name : {MPI_ERRORS_ARE_FATAL, MPI_ERRORS_ABORT, MPI_ERRORS_RETURN}) {
-    new PredefinedHandler(name);
-  }
+  new FatalHandler(MPI_ERRORS_ARE_FATAL);
+  new FatalHandler(MPI_ERRORS_ABORT);
+  new ReturningHandler(MPI_ERRORS_RETURN);
 }
 
 }  // namespace

@@ -32,6 +32,13 @@ class NamedHandler : public ErrorHandler {
   MPI_Errhandler constant;
 };
 
+// It leaves the error to the caller, as MPI_ERRORS_RETURN does.
+class ReturningHandler final : public NamedHandler {
+ public:
+  using NamedHandler::NamedHandler;
+  void handle(ErrorTarget& /*target*/, int /*code*/, const char* /*message*/) const override {}
+};
+
 template <class T>
 class UserErrorHandler final : public ErrorHandler {
  public:

@@ -115,6 +115,15 @@ void RequestList::finish_alone(int index, MPI_Status* status) {
   }
 }
 
+void RequestList::finish_all(StatusList& results) {
+  int next = 0;
+  if (results.is_ignored() && manner_ != Manner::look) {
+    MPI_Request* const handles = handles_;
+    for (const int count = count_; next < count && dispose(handles[next]);) ++next;
+  }
+  while (next < count_) finish(next++, results);
+}
+
 [[gnu::flatten]] void RequestList::finish_with_status(int index, StatusList& results) {
   try {
     finish_alone(index, results.next());

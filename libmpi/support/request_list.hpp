@@ -57,22 +57,23 @@ class RequestList final : private Awaited {
 
   // Reports a request that is not pending, and retires it unless the manner is `look`.
   void finish(int index, StatusList& results) {
-    if (!results.is_ignored() || !dispose(index)) finish_with_status(index, results);
+    if (!results.is_ignored() || manner_ == Manner::look || !dispose(handles_[index]))
+      finish_with_status(index, results);
   }
+  void finish_all(StatusList& results);
   // Likewise, but the request's own error is the call's.
   void finish_alone(int index, MPI_Status* status);
 
  private:
   Request* find(int index) const { return Handles<Request>::find(handles_[index]); }
   // The short way to finish, where nothing needs to be reported.
-  bool dispose(int index) {
-    if (manner_ == Manner::look) return false;
-    if (handles_[index] != finished_request()) {
-      const Request* request = find(index);
+  static bool dispose(MPI_Request& handle) {
+    if (handle != finished_request()) {
+      const Request* request = Handles<Request>::find(handle);
       if (!request || !request->is_disposable()) return false;
       Handles<Request>::withdraw(*request);
     }
-    handles_[index] = MPI_REQUEST_NULL;
+    handle = MPI_REQUEST_NULL;
     return true;
   }
   void finish_with_status(int index, StatusList& results);

@@ -49,7 +49,8 @@ Board::Board(Exchange& x)
       slot_bytes_(slot_bytes_for(size_)),
       piece_bytes_(slot_bytes_ / size_ / 64 * 64),
       uses_memos_(size_ == 2 && !services_.progress.is_crowded() &&
-                  !is_long(x, Choice::shared_allreduce, memo_bytes)) {
+                  !is_long(x, Choice::shared_allreduce, memo_bytes)),
+      writer_(services_.settings) {
   for (int rank = 0; rank < size_; ++rank) {
     processes_.push_back(x.comm().group().process(x.rank_in_comm(rank)));
   }

@@ -10,6 +10,7 @@
 #include <atomic>
 
 #include "runtime/coll/exchange.hpp"
+#include "runtime/datatype/shared_writer.hpp"
 #include "runtime/transport/shared_region.hpp"
 
 namespace tagline::coll {
@@ -109,6 +110,7 @@ class Board final : public Object, private SleepObserver {
   unsigned memos_written_ = 0;
   bool is_in_call_ = false;
   bool is_asleep_ = false;
+  SharedWriter writer_;
   std::vector<ProcessId> processes_;
   Ref<Object> region_;
 };
@@ -143,6 +145,8 @@ class Board::Call final : private Awaited {
     const std::int64_t slot = std::int64_t{number_ % 2} * slots + step % slots;
     return board_.slots_ + (slot * board_.size_ + rank) * board_.slot_bytes_;
   }
+  // For an area that another rank has read last.
+  SharedWriter& writer() const { return board_.writer_; }
   // Changes with each use of a slot, as long as calls of that many steps follow each other.
   bool is_odd_use(std::int64_t step, std::int64_t steps) const {
     const std::int64_t uses_per_call = (steps - 1 - step % slots) / slots + 1;

@@ -22,8 +22,8 @@ struct Copying : Plan {
     length = bytes = block;
     steps = steps_for(block, stride);
   }
-  void put(const Buffer& from, std::int64_t step, std::byte* area) const {
-    pack(from, step * stride, area, std::min(stride, length - step * stride));
+  void put(const Call& call, const Buffer& from, std::int64_t step, std::byte* area) const {
+    call.writer().write(from, step * stride, area, std::min(stride, length - step * stride));
   }
   void get(const Buffer& to, std::int64_t step, const std::byte* area) const {
     unpack(to, step * stride, area, std::min(stride, length - step * stride));
@@ -38,7 +38,9 @@ struct Broadcast : Copying {
     writes = x.rank() == root;
     source = writes ? Call::nobody : root;
   }
-  void write(const Call& call, std::int64_t step) const { put(data, step, call.area(root, step)); }
+  void write(const Call& call, std::int64_t step) const {
+    put(call, data, step, call.area(root, step));
+  }
   void read(const Call& call, std::int64_t step) const { get(data, step, call.area(root, step)); }
 
   Buffer data;
@@ -61,7 +63,7 @@ struct Receiving : Copying {
 struct Allgather : Receiving {
   using Receiving::Receiving;
   void write(const Call& call, std::int64_t step) const {
-    put(own, step, call.area(x.rank(), step));
+    put(call, own, step, call.area(x.rank(), step));
   }
   void read(const Call& call, std::int64_t step) const {
     for (int i = 1; i < x.size(); ++i) get(in[x.ahead(i)], step, call.area(x.ahead(i), step));
@@ -81,7 +83,7 @@ struct Alltoall : Receiving {
   }
   void write(const Call& call, std::int64_t step) const {
     for (int i = 1; i < x.size(); ++i) {
-      put(out[x.ahead(i)], step, piece(call, step, x.rank(), x.ahead(i)));
+      put(call, out[x.ahead(i)], step, piece(call, step, x.rank(), x.ahead(i)));
     }
   }
   void read(const Call& call, std::int64_t step) const {

@@ -11,8 +11,9 @@ runtime_sources += files(
   'predefined.cpp',
   'reduction.cpp',
   'runs.cpp',
-  'segment_packing.cpp',
+  'shared_writer.cpp',
   'snapshot.cpp',
   'stream.cpp',
+  'streaming_copy.cpp',
   'strided_copy.cpp',
 )

@@ -48,7 +48,7 @@ void Snapshot::allocate(std::int64_t size) {
 }
 
 void Snapshot::record(const Buffer& data) {
-  const Ref<Stream> stream = open_for_sending(data);
+  const Ref<Stream> stream = Stream::open(data);
   allocate(stream->size());
   auto replay = make<Replay>();
   for (std::int64_t done = 0; done < size_;) {

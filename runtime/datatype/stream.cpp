@@ -3,20 +3,25 @@
 #include <algorithm>
 
 #include "runtime/datatype/custom.hpp"
-#include "runtime/datatype/segment_packing.hpp"
+#include "runtime/datatype/shared_writer.hpp"
 
 namespace tagline {
 namespace {
 
 class LayoutStream final : public Stream {
  public:
-  explicit LayoutStream(const Buffer& buffer) : buffer_(buffer), type_(buffer.type) {}
+  LayoutStream(const Buffer& buffer, SharedWriter* writer)
+      : buffer_(buffer), type_(buffer.type), writer_(writer) {}
 
   std::int64_t size() const override { return buffer_.bytes(); }
 
   std::int64_t read(std::int64_t offset, void* out, std::int64_t room) noexcept override {
     const std::int64_t length = std::min(room, size() - offset);
-    pack_segment(buffer_, offset, out, length);
+    if (writer_) {
+      writer_->write(buffer_, offset, out, length);
+    } else {
+      pack(buffer_, offset, out, length);
+    }
     return length;
   }
 
@@ -27,17 +32,14 @@ class LayoutStream final : public Stream {
  private:
   Buffer buffer_;
   Ref<const Datatype> type_;
+  SharedWriter* writer_;
 };
-
-Ref<Stream> open(const Buffer& buffer) {
-  if (buffer.type->is_custom()) return open_custom_stream(buffer);
-  return make<LayoutStream>(buffer);
-}
 
 }  // namespace
 
-Ref<Stream> open_for_sending(const Buffer& buffer) { return open(buffer); }
-
-Ref<Stream> open_for_receiving(const Buffer& buffer) { return open(buffer); }
+Ref<Stream> Stream::open(const Buffer& buffer, SharedWriter* writer) {
+  if (buffer.type->is_custom()) return open_custom_stream(buffer);
+  return make<LayoutStream>(buffer, writer);
+}
 
 }  // namespace tagline

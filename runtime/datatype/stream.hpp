@@ -9,10 +9,15 @@
 
 namespace tagline {
 
+class SharedWriter;
+
 // Pieces may come in any order, and the last one read may be read again. A stream keeps its type
 // alive.
 class Stream : public Object, public Pooled {
  public:
+  // With a writer, read() takes its `out` to be shared memory.
+  static Ref<Stream> open(const Buffer& buffer, SharedWriter* writer = nullptr);
+
   virtual std::int64_t size() const = 0;
   // Returns the bytes produced: at least one before the end, but maybe fewer than there is room
   // for.
@@ -25,8 +30,5 @@ class Stream : public Object, public Pooled {
   // Without it, the destructor cleans up.
   virtual void finish() {}
 };
-
-Ref<Stream> open_for_sending(const Buffer& buffer);
-Ref<Stream> open_for_receiving(const Buffer& buffer);
 
 }  // namespace tagline

@@ -16,6 +16,9 @@ struct Need {
   // Set in the turns of nonblocking collectives, which are counted apart.
   static constexpr std::uint32_t nonblocking_turns = 1U << 31;
 
+  // Whether it cannot happen any more once all its providers finalize.
+  bool fails_with_providers() const { return !is_external && !is_met_by_finalizing; }
+
   std::string what;                   // "from rank 0, tag 7, on MPI_COMM_WORLD"
   std::vector<ProcessId> providers;   // Any one of them could make it happen.
   bool is_external = false;           // So could something outside the job's MPI calls.

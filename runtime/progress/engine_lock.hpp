@@ -41,6 +41,7 @@ class EngineLock {
   void add_need();
   void drop_need() { --needs_; }
   int needs() const { return needs_.load(std::memory_order_relaxed); }
+  bool is_needed() const { return needs() > 0; }
 
   bool is_wanted() const { return waiting_.load(std::memory_order_relaxed) > 0; }
   // How often the lock has passed from one thread to another.
@@ -52,7 +53,6 @@ class EngineLock {
 
  private:
   friend class Unlocked;
-  bool is_needed() const { return needs() > 0; }
   void acquire() {
     const void* self = __builtin_thread_pointer();
     const auto is_favoured = [&] { return favoured_.load(std::memory_order_relaxed) == self; };

@@ -22,28 +22,33 @@ Ref<Request> get(Window& window, const Buffer& room, const Place& place);
 Ref<Request> accumulate(Window& window, PredefinedOp op, const Buffer& data, const Buffer& result,
                         const Place& place);
 
-// The next two take one element of a predefined type.
+// The rest take one element of a predefined type.
 void compare_and_swap(Window& window, const void* replacement, const void* expected, void* result,
                       const Place& place);
 
-// A word that this process can reach takes a short way. All else, errors too, takes the general
-// one.
-[[gnu::always_inline]] inline void fetch_and_op(Window& window, PredefinedOp op,
-                                                const void* operand, void* result, Place place) {
-  if (place.rank == null_process) return;
+// The short way, for a word that this process can reach, in an epoch that covers its rank. False,
+// with nothing done, for all else, errors too.
+[[gnu::always_inline]] inline bool try_fetch_and_op(const Window& window, PredefinedOp op,
+                                                    const void* operand, void* result,
+                                                    Place place) {
   const Datatype& type = *place.type;
   const Segment& segment = window.segment(place.rank);
   std::int64_t offset = 0;
-  if (segment.is_direct() && type.is_single_run() &&
-      !__builtin_mul_overflow(place.displacement, segment.unit, &offset) && offset >= 0 &&
-      offset <= segment.size - type.size()) [[likely]] {
-    window.admit_access(place.rank);
-    const Gate gate = window.memory().gate_of(segment);
-    if (Update::of(op, type.which()).try_word(gate, segment.base + offset, operand, result)) return;
-  }
-  const Buffer data{const_cast<void*>(operand), 1, &type};
-  accumulate(window, op, op == PredefinedOp::no_op ? no_buffer : data, {result, 1, &type},
-             {place.rank, place.displacement, 1, &type});
+  return usually(segment.is_direct()) && usually(type.is_single_run()) &&
+         !__builtin_mul_overflow(place.displacement, segment.unit, &offset) &&
+         usually(offset >= 0) && usually(offset <= segment.size - type.size()) &&
+         Update::if_known(op, type.which())
+             .try_word(window.memory().gate_of(segment), segment.base + offset, operand, result);
+}
+
+[[gnu::always_inline]] inline void fetch_and_op(Window& window, PredefinedOp op,
+                                                const void* operand, void* result, Place place) {
+  if (place.rank == null_process) return;
+  window.admit_access(place.rank);
+  if (try_fetch_and_op(window, op, operand, result, place)) return;
+  const Buffer data{const_cast<void*>(operand), 1, place.type};
+  accumulate(window, op, op == PredefinedOp::no_op ? no_buffer : data, {result, 1, place.type},
+             {place.rank, place.displacement, 1, place.type});
 }
 
 }  // namespace tagline::rma

@@ -24,6 +24,10 @@ class Update {
     }
     return known;
   }
+  // Until of() has made that one, its try_word() does nothing.
+  static const Update& if_known(PredefinedOp op, Predefined element) {
+    return known_[static_cast<int>(op)][static_cast<int>(element)];
+  }
   constexpr Update() = default;
 
   PredefinedOp op() const { return op_; }

@@ -60,15 +60,19 @@ class Window final : public ErrorTarget {
   void flush(int rank, Depth depth) {
     if (rank == null_process) return;
     if (!locks_all_) require_lock(rank);
-    if (has_remote_ranks_ || needs_fence_ || ++calls_without_poll_ >= poll_interval)
-      flush_slowly(rank, depth);
+    if (!may_skip_flush()) flush_slowly(rank, depth);
   }
+  // True if flush() would have nothing to do, whichever rank of the window it was given.
+  bool try_flush() { return locks_all_ && may_skip_flush(); }
   void flush_all(Depth depth);
   void sync();
 
+  bool is_locked_or_started(int rank) const {
+    return locks_all_ || peers_[rank].access != Access::none;
+  }
   // Throws unless an access epoch covers the rank.
   void admit_access(int rank) {
-    if (!locks_all_ && peers_[rank].access == Access::none) admit_by_fence(rank);
+    if (!is_locked_or_started(rank)) admit_by_fence(rank);
   }
   // Only MPI_Fetch_and_op on a word does without it.
   void expect_plain_stores() { needs_fence_ = true; }
@@ -132,6 +136,9 @@ class Window final : public ErrorTarget {
   bool end_exposure_if_complete();
   void acquire_lock(int rank, LockKind kind);
   void stay_away(Nanoseconds pause);
+  bool may_skip_flush() {
+    return !has_remote_ranks_ && !needs_fence_ && ++calls_without_poll_ < poll_interval;
+  }
   void flush_slowly(int rank, Depth depth);
   void keep_moving();
   void barrier();

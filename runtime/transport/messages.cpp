@@ -2,6 +2,8 @@
 #include "runtime/base/counters.hpp"
 #include "runtime/base/error.hpp"
 #include "runtime/base/pool.hpp"
+#include "runtime/transport/inlets.hpp"
+#include "runtime/transport/outlets.hpp"
 #include "runtime/transport/transport.hpp"
 #include "runtime/transport/ucx.hpp"
 
@@ -15,12 +17,13 @@ void describe_memory(ucp_request_param_t& parameters, std::uint32_t fields) {
   parameters.memory_type = UCS_MEMORY_TYPE_HOST;
 }
 
-Arrival probe(ucp_worker* worker, Pattern pattern, bool remove) {
-  ucp_tag_recv_info_t found;
-  ucp_tag_message_h handle =
-      ucx.ucp_tag_probe_nb(worker, pattern.envelope.bits, pattern.mask, remove ? 1 : 0, &found);
-  if (!handle) return {};
-  return {handle, {found.sender_tag}, static_cast<std::int64_t>(found.length)};
+void use_datatype(ucp_request_param_t& parameters, ucp_datatype_t type) {
+  parameters.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
+  parameters.datatype = type;
+}
+
+bool has_message(int ucx_status) {
+  return usually(ucx_status == UCS_OK) || ucx_status == UCS_ERR_MESSAGE_TRUNCATED;
 }
 
 void count_send(std::int64_t bytes) {
@@ -57,15 +60,18 @@ struct Transport::Callbacks {
     if (transfer) complete(*transfer, status);
   }
 
+  static void describe_send(ucp_request_param_t& parameters, Transport* transport) {
+    describe_memory(parameters, 0);
+    parameters.cb.send = sent;
+    parameters.user_data = transport;
+  }
+
   static void received(void* ucx_request, ucs_status_t status, const ucp_tag_recv_info_t* message,
                        void* receiver) {
     Transfer& transfer = *static_cast<Transfer*>(receiver);
-    if (status == UCS_OK || status == UCS_ERR_MESSAGE_TRUNCATED) [[likely]] {
+    if (has_message(status)) {
       transfer.envelope_ = {message->sender_tag};
       transfer.length_ = static_cast<std::int64_t>(message->length);
-      transfer.transport_->backlog_.consume(transfer.length_);
-      ++counters.messages_received;
-      counters.bytes_received += transfer.length_;
     }
     // While the starting call is under way, it is the one to finish up.
     if (!transfer.ucx_request_) {
@@ -74,7 +80,7 @@ struct Transport::Callbacks {
       return;
     }
     transfer.transport_->free_request(ucx_request);
-    complete(transfer, status);
+    transfer.transport_->end_receive(transfer, status);
   }
 };
 
@@ -86,6 +92,32 @@ inline void Transport::complete(Transfer& transfer, int ucx_status) noexcept {
                       : ucx_status == UCS_ERR_CANCELED          ? Outcome::cancelled
                                                                 : Outcome::failed;
   transfer.completed();
+}
+
+inline void Transport::count_receive(std::int64_t bytes) {
+  backlog_.consume(bytes);
+  ++counters.messages_received;
+  counters.bytes_received += bytes;
+}
+
+[[gnu::always_inline]] inline void Transport::end_receive(Transfer& transfer,
+                                                          int ucx_status) noexcept {
+  if (has_message(ucx_status)) {
+    if (rarely(transfer.length_ == ticket_bytes) && inlets_->take_over(transfer)) return;
+    count_receive(transfer.length_);
+  }
+  complete(transfer, ucx_status);
+}
+
+void Transport::end_piped_receive(Transfer& transfer) noexcept {
+  ++changes_;
+  count_receive(transfer.length_);
+  complete(transfer, transfer.length_ <= transfer.capacity_ ? UCS_OK : UCS_ERR_MESSAGE_TRUNCATED);
+}
+
+void Transport::end_piped_send(Transfer& transfer, int ucx_status) noexcept {
+  ++changes_;
+  complete(transfer, ucx_status);
 }
 
 void Transfer::conclude_slowly() {
@@ -105,11 +137,15 @@ UnfinishedSend Transport::send_now(ProcessId to, Envelope envelope, const void* 
   Peer& peer = peers_[to];
   peer.allowance -= pinned_by(bytes);
   count_send(bytes);
-  ucp_request_param_t parameters;
-  describe_memory(parameters, 0);
-  parameters.cb.send = Callbacks::sent;
-  parameters.user_data = this;
-  void* request = ucx.ucp_tag_send_nbx(peer.endpoint, data, bytes, envelope.bits, &parameters);
+  void* request = nullptr;
+  if (usually(bytes <= inline_bytes) && usually(bytes != ticket_bytes)) {
+    ucp_request_param_t parameters;
+    Callbacks::describe_send(parameters, this);
+    request = ucx.ucp_tag_send_nbx(peer.endpoint, data, bytes, envelope.bits, &parameters);
+  } else {
+    Send send{to, envelope, data, bytes};
+    request = start(send);
+  }
   if (!request) [[likely]] {
     return {};
   }
@@ -125,13 +161,15 @@ void Transport::watch(UnfinishedSend send, Transfer& transfer) {
 void Transport::send(ProcessId to, Envelope envelope, const Buffer& data, Delivery delivery,
                      Transfer& transfer) {
   endpoint_to(to);
-  Send send{to, envelope, nullptr, 0, delivery, &transfer};
+  Send send{to, envelope, nullptr, 0, delivery, data.type->is_custom(), nullptr, &transfer};
   if (data.is_contiguous()) {
     send.data = data.start();
     send.bytes = data.bytes();
   } else {
-    transfer.stream_ = open_for_sending(data);
+    Outlet* outlet = peers_[to].outlet;
+    transfer.stream_ = Stream::open(data, outlet ? &outlet->writer : nullptr);
     send.bytes = transfer.stream_->size();
+    if (send.bytes > 0) send.stream = transfer.stream_.get();
   }
   if (!peers_[to].first_held && spend(to, send.bytes)) {
     post(send);
@@ -140,33 +178,39 @@ void Transport::send(ProcessId to, Envelope envelope, const Buffer& data, Delive
   }
 }
 
-void Transport::post(const Send& send) {
-  count_send(send.bytes);
-  Stream* stream = send.bytes > 0 ? send.transfer->stream_.get() : nullptr;
+void* Transport::hand_over(const Send& send, std::uint64_t byte_type) {
   ucp_request_param_t parameters;
-  describe_memory(parameters, stream ? UCP_OP_ATTR_FIELD_DATATYPE : 0);
-  parameters.datatype = stream_type_;
-  parameters.cb.send = Callbacks::sent;
-  parameters.user_data = this;
-  const auto start =
+  Callbacks::describe_send(parameters, this);
+  if (send.stream || byte_type) use_datatype(parameters, send.stream ? stream_type_ : byte_type);
+  const auto begin =
       send.delivery == Delivery::synchronous ? ucx.ucp_tag_send_sync_nbx : ucx.ucp_tag_send_nbx;
-  void* request = start(peers_[send.to].endpoint, stream ? stream : send.data,
-                        stream ? 1 : send.bytes, send.envelope.bits, &parameters);
+  return begin(peers_[send.to].endpoint, send.stream ? send.stream : send.data,
+               send.stream ? 1 : send.bytes, send.envelope.bits, &parameters);
+}
+
+void* Transport::start(Send& send) {
+  Outlet* outlet = peers_[send.to].outlet;
+  return outlet ? outlets_->start(send, *outlet) : hand_over(send, 0);
+}
+
+void Transport::post(Send send) {
+  count_send(send.bytes);
+  void* request = start(send);
   if (!UCS_PTR_IS_PTR(request)) return complete(*send.transfer, UCS_PTR_RAW_STATUS(request));
   keep_send(request, send.to, send.envelope, send.transfer);
 }
 
 void* Transport::open_stream(void* base, std::int64_t count, const Datatype& type,
                              Transfer& transfer) {
-  transfer.stream_ = open_for_receiving({base, count, &type});
+  transfer.stream_ = Stream::open({base, count, &type});
   transfer.capacity_ = transfer.stream_->size();
   return transfer.stream_.get();
 }
 
 // Immediate completion is turned off, because UCX before 1.16 then omits the sender and length.
 template <class Start>
-[[gnu::always_inline]] inline void Transport::start_receive(Pattern pattern, Transfer& transfer,
-                                                            Start start) {
+[[gnu::always_inline]] inline void Transport::start_receive(Pattern pattern, void* data,
+                                                            Transfer& transfer, Start start) {
   ucp_request_param_t parameters;
   describe_memory(parameters, UCP_OP_ATTR_FLAG_NO_IMM_CMPL);
   parameters.cb.recv = Callbacks::received;
@@ -174,9 +218,9 @@ template <class Start>
   std::size_t count = transfer.capacity_;
   if (transfer.stream_) [[unlikely]] {
     count = 1;
-    parameters.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
-    parameters.datatype = stream_type_;
+    use_datatype(parameters, stream_type_);
   }
+  transfer.room_ = data;
   transfer.transport_ = this;
   transfer.is_complete_ = false;
   ++activity_;
@@ -186,7 +230,7 @@ template <class Start>
     complete(transfer, UCS_PTR_STATUS(request));
   } else if (transfer.is_complete_) {
     ucx.ucp_request_free(request);
-    complete(transfer, transfer.ucx_status_);
+    end_receive(transfer, transfer.ucx_status_);
   } else {
     transfer.ucx_request_ = request;
     Posted::in(request).join(posted_, pattern, Posted::no_destination);
@@ -194,24 +238,37 @@ template <class Start>
 }
 
 void Transport::post_receive(Pattern pattern, void* data, Transfer& transfer) {
-  start_receive(pattern, transfer, [&](std::size_t count, ucp_request_param_t& how) {
+  start_receive(pattern, data, transfer, [&](std::size_t count, ucp_request_param_t& how) {
     return ucx.ucp_tag_recv_nbx(worker_, data, count, pattern.envelope.bits, pattern.mask, &how);
   });
 }
 
 void Transport::post_receive(const Arrival& claimed, void* data, Transfer& transfer) {
-  start_receive({claimed.envelope}, transfer, [&](std::size_t count, ucp_request_param_t& how) {
-    return ucx.ucp_tag_msg_recv_nbx(worker_, data, count, claimed.handle, &how);
-  });
+  transfer.claim_ = claimed.handle;
+  start_receive({claimed.envelope}, data, transfer,
+                [&](std::size_t count, ucp_request_param_t& how) {
+                  return ucx.ucp_tag_msg_recv_nbx(worker_, data, count, claimed.handle, &how);
+                });
 }
 
 void Transport::cancel(Transfer& transfer) {
   if (transfer.ucx_request_) ucx.ucp_request_cancel(worker_, transfer.ucx_request_);
 }
 
-Arrival Transport::peek(Pattern pattern) { return probe(worker_, pattern, false); }
+inline Arrival Transport::probe(Pattern pattern, bool claims) {
+  ucp_tag_recv_info_t found;
+  ucp_tag_message_h handle =
+      ucx.ucp_tag_probe_nb(worker_, pattern.envelope.bits, pattern.mask, claims ? 1 : 0, &found);
+  if (!handle) return {};
+  const Envelope envelope{found.sender_tag};
+  const auto bytes = static_cast<std::int64_t>(found.length);
+  if (usually(bytes != ticket_bytes)) return {handle, envelope, bytes};
+  return {handle, envelope, inlets_->length_of(envelope, claims ? handle : nullptr)};
+}
 
-Arrival Transport::claim(Pattern pattern) { return probe(worker_, pattern, true); }
+Arrival Transport::peek(Pattern pattern) { return probe(pattern, false); }
+
+Arrival Transport::claim(Pattern pattern) { return probe(pattern, true); }
 
 Pending Transport::pending() const {
   Pending all;

@@ -12,6 +12,8 @@ enum class Topic : std::uint8_t {
   wake_up,  // Has no listener: its arrival ends a sleep.
   credit_request,
   credit_grant,
+  pipe_request,
+  pipe_reply,
   letter,
   file_pointer,
   watch,

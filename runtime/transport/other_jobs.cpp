@@ -1,5 +1,6 @@
 // What the transport does for connections to other jobs, which come and go.
 #include "runtime/transport/directory.hpp"
+#include "runtime/transport/outlets.hpp"
 #include "runtime/transport/transport.hpp"
 #include "runtime/transport/ucx.hpp"
 
@@ -36,6 +37,7 @@ std::vector<std::pair<ProcessId, Envelope>> Transport::unfinished_sends() const 
   std::vector<std::pair<ProcessId, Envelope>> sends;
   if (!is_sending()) return sends;
   for (const auto& send : pending().sends) sends.emplace_back(send.to, send.envelope);
+  outlets_->list_unfinished(sends);
   for (const Peer& peer : peers_) {
     for (const Send* held = peer.first_held; held; held = held->next_held) {
       sends.emplace_back(held->to, held->envelope);

@@ -87,9 +87,8 @@ void allow_descriptors_for(int network_peers) {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-void blame_posix_memory() { uses_posix_memory = true; }
-
-void listen_for_shortages() {
+void listen_for_shortages(bool with_posix_memory) {
+  uses_posix_memory = with_posix_memory;
   [[maybe_unused]] static const bool listens = (ucx.ucs_log_push_handler(overhear), true);
 }
 

@@ -10,9 +10,7 @@ namespace tagline {
 void allow_descriptors_for(int network_peers);
 
 // From now on, a shortage after which UCX would abort or lose messages ends the process in words.
-void listen_for_shortages();
-// Says that shared memory comes from /dev/shm.
-void blame_posix_memory();
+void listen_for_shortages(bool with_posix_memory);
 
 // The cause and the cure of the last shortage, once. Empty if there was none.
 std::string take_shortage();

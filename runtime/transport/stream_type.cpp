@@ -1,8 +1,10 @@
 #include "runtime/transport/stream_type.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "runtime/datatype/stream.hpp"
+#include "runtime/transport/pipe.hpp"
 #include "runtime/transport/ucx.hpp"
 
 namespace tagline {
@@ -26,6 +28,8 @@ size_t pack(void* state, size_t offset, void* out, size_t room) {
 
 // The stream keeps its errors for later: UCX would abandon a rendezvous half-way.
 ucs_status_t unpack(void* state, size_t offset, const void* in, size_t length) {
+  // The real data will overwrite a ticket, but a program's unpack callback must not see one.
+  if (length == ticket_bytes && std::memcmp(in, own_ticket().data(), length) == 0) return UCS_OK;
   stream_of(state).write(static_cast<std::int64_t>(offset), in, static_cast<std::int64_t>(length));
   return UCS_OK;
 }
@@ -33,14 +37,27 @@ ucs_status_t unpack(void* state, size_t offset, const void* in, size_t length) {
 // The Transfer owns the stream, because UCX skips this call for a cancelled receive.
 void finish(void* /*state*/) {}
 
+void* open_bytes(void* writer, const void* bytes, size_t count) noexcept {
+  const Buffer buffer = byte_buffer(bytes, static_cast<std::int64_t>(count));
+  return Stream::open(buffer, static_cast<SharedWriter*>(writer)).detach();
+}
+
+void close_bytes(void* state) { stream_of(state).release(); }
+
+ucp_datatype_t create_type(const ucp_generic_dt_ops_t& operations, void* context) {
+  ucp_datatype_t type = 0;
+  check_ucx(ucx.ucp_dt_create_generic(&operations, context, &type), "create a datatype");
+  return type;
+}
+
 }  // namespace
 
 std::uint64_t create_stream_type() {
-  const ucp_generic_dt_ops_t operations{start_pack, start_unpack, packed_size,
-                                        pack,       unpack,       finish};
-  ucp_datatype_t type = 0;
-  check_ucx(ucx.ucp_dt_create_generic(&operations, nullptr, &type), "create a datatype");
-  return type;
+  return create_type({start_pack, start_unpack, packed_size, pack, unpack, finish}, nullptr);
+}
+
+std::uint64_t create_byte_type(SharedWriter& writer) {
+  return create_type({open_bytes, nullptr, packed_size, pack, nullptr, close_bytes}, &writer);
 }
 
 }  // namespace tagline

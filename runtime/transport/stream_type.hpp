@@ -1,10 +1,15 @@
-// The UCX generic datatype whose "buffer" is a Stream. UCX then packs straight into its segments.
+// UCX's generic datatypes, through which Tagline and not UCX moves data into and out of segments.
 #pragma once
 
 #include <cstdint>
 
 namespace tagline {
 
+class SharedWriter;
+
+// The "buffer" of a call with this datatype is a Stream.
 std::uint64_t create_stream_type();
+// For sending bytes that `writer` is to copy.
+std::uint64_t create_byte_type(SharedWriter& writer);
 
 }  // namespace tagline

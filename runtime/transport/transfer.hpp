@@ -6,6 +6,8 @@
 #include "runtime/datatype/stream.hpp"
 #include "runtime/transport/envelope.hpp"
 
+struct ucp_recv_desc;
+
 namespace tagline {
 
 enum class Outcome : std::uint8_t { delivered, truncated, cancelled, failed };
@@ -39,6 +41,8 @@ class Transfer {
   virtual void completed() noexcept = 0;
 
  private:
+  friend class Inlets;
+  friend class Outlets;
   friend class Transport;
   void conclude_slowly();
 
@@ -47,7 +51,9 @@ class Transfer {
   bool is_complete_ = true;
   Envelope envelope_{};
   std::int64_t length_ = 0;
+  void* room_ = nullptr;  // What UCX takes as the buffer of a receive.
   std::int64_t capacity_ = 0;
+  ucp_recv_desc* claim_ = nullptr;  // What a matched probe found.
   void* ucx_request_ = nullptr;
   class Transport* transport_ = nullptr;
   Ref<Stream> stream_;  // Null for contiguous data.

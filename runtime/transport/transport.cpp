@@ -10,6 +10,8 @@
 #include "runtime/base/settings.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/transport/directory.hpp"
+#include "runtime/transport/inlets.hpp"
+#include "runtime/transport/outlets.hpp"
 #include "runtime/transport/shortage.hpp"
 #include "runtime/transport/stream_type.hpp"
 #include "runtime/transport/ucx.hpp"
@@ -20,6 +22,7 @@ Transport::Transport(Bootstrap& bootstrap, const Settings& settings)
     : peers_(bootstrap.job().size),
       backlog_(settings.number(Setting::backlog)),
       bootstrap_(bootstrap),
+      settings_(settings),
       reaches_other_hosts_(!bootstrap.job().placement.is_one_host() ||
                            bootstrap.job().parent_has_network || settings.flag(Setting::network)),
       tuning_({settings.flag(Setting::shm), reaches_other_hosts_}),
@@ -30,6 +33,7 @@ Transport::Transport(Bootstrap& bootstrap, const Settings& settings)
     const bool has_network = reaches_other_hosts_ || !settings.flag(Setting::shm);
     allow_descriptors_for(has_network ? known_processes() : 0);
     const std::string path = load_ucx();
+    listen_for_shortages(tuning_.uses_posix_memory());
     description_ = text("UCX ", ucx.ucp_get_version_string(), " (", path, "), transports ",
                         tuning_.transports());
     open_worker();
@@ -41,6 +45,10 @@ Transport::Transport(Bootstrap& bootstrap, const Settings& settings)
   tuning_.restore();
   listen(Topic::credit_request, this);
   listen(Topic::credit_grant, this);
+  const Job& job = bootstrap.job();
+  const int neighbours = job.placement.ranks_on_host(job.placement.host_of(job.rank)) - 1;
+  inlets_ = std::make_unique<Inlets>(*this, tuning_.copies_within_host() ? neighbours : 0);
+  outlets_ = std::make_unique<Outlets>(*this);
 }
 
 void Transport::open_worker() {
@@ -75,6 +83,8 @@ void Transport::close() noexcept {
   // up.
   if (!std::getenv("UCX_LOG_LEVEL")) ucx.ucs_global_opts_set_value("LOG_LEVEL", "fatal");
   drop_held_sends();
+  inlets_ = nullptr;
+  outlets_ = nullptr;
   if (worker_) ucx.ucp_worker_destroy(worker_);
   if (stream_type_) ucx.ucp_dt_destroy(stream_type_);
   ucx.ucp_cleanup(context_);
@@ -121,33 +131,45 @@ ucp_ep* Transport::endpoint_to(ProcessId process) {
   ++activity_;
   ++counters.connections;
   Peer& peer = peers_[process];
+  if (tuning_.copies_within_host() && process != job.rank &&
+      host_of(process) == host_of(job.rank)) {
+    peer.outlet = outlets_->add();
+  }
   peer.allowance = peer.unannounced = credit_window;
   return peer.endpoint = endpoint;
 }
 
+inline bool Transport::has_busy_pipes() const { return inlets_->is_busy() || outlets_->is_busy(); }
+
 bool Transport::poll() noexcept {
   const bool moved = ucx.ucp_worker_progress(worker_) != 0;
-  if (inbox_.empty() && !backlog_.has_waiting_senders()) [[likely]] {
+  if (inbox_.empty() && !backlog_.has_waiting_senders() && !has_busy_pipes()) [[likely]] {
     return moved;
   }
-  const bool has_notes = !inbox_.empty();
+  return poll_slowly() || moved;
+}
+
+bool Transport::poll_slowly() noexcept {
+  bool moved = !inbox_.empty();
   try {
-    deliver_notes();
-    if (backlog_.is_short()) grant_credit();
+    if (moved) deliver_notes();
+    if (backlog_.is_short()) release_senders();
+    if (outlets_->is_busy()) moved |= outlets_->pump();
+    if (inlets_->is_busy()) moved |= inlets_->pump();
   } catch (...) {
     die(current_error().what());
   }
-  return moved || has_notes;
+  return moved;
 }
 
 bool Transport::has_work_besides(const Pending& pending) const {
   return unfinished_sends_ > std::ssize(pending.sends) || !inbox_.empty() ||
-         backlog_.has_waiting_senders();
+         backlog_.has_waiting_senders() || has_busy_pipes();
 }
 
 bool Transport::arm() {
   if (!inbox_.empty()) return false;
-  return ucx.ucp_worker_arm(worker_) == UCS_OK;
+  return ucx.ucp_worker_arm(worker_) == UCS_OK && !has_busy_pipes();
 }
 
 }  // namespace tagline

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,12 +18,14 @@
 
 struct ucp_context;
 struct ucp_worker;
-struct ucp_recv_desc;
 
 namespace tagline {
 
 class Bootstrap;
 class Directory;
+class Inlets;
+class Outlet;
+class Outlets;
 class Settings;
 struct Card;
 
@@ -46,6 +49,8 @@ struct UnfinishedSend {
 
 class Transport final : private Listener {
  public:
+  struct Send;
+
   Transport(Bootstrap& bootstrap, const Settings& settings);
   Transport(const Transport&) = delete;
   Transport& operator=(const Transport&) = delete;
@@ -73,7 +78,7 @@ class Transport final : private Listener {
             Transfer& transfer);
   // The short way for a standard send of contiguous data, which mostly needs no Transfer.
   bool can_send_now(ProcessId to, std::int64_t bytes) const {
-    return usually(peers_[to].allowance >= pinned_by(bytes));
+    return usually(bytes < rendezvous_bytes) && usually(peers_[to].allowance >= pinned_by(bytes));
   }
   UnfinishedSend send_now(ProcessId to, Envelope envelope, const void* data, std::int64_t bytes);
   void watch(UnfinishedSend send, Transfer& transfer);
@@ -108,7 +113,7 @@ class Transport final : private Listener {
     if (backlog_.has_waiting_senders()) grant_credit();
   }
   // True if descriptor() will turn readable at the next event. It is false while a peer's ring is
-  // full, too, since room in it causes no event.
+  // full or a pipe is in use, too, since neither causes events.
   bool arm();
   int descriptor() const { return descriptor_; }
   // Changes whenever something is started that a sleeper who armed earlier might miss.
@@ -131,13 +136,15 @@ class Transport final : private Listener {
  private:
   friend class SharedRegion;
   friend class MappedRegion;
+  friend class Inlets;
+  friend class Outlets;
   struct Callbacks;
-  struct Send;
 
   struct Peer {
     ucp_ep* endpoint = nullptr;
     // What may be sent before asking for credit. Zero while unconnected or held back.
     std::int64_t allowance = 0;
+    Outlet* outlet = nullptr;      // Null unless messages to it are copied through shared memory.
     std::int64_t unannounced = 0;  // What will have been spent when the allowance is.
     bool awaits_grant = false;
     Send* first_held = nullptr;
@@ -148,7 +155,11 @@ class Transport final : private Listener {
   void close() noexcept;
   ucp_ep* endpoint_to(ProcessId process);
 
-  void post(const Send& send);
+  void post(Send send);
+  void* start(Send& send);
+  // `byte_type` is the UCX datatype of contiguous data, or zero for the plain one.
+  void* hand_over(const Send& send, std::uint64_t byte_type);
+  void end_piped_send(Transfer& transfer, int ucx_status) noexcept;
   // Gives what UCX is to take as the receive's buffer.
   static void* prepare(const Buffer& room, Transfer& transfer) {
     if (!room.is_contiguous()) [[unlikely]] {
@@ -162,10 +173,17 @@ class Transport final : private Listener {
   void post_receive(Pattern pattern, void* data, Transfer& transfer);
   void post_receive(const Arrival& claimed, void* data, Transfer& transfer);
   template <class Start>
-  void start_receive(Pattern pattern, Transfer& transfer, Start start);
+  void start_receive(Pattern pattern, void* data, Transfer& transfer, Start start);
+  void end_receive(Transfer& transfer, int ucx_status) noexcept;
+  void end_piped_receive(Transfer& transfer) noexcept;
+  void count_receive(std::int64_t bytes);
+  Arrival probe(Pattern pattern, bool claims);
   void keep_send(void* ucx_request, ProcessId to, Envelope envelope, Transfer* transfer);
   void free_request(void* ucx_request) noexcept;
   static void complete(Transfer& transfer, int ucx_status) noexcept;
+
+  bool poll_slowly() noexcept;
+  bool has_busy_pipes() const;
 
   void accept_notes();
   void deliver_notes();
@@ -185,10 +203,13 @@ class Transport final : private Listener {
   Posted posted_;
   Backlog backlog_;
   std::vector<Note> inbox_;
+  std::unique_ptr<Inlets> inlets_;
+  std::unique_ptr<Outlets> outlets_;
   Listener* listeners_[static_cast<int>(Topic::count)] = {};
   std::vector<Note> unheard_;  // On topics that have no listener yet.
 
   Bootstrap& bootstrap_;
+  const Settings& settings_;
   bool reaches_other_hosts_;
   Tuning tuning_;
   Ref<Directory> directory_;
@@ -202,10 +223,12 @@ class Transport final : private Listener {
 struct Transport::Send {
   ProcessId to;
   Envelope envelope;
-  const void* data;  // Unused if the transfer has a stream.
+  const void* data;  // Unused if there is a stream.
   std::int64_t bytes;
-  Delivery delivery;
-  Transfer* transfer;
+  Delivery delivery = Delivery::standard;
+  bool is_custom = false;  // Its stream must be unpacked in the pieces in which it was packed.
+  Stream* stream = nullptr;
+  Transfer* transfer = nullptr;
   Send* next_held = nullptr;
 };
 

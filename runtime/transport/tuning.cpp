@@ -9,7 +9,6 @@
 
 #include "runtime/base/text.hpp"
 #include "runtime/transport/interfaces.hpp"
-#include "runtime/transport/shortage.hpp"
 
 namespace tagline {
 namespace {
@@ -39,16 +38,22 @@ Tuning::Tuning(Reach reach) {
   // Not every version knows every variable below.
   prefer("UCX_WARN_UNUSED_ENV_VARS", "n");
   prefer("UCX_VFS_ENABLE", "n");
-  prefer_transports(reach);
+  const bool system_v = reach.shared_memory && system_v_memory_works();
+  uses_posix_memory_ = reach.shared_memory && !system_v;
+  prefer_transports(reach, system_v);
   prefer_sizes();
 
   const bool may_use_rdma = (reach.other_hosts || std::getenv("UCX_TLS")) && has_rdma_hardware();
   if (may_use_rdma) return;
+  copies_within_host_ = system_v && !std::getenv("UCX_TLS") && !std::getenv("UCX_MODULES") &&
+                        !std::getenv("UCX_RNDV_THRESH");
   // Only a registration cache needs libc's mapping functions patched.
   prefer("UCX_MEM_EVENTS", "no");
   prefer("UCX_RCACHE_ENABLE", "n");
   prefer("UCX_MEMTYPE_CACHE", "n");
   prefer("UCX_RNDV_THRESH", text(rendezvous_bytes));
+  // UCX 1.22 would send even one byte by TCP's "zero copy", which takes a tenth longer.
+  prefer("UCX_ZCOPY_THRESH", "16k");
   if (!std::getenv("UCX_TLS")) prefer("UCX_MODULES", "none");
   if (reach.other_hosts) prefer_network();
 }
@@ -70,9 +75,7 @@ void Tuning::prefer_network() {
 // is two to three times as fast, and needs no right to ptrace. sysv needs no room in /dev/shm.
 // Across hosts they are left out by not loading their modules, unless there is RDMA hardware: UCX
 // would then send long messages within a host through the adapter.
-void Tuning::prefer_transports(Reach reach) {
-  const bool system_v = reach.shared_memory && system_v_memory_works();
-  if (reach.shared_memory && !system_v) blame_posix_memory();
+void Tuning::prefer_transports(Reach reach, bool system_v) {
   if (!reach.shared_memory) {
     transports_ = "^sm";
   } else if (reach.other_hosts) {

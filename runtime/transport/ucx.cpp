@@ -41,7 +41,6 @@ std::string load_ucx() {
 #define TAGLINE_UCX_RESOLVE(name) resolve(library, #name, ucx.name);
   TAGLINE_UCX_FUNCTIONS(TAGLINE_UCX_RESOLVE)
 #undef TAGLINE_UCX_RESOLVE
-  listen_for_shortages();
   keep_segments_private(reinterpret_cast<void*>(ucx.ucs_status_string));
   Dl_info origin{};
   dladdr(reinterpret_cast<void*>(ucx.ucp_cleanup), &origin);

@@ -57,7 +57,7 @@ std::optional<Abandonment> Desertion::find_case() const {
 void Desertion::ask_who_finalizes() {
   for (const Inspector::Sleeping& one : inspector_.sleeping()) {
     for (const Need& need : one.needs.items) {
-      int allowed = need.is_external || need.is_met_by_finalizing ? 0 : 1;
+      int allowed = need.fails_with_providers() ? 1 : 0;
       for (const ProcessId provider : need.providers) {
         if (allowed == 0 || provider < 0) break;
         const bool has_answered = provider == self_ || finalizing_.contains(provider);

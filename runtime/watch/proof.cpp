@@ -67,7 +67,7 @@ bool has_timer(const Snapshot& before, const Snapshot& after) {
 
 std::optional<Abandonment> abandonment_of(const Need& need, const std::set<ProcessId>& finalizing,
                                           ProcessId self) {
-  if (need.is_external || need.is_met_by_finalizing || need.providers.empty()) return std::nullopt;
+  if (!need.fails_with_providers() || need.providers.empty()) return std::nullopt;
   Abandonment found{.needs_thread_test = need.is_cancellable};
   for (const ProcessId provider : need.providers) {
     if (provider != self && !finalizing.contains(provider)) return std::nullopt;

@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "tests/deadlock/open_pipes.hpp"
 #include "tests/deadlock/scenario.hpp"
 
 namespace {
@@ -157,6 +158,11 @@ void huge_transfer() {
   }
 }
 
+void huge_piped_transfer() {
+  open_pipes();
+  huge_transfer();
+}
+
 void sent_before_finalize() {
   static std::vector<char> data(1 << 20);
   MPI_Request request = MPI_REQUEST_NULL;
@@ -267,6 +273,7 @@ constexpr Scenario scenarios[] = {
     {"semaphores", semaphores, MPI_THREAD_MULTIPLE},
     {"shared_semaphore", shared_semaphore, MPI_THREAD_MULTIPLE},
     {"huge_transfer", huge_transfer},
+    {"huge_piped_transfer", huge_piped_transfer},
     {"sent_before_finalize", sent_before_finalize},
     {"flood", flood},
     {"delete_callback", delete_callback},

@@ -159,6 +159,22 @@ MPI_TEST("a custom message can be probed, and received as bytes") {
   MPI_Request_free(&request);
 }
 
+// The later rounds go through a pipe. The pieces here are too short to be cut.
+MPI_TEST("plain bytes reach an unpack callback, and nothing else does") {
+  const int items = 200;
+  const DocumentType type;
+  const Document sent(items, 1);
+  Bytes raw(items * (item_bytes + 8));
+  MPI_Sendrecv(&sent, 1, type.handle, 0, 0, raw.data(), length_of(raw), MPI_BYTE, 0, 0,
+               MPI_COMM_SELF, MPI_STATUS_IGNORE);
+  for (int round = 0; round < 40; ++round) {
+    Document received(items, 0);
+    MPI_Sendrecv(raw.data(), length_of(raw), MPI_BYTE, next, 0, &received, 1, type.handle, previous,
+                 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    CHECK((received == sent));
+  }
+}
+
 MPI_TEST("a callback's error fails its own side, and neither side hangs") {
   const int items = GENERATE(3, 40'000);
   const Step step = GENERATE(Step::state, Step::query, Step::pack, Step::unpack, Step::region_count,

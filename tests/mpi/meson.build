@@ -41,6 +41,7 @@ mpi_suites = {
     'abis': true,
   },
   'partitioned': {'sources': files('partitioned_test.cpp'), 'ranks': [1, 3]},
+  'pipes': {'sources': files('pipe_test.cpp'), 'ranks': [2, 3]},
   'tools': {'sources': files('tools_test.cpp'), 'ranks': [1, 2], 'abis': true},
   'volume': {'sources': files('volume_test.cpp'), 'ranks': [2], 'environment': {'TEST_PAIR': '1'}},
   'threads': {
@@ -87,6 +88,23 @@ foreach abi : abis
   endforeach
 endforeach
 
+foreach name, environment : {
+  'streaming': {'TAGLINE_STREAMING': 'on'},
+  'not streaming': {'TAGLINE_STREAMING': 'off'},
+  'streaming without pipes': {'TAGLINE_STREAMING': 'on', 'TAGLINE_PIPES': '0', 'TEST_NO_PIPES': '1'},
+  'with private memory': {'UCX_ALLOC_PRIO': 'heap', 'TEST_NO_PIPES': '1'},
+  'always asleep': {'TAGLINE_SPIN_MICROSECONDS': '0', 'TAGLINE_CROWDED': 'on'},
+}
+  test('pipes 2 ' + name, run_job,
+    args: ['shm', '2', standard_programs['pipes']],
+    env: test_environment + environment,
+    depends: stage,
+    suite: 'mpi',
+    timeout: 200,
+    is_parallel: false,
+  )
+endforeach
+
 # Each algorithm of the collectives on each number of ranks. On shared memory, the persistent forms
 # and the intercommunicators still use messages.
 at_once = {'TAGLINE_COLL_WARM_UP': '0'}
@@ -103,6 +121,7 @@ collective_runs = [
   ['with private memory', 'shm', '4', {'UCX_ALLOC_PRIO': 'heap'}, []],
   ['long on hosts of two', 'shm', '5', {'TAGLINE_COLL_HOST_SIZE': '2', 'TAGLINE_COLL_ALGORITHM': 'long'}, []],
   ['always asleep', 'shm', '2', {'TAGLINE_SPIN_MICROSECONDS': '0', 'TAGLINE_CROWDED': 'on'}, []],
+  ['long and streaming', 'shm', '3', at_once + {'TAGLINE_COLL_ALGORITHM': 'long', 'TAGLINE_STREAMING': 'on'}, []],
   ['mismatched', 'shm', '2', {}, ['[shared]']],
   ['mismatched', 'shm', '5', {}, ['[shared]']],
 ]

@@ -25,13 +25,7 @@ using Destructor = void(void* state);
 constexpr int pointer_value = 0;  // The kind of an attribute that was set from C or C++.
 
 // MPI::ERRORS_THROW_EXCEPTIONS. The bindings throw once the C function has returned its code.
-class ThrowingHandler final : public NamedHandler {
- public:
-  ThrowingHandler() : NamedHandler(0x54000002) {}
-  void handle(ErrorTarget& /*target*/, int /*code*/, const char* /*message*/) const override {}
-};
-
-[[gnu::constructor]] void add_throwing_handler() { new ThrowingHandler; }
+[[gnu::constructor]] void add_throwing_handler() { new ReturningHandler(0x54000002); }
 
 template <class T>
 void set_error_proxy(ErrorHandler& any, int kind, ErrorProxy* proxy) {

@@ -1,0 +1,93 @@
+#include "runtime/datatype/shared_writer.hpp"
+
+#include <atomic>
+#include <cstring>
+
+#include "runtime/base/clock.hpp"
+#include "runtime/base/settings.hpp"
+#include "runtime/datatype/streaming_copy.hpp"
+#include "runtime/datatype/strided_copy.hpp"
+
+namespace tagline {
+namespace {
+
+constexpr std::int64_t stage_bytes = 16 << 10;  // It stays in the first-level cache.
+constexpr std::int64_t bytes_between_trials = 4 << 20;
+// An interrupt or a page fault can decide one trial.
+constexpr int trials_to_change = 3;
+
+// Streaming leaves the reader to fetch the data from memory, so it has to win clearly. But the
+// shorter a trial is, the more of its time is the fence, and the less it shows of the gain.
+double streaming_handicap(std::int64_t trial_bytes) {
+  return 0.3 + 1.4 * static_cast<double>(trial_bytes) / stage_bytes;
+}
+
+Nanoseconds time_when_stored() {
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  return monotonic_now();
+}
+
+void pack_streaming(const Buffer& from, std::int64_t offset, void* room,
+                    std::int64_t length) noexcept {
+  auto* out = static_cast<std::byte*>(room);
+  if (from.is_contiguous()) {
+    copy_streaming(out, from.start() + offset, length);
+  } else {
+    alignas(64) std::byte stage[stage_bytes];
+    for (std::int64_t done = 0; done < length; done += stage_bytes) {
+      const std::int64_t now = std::min(length - done, stage_bytes);
+      pack(from, offset + done, stage, now);
+      copy_streaming(out + done, stage, now);
+    }
+  }
+  finish_streaming();
+}
+
+// Packs at most a stage, half of it each way. Only the stores are timed. The ordinary ones are as
+// small as packing would make them, since a long memcpy can take lines without reading them.
+bool streaming_wins_trial(const Buffer& from, std::int64_t offset, std::byte* out,
+                          std::int64_t length) {
+  constexpr std::int64_t small = 32;
+  constexpr std::int64_t line = 64;
+  alignas(64) std::byte stage[stage_bytes];
+  pack(from, offset, stage, length);
+  const std::int64_t half = length / 2 / line * line;
+  const Nanoseconds start = time_when_stored();
+  // This goes first, or the other would prefetch its lines.
+  copy_streaming(out, stage, half);
+  finish_streaming();
+  const Nanoseconds middle = time_when_stored();
+  const std::int64_t in_small_parts = from.is_contiguous() ? 0 : half;
+  copy_strided(out + half, small, stage + half, small, small, in_small_parts / small);
+  const std::int64_t done = half + in_small_parts;
+  std::memcpy(out + done, stage + done, static_cast<std::size_t>(length - done));
+  const Nanoseconds end = time_when_stored();
+  return static_cast<double>(middle - start) * streaming_handicap(length) <
+         static_cast<double>(end - middle);
+}
+
+}  // namespace
+
+SharedWriter::SharedWriter(const Settings& settings) {
+  const std::string& streaming = settings.text(Setting::streaming);
+  if (streaming == "auto" && has_streaming_stores()) return;
+  contiguous_ = scattered_ = {.streams = streaming == "on", .until_trial = INT64_MAX};
+}
+
+void SharedWriter::write_piece(const Buffer& from, std::int64_t offset, std::byte* out,
+                               std::int64_t length) noexcept {
+  Habit& habit = from.is_contiguous() ? contiguous_ : scattered_;
+  if (habit.is_due_after(length)) [[unlikely]] {
+    const std::int64_t tried = std::min(length, stage_bytes);
+    const bool streams = streaming_wins_trial(from, offset, out, tried);
+    habit.lost_trials = streams == habit.streams ? 0 : habit.lost_trials + 1;
+    if (habit.lost_trials == trials_to_change) habit = {.streams = streams};
+    habit.until_trial = habit.lost_trials > 0 ? 0 : bytes_between_trials;
+    offset += tried;
+    out += tried;
+    length -= tried;
+  }
+  (habit.streams ? pack_streaming : pack)(from, offset, out, length);
+}
+
+}  // namespace tagline

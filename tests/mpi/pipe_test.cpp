@@ -1,0 +1,234 @@
+// Messages between ranks that have sent each other enough to have pipes. Without pipes, as over
+// TCP, they must behave the same.
+#include <algorithm>
+#include <cstdlib>
+#include <deque>
+#include <random>
+
+#include "tests/mpi/tools.hpp"
+
+namespace {
+
+constexpr int ticket_length = 23;
+constexpr int stored_length = 5000;
+constexpr int long_length = 1'300'001;  // More than a lap of the ring.
+
+struct Pipes : Tools {
+  Pipes() {
+    OK(MPI_T_pvar_start(session, piped));
+    open();
+  }
+
+  void pass_on(int length, int seed) const {
+    const Bytes out = pattern(length, seed);
+    Bytes in(length);
+    OK(MPI_Sendrecv(out.data(), length, MPI_BYTE, next, 0, in.data(), length, MPI_BYTE, previous, 0,
+                    MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+    REQUIRE((in == out));
+  }
+
+  // Goes on until every rank has sent through its pipe to the next. It takes turns, because a pipe
+  // that was closed opens only when its receiver holds no message.
+  void open() const {
+    const int rounds = has_pipes ? 1000 : 20;
+    int are_open = 0;
+    for (int round = 0; round < rounds && are_open == 0; ++round) {
+      const auto before = read(piped);
+      Bytes bytes(stored_length);
+      if (rank != 0) receive(bytes, 0);
+      OK(MPI_Send(bytes.data(), stored_length, MPI_BYTE, next, 0, MPI_COMM_WORLD));
+      if (rank == 0) receive(bytes, 0);
+      are_open = read(piped) > before ? 1 : 0;
+      OK(MPI_Allreduce(MPI_IN_PLACE, &are_open, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD));
+    }
+    REQUIRE((are_open != 0) == has_pipes);
+  }
+
+  void receive(Bytes& room, int tag) const {
+    OK(MPI_Recv(room.data(), length_of(room), MPI_BYTE, previous, tag, MPI_COMM_WORLD,
+                MPI_STATUS_IGNORE));
+  }
+
+  // The data lasts as long as the fixture.
+  void start_send(int length, int tag, int seed) {
+    const Bytes& data = sent.emplace_back(pattern(length, seed));
+    OK(MPI_Isend(data.data(), length, MPI_BYTE, next, tag, MPI_COMM_WORLD, &sends.emplace_back()));
+  }
+  void finish_sends() {
+    OK(MPI_Waitall(static_cast<int>(sends.size()), sends.data(), MPI_STATUSES_IGNORE));
+    sends.clear();
+    sent.clear();
+  }
+
+  void expect(int length, int tag, int seed) const {
+    MPI_Status status;
+    OK(MPI_Probe(previous, tag, MPI_COMM_WORLD, &status));
+    REQUIRE(count_in(status) == length);
+    Bytes in(length);
+    receive(in, tag);
+    REQUIRE((in == pattern(length, seed)));
+  }
+
+  const bool has_pipes = !std::getenv("TAGLINE_SHM") && !std::getenv("TEST_NO_PIPES");
+  MPI_T_pvar_handle piped = gauge("messages_piped", MPI_T_PVAR_CLASS_COUNTER);
+  std::deque<Bytes> sent;
+  std::vector<MPI_Request> sends;
+};
+#define PIPE_TEST(name) TEST_CASE_METHOD(Pipes, name)
+
+}  // namespace
+
+PIPE_TEST("every length arrives whole, lap after lap") {
+  for (const int length :
+       {2048, 2049, 8193, 65536, 200'000, 262'143, 262'144, long_length, 9'000'001}) {
+    const int rounds = length < 300'000 ? 12 : 2;
+    const auto before = read(piped);
+    OK(MPI_Barrier(MPI_COMM_WORLD));
+    for (int round = 0; round < rounds; ++round) pass_on(length, round);
+    CHECK((read(piped) > before) == has_pipes);
+  }
+}
+
+PIPE_TEST("a message as long as a ticket is never taken for one") {
+  const int lengths[] = {stored_length, ticket_length, long_length, ticket_length, stored_length};
+  for (const int length : lengths) start_send(length, 1, length);
+  // The pipe is asked for again and again while those wait.
+  for (int round = 0; round < 40; ++round) {
+    start_send(stored_length + round, 1, round);
+    OK(MPI_Barrier(MPI_COMM_WORLD));
+  }
+  for (const int length : lengths) expect(length, 1, length);
+  for (int round = 0; round < 40; ++round) expect(stored_length + round, 1, round);
+  finish_sends();
+}
+
+PIPE_TEST("nor is it when a matched probe holds it while the pipe opens again") {
+  start_send(ticket_length, 1, 1);
+  MPI_Message held = MPI_MESSAGE_NULL;
+  OK(MPI_Mprobe(previous, 1, MPI_COMM_WORLD, &held, MPI_STATUS_IGNORE));
+  open();
+  start_send(stored_length, 1, 2);
+  OK(MPI_Probe(previous, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+  Bytes in(stored_length);
+  MPI_Status status;
+  OK(MPI_Mrecv(in.data(), stored_length, MPI_BYTE, &held, &status));
+  in.resize(count_in(status));
+  CHECK((in == pattern(ticket_length, 1)));
+  expect(stored_length, 1, 2);
+  finish_sends();
+}
+
+PIPE_TEST("a message that stays unreceived holds up no other") {
+  const int length = GENERATE(as<int>{}, stored_length, long_length);
+  start_send(length, 1, 7);
+  for (int round = 0; round < 300; ++round) pass_on(round % 100 == 0 ? long_length : 9000, round);
+  expect(length, 1, 7);
+  finish_sends();
+}
+
+PIPE_TEST("a send of 64 KiB needs no matching receive, however many there are") {
+  constexpr int count = 40;
+  for (int tag = 0; tag < count; ++tag) {
+    OK(MPI_Send(pattern(65536, tag).data(), 65536, MPI_BYTE, next, tag, MPI_COMM_WORLD));
+  }
+  for (int tag = count - 1; tag >= 0; --tag) expect(65536, tag, tag);
+}
+
+PIPE_TEST("a message that does not fit is an error, and writes nothing beyond the room") {
+  const int length = GENERATE(as<int>{}, stored_length, long_length);
+  const int room = GENERATE(as<int>{}, 0, 10, ticket_length, 4999);
+  start_send(length, 1, 1);
+  Bytes in(length, 0xff);
+  int error_class = MPI_SUCCESS;
+  MPI_Error_class(
+      MPI_Recv(in.data(), room, MPI_BYTE, previous, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE),
+      &error_class);
+  CHECK(error_class == MPI_ERR_TRUNCATE);
+  CHECK(std::count(in.begin() + room, in.end(), 0xff) == length - room);
+  finish_sends();
+  pass_on(length, 2);
+}
+
+PIPE_TEST("a receive that has met its ticket cannot be cancelled") {
+  start_send(long_length, 1, 3);
+  OK(MPI_Probe(previous, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+  Bytes in(long_length);
+  MPI_Request request = MPI_REQUEST_NULL;
+  OK(MPI_Irecv(in.data(), long_length, MPI_BYTE, previous, 1, MPI_COMM_WORLD, &request));
+  OK(MPI_Cancel(&request));
+  MPI_Status status;
+  int was_cancelled = 1;
+  OK(MPI_Wait(&request, &status));
+  OK(MPI_Test_cancelled(&status, &was_cancelled));
+  CHECK(was_cancelled == 0);
+  CHECK((in == pattern(long_length, 3)));
+  finish_sends();
+}
+
+PIPE_TEST("spaced data is packed into a pipe and unpacked from it") {
+  const int length = GENERATE(as<int>{}, stored_length, 100'000, 400'000);
+  MPI_Datatype spaced = MPI_DATATYPE_NULL;
+  OK(MPI_Type_vector(length / 5, 5, 7, MPI_BYTE, &spaced));
+  OK(MPI_Type_commit(&spaced));
+  const Bytes out = pattern(length / 5 * 7, 1);
+  Bytes in(out.size());
+  Bytes wanted = out;
+  for (std::size_t i = 0; i < wanted.size(); i += 7) wanted[i + 5] = wanted[i + 6] = 0;
+  const auto before = read(piped);
+  OK(MPI_Sendrecv(out.data(), 1, spaced, next, 0, in.data(), 1, spaced, previous, 0, MPI_COMM_WORLD,
+                  MPI_STATUS_IGNORE));
+  CHECK((read(piped) > before) == has_pipes);
+  CHECK((in == wanted));
+  OK(MPI_Type_free(&spaced));
+}
+
+// All ranks draw the same numbers, so each knows what the previous one sent.
+PIPE_TEST("random messages are received in any order that matching allows") {
+  struct Message {
+    int length;
+    int tag;
+    int seed;
+    MPI_Message claim = MPI_MESSAGE_NULL;
+    Bytes room = {};
+  };
+  const int lengths[] = {0, 100, 2048, 3001, 9000, 33'000, 70'000, 262'143, 262'144, 600'001};
+  std::mt19937 random(GENERATE(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12));
+  const auto below = [&](std::size_t limit) { return static_cast<int>(random() % limit); };
+  std::vector<Message> messages;
+  for (int left = 1 + below(150); left > 0; --left) {
+    const int length = below(60) == 0 ? ticket_length : lengths[below(std::size(lengths))];
+    messages.push_back({length, below(3), left});
+    start_send(length, messages.back().tag, left);
+  }
+
+  std::vector<Message*> unmatched;
+  unmatched.reserve(messages.size());
+  for (Message& message : messages) unmatched.push_back(&message);
+  std::vector<Message*> claimed;
+  std::vector<MPI_Request> receives;
+  while (!unmatched.empty()) {
+    const int tag = below(4) == 0 ? MPI_ANY_TAG : unmatched[below(unmatched.size())]->tag;
+    const auto first = std::ranges::find_if(
+        unmatched, [&](const Message* one) { return tag == MPI_ANY_TAG || one->tag == tag; });
+    Message& message = **first;
+    unmatched.erase(first);
+    message.room.resize(message.length);
+    const int source = below(2) == 0 ? MPI_ANY_SOURCE : previous;
+    if (below(2) == 0) {
+      MPI_Status status;
+      OK(MPI_Mprobe(source, tag, MPI_COMM_WORLD, &message.claim, &status));
+      REQUIRE(count_in(status) == message.length);
+      claimed.push_back(&message);
+    } else {
+      OK(MPI_Irecv(message.room.data(), message.length, MPI_BYTE, source, tag, MPI_COMM_WORLD,
+                   &receives.emplace_back()));
+    }
+  }
+  std::ranges::shuffle(claimed, random);
+  for (Message* one : claimed) {
+    OK(MPI_Imrecv(one->room.data(), one->length, MPI_BYTE, &one->claim, &receives.emplace_back()));
+  }
+  OK(MPI_Waitall(static_cast<int>(receives.size()), receives.data(), MPI_STATUSES_IGNORE));
+  finish_sends();
+  for (const Message& one : messages) REQUIRE((one.room == pattern(one.length, one.seed)));
+}
