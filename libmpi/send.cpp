@@ -7,6 +7,19 @@ using namespace tagline;
 
 namespace {
 
+// A tiny message of a predefined type mostly leaves at once. Every store on this way counts: they
+// all queue behind the last message's, which waits for a cache line of the receiver's.
+[[gnu::always_inline]] inline bool sent_at_once(const void* buf, int count, MPI_Datatype datatype,
+                                                int dest, int tag, MPI_Comm comm) {
+  return took_shortcut<Comm>(comm, [&](const Comm& c) __attribute__((always_inline)) {
+    const Datatype* type = HandleTraits<Datatype>::familiar(datatype);
+    return usually(type && type->is_dense()) && usually(count >= 0 && tag >= 0) &&
+           usually(buf && buf != MPI_IN_PLACE) && arg::is_peer(c, dest) &&
+           c.transport().try_send(c.peers().process(dest), c.envelope_to(dest, tag), buf,
+                                  count * type->size());
+  });
+}
+
 int send(const char* call, Delivery delivery, const void* buf, MPI_Count count,
          MPI_Datatype datatype, int dest, int tag, MPI_Comm comm) {
   return guarded(call, comm, [&](Comm& c) {
@@ -32,11 +45,24 @@ int prepare_send(const char* call, Delivery delivery, const void* buf, MPI_Count
   });
 }
 
+[[gnu::flatten, gnu::noinline]] int send_guarded(const void* buf, int count, MPI_Datatype datatype,
+                                                 int dest, int tag, MPI_Comm comm) {
+  return send("MPI_Send", Delivery::standard, buf, count, datatype, dest, tag, comm);
+}
+
+[[gnu::flatten, gnu::noinline]] int start_send_guarded(const void* buf, int count,
+                                                       MPI_Datatype datatype, int dest, int tag,
+                                                       MPI_Comm comm, MPI_Request* request) {
+  return start_send("MPI_Isend", Delivery::standard, buf, count, datatype, dest, tag, comm,
+                    request);
+}
+
 }  // namespace
 
 [[gnu::flatten]] int PMPI_Send(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,
                                MPI_Comm comm) {
-  return send("MPI_Send", Delivery::standard, buf, count, datatype, dest, tag, comm);
+  if (sent_at_once(buf, count, datatype, dest, tag, comm)) return MPI_SUCCESS;
+  return send_guarded(buf, count, datatype, dest, tag, comm);
 }
 PROFILING_ALIAS(MPI_Send);
 
@@ -48,8 +74,11 @@ PROFILING_ALIAS(MPI_Send_c);
 
 [[gnu::flatten]] int PMPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest,
                                 int tag, MPI_Comm comm, MPI_Request* request) {
-  return start_send("MPI_Isend", Delivery::standard, buf, count, datatype, dest, tag, comm,
-                    request);
+  if (rarely(!request) || !sent_at_once(buf, count, datatype, dest, tag, comm)) {
+    return start_send_guarded(buf, count, datatype, dest, tag, comm, request);
+  }
+  *request = finished_request();
+  return MPI_SUCCESS;
 }
 PROFILING_ALIAS(MPI_Isend);
 

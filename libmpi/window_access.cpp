@@ -255,7 +255,7 @@ PROFILING_ALIAS(MPI_Rget_accumulate_c);
 int PMPI_Fetch_and_op(const void* origin_addr, void* result_addr, MPI_Datatype datatype,
                       int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win) {
   const auto add = [&](const Window& window) __attribute__((always_inline)) {
-    const Datatype* type = HandleTraits<Datatype>::predefined(datatype);
+    const Datatype* type = HandleTraits<Datatype>::familiar(datatype);
     return usually(type && origin_addr && result_addr) &&
            arg::is_peer(window.comm(), target_rank) &&
            usually(window.is_locked_or_started(target_rank)) &&

@@ -15,9 +15,14 @@ struct HandleTraits<Datatype> {
   static constexpr const char* noun = "datatype";
   static Handle null() { return MPI_DATATYPE_NULL; }
 
-  static Datatype* predefined(Handle handle) {
+  // Null unless the type is predefined and has been used lately.
+  static Datatype* familiar(Handle handle) {
     const Known& known = known_[place_of(handle)];
-    return usually(known.handle == handle) && usually(known.type) ? known.type : search(handle);
+    return usually(known.handle == handle) ? known.type : nullptr;
+  }
+  static Datatype* predefined(Handle handle) {
+    Datatype* type = familiar(handle);
+    return usually(type) ? type : search(handle);
   }
   static std::optional<Handle> predefined_handle(const Datatype& type);
 

@@ -101,9 +101,10 @@ template <class Handle, class Body>
 // call takes its guarded way, which also finds the errors.
 template <class T, class Attempt>
 [[gnu::always_inline]] inline bool took_shortcut(HandleOf<T> handle, const Attempt& attempt) {
-  if (rarely(engine_lock.is_needed())) return false;
-  T* object = Handles<T>::find(handle);
-  return usually(object) && usually(attempt(*object));
+  return engine_lock.briefly([&]() __attribute__((always_inline)) {
+    T* object = Handles<T>::find(handle);
+    return usually(object) && usually(attempt(*object));
+  });
 }
 
 }  // namespace tagline

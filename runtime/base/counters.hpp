@@ -7,6 +7,11 @@
 namespace tagline {
 
 struct Counters {
+  void count_send(std::int64_t bytes) {
+    ++messages_sent;
+    bytes_sent += bytes;
+  }
+
   std::int64_t messages_sent;
   std::int64_t bytes_sent;
   std::int64_t messages_received;

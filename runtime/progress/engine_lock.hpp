@@ -36,12 +36,22 @@ class EngineLock {
     if (depth_ == 0) release();
   }
 
+  // Gives what `attempt` does, or false without calling it if the lock cannot be had at once and
+  // for nothing. `attempt` neither waits, throws nor calls the program back.
+  template <class Attempt>
+  [[gnu::always_inline]] bool briefly(const Attempt& attempt) {
+    const bool locks = is_needed();
+    if (locks && !enter_by_favour()) return false;
+    const bool result = usually(!locks || !observer_) && attempt();
+    if (locks) is_favourite_inside_.store(false, std::memory_order_release);
+    return result;
+  }
+
   // Counts the reasons to lock. Call them between enter() and leave(), and add a reason before the
   // thread that it is for can enter.
   void add_need();
   void drop_need() { --needs_; }
   int needs() const { return needs_.load(std::memory_order_relaxed); }
-  bool is_needed() const { return needs() > 0; }
 
   bool is_wanted() const { return waiting_.load(std::memory_order_relaxed) > 0; }
   // How often the lock has passed from one thread to another.
@@ -53,19 +63,22 @@ class EngineLock {
 
  private:
   friend class Unlocked;
-  void acquire() {
+  bool is_needed() const { return needs() > 0; }
+  [[gnu::always_inline]] bool enter_by_favour() {
     const void* self = __builtin_thread_pointer();
     const auto is_favoured = [&] { return favoured_.load(std::memory_order_relaxed) == self; };
-    if (usually(is_favoured()) && usually(!is_favourite_inside_.load(std::memory_order_relaxed))) {
-      is_favourite_inside_.store(true, std::memory_order_relaxed);
-      std::atomic_signal_fence(std::memory_order_seq_cst);
-      if (usually(is_favoured())) {
-        depth_ = 1;
-        return;
-      }
-      is_favourite_inside_.store(false, std::memory_order_release);
+    if (rarely(!is_favoured()) || rarely(is_favourite_inside_.load(std::memory_order_relaxed))) {
+      return false;
     }
-    acquire_slowly();
+    is_favourite_inside_.store(true, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (usually(is_favoured())) return true;
+    is_favourite_inside_.store(false, std::memory_order_release);
+    return false;
+  }
+  void acquire() {
+    if (!enter_by_favour()) return acquire_slowly();
+    depth_ = 1;
   }
   void release() {
     if (rarely(observer_)) observer_->before_release();

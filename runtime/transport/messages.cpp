@@ -26,11 +26,6 @@ bool has_message(int ucx_status) {
   return usually(ucx_status == UCS_OK) || ucx_status == UCS_ERR_MESSAGE_TRUNCATED;
 }
 
-void count_send(std::int64_t bytes) {
-  ++counters.messages_sent;
-  counters.bytes_sent += bytes;
-}
-
 class Discarded final : public Transfer, public Pooled {
   void completed() noexcept override { delete this; }
 };
@@ -132,13 +127,21 @@ void Transfer::conclude_slowly() {
   check_ucx(static_cast<ucs_status_t>(ucx_status_), "transfer a message");
 }
 
+void* Transport::send_at_once(ucp_ep* endpoint, const void* data, std::int64_t bytes,
+                              Envelope envelope) noexcept {
+  static constexpr ucp_request_param_t parameters{
+      .op_attr_mask = UCP_OP_ATTR_FLAG_FORCE_IMM_CMPL | UCP_OP_ATTR_FIELD_MEMORY_TYPE,
+      .memory_type = UCS_MEMORY_TYPE_HOST};
+  return ucx.ucp_tag_send_nbx(endpoint, data, bytes, envelope.bits, &parameters);
+}
+
 UnfinishedSend Transport::send_now(ProcessId to, Envelope envelope, const void* data,
                                    std::int64_t bytes) {
   Peer& peer = peers_[to];
   peer.allowance -= pinned_by(bytes);
-  count_send(bytes);
+  counters.count_send(bytes);
   void* request = nullptr;
-  if (usually(bytes <= inline_bytes) && usually(bytes != ticket_bytes)) {
+  if (is_tiny(bytes)) {
     ucp_request_param_t parameters;
     Callbacks::describe_send(parameters, this);
     request = ucx.ucp_tag_send_nbx(peer.endpoint, data, bytes, envelope.bits, &parameters);
@@ -194,7 +197,7 @@ void* Transport::start(Send& send) {
 }
 
 void Transport::post(Send send) {
-  count_send(send.bytes);
+  counters.count_send(send.bytes);
   void* request = start(send);
   if (!UCS_PTR_IS_PTR(request)) return complete(*send.transfer, UCS_PTR_RAW_STATUS(request));
   keep_send(request, send.to, send.envelope, send.transfer);

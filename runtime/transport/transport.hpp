@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/counters.hpp"
 #include "runtime/base/object.hpp"
 #include "runtime/base/process_id.hpp"
 #include "runtime/datatype/buffer.hpp"
@@ -81,6 +82,17 @@ class Transport final : private Listener {
     return usually(bytes < rendezvous_bytes) && usually(peers_[to].allowance >= pinned_by(bytes));
   }
   UnfinishedSend send_now(ProcessId to, Envelope envelope, const void* data, std::int64_t bytes);
+  // The shortest way. False, with nothing done, unless the message is tiny and has gone at once.
+  bool try_send(ProcessId to, Envelope envelope, const void* data, std::int64_t bytes) noexcept {
+    Peer& peer = peers_[to];
+    if (rarely(!is_tiny(bytes)) || rarely(peer.allowance < pinned_by(bytes)) ||
+        rarely(send_at_once(peer.endpoint, data, bytes, envelope))) {
+      return false;
+    }
+    peer.allowance -= pinned_by(bytes);
+    counters.count_send(bytes);
+    return true;
+  }
   void watch(UnfinishedSend send, Transfer& transfer);
 
   void receive(Pattern pattern, const Buffer& room, Transfer& transfer) {
@@ -155,6 +167,12 @@ class Transport final : private Listener {
   void close() noexcept;
   ucp_ep* endpoint_to(ProcessId process);
 
+  static bool is_tiny(std::int64_t bytes) {
+    return usually(bytes <= inline_bytes) && usually(bytes != ticket_bytes);
+  }
+  // Null if it has gone.
+  static void* send_at_once(ucp_ep* endpoint, const void* data, std::int64_t bytes,
+                            Envelope envelope) noexcept;
   void post(Send send);
   void* start(Send& send);
   // `byte_type` is the UCX datatype of contiguous data, or zero for the plain one.
