@@ -22,11 +22,14 @@ struct Copying : Plan {
     length = bytes = block;
     steps = steps_for(block, stride);
   }
+  std::int64_t bytes_in(std::int64_t step) const {
+    return std::min(stride, length - step * stride);
+  }
   void put(const Call& call, const Buffer& from, std::int64_t step, std::byte* area) const {
-    call.writer().write(from, step * stride, area, std::min(stride, length - step * stride));
+    call.writer().write(from, step * stride, area, bytes_in(step));
   }
   void get(const Buffer& to, std::int64_t step, const std::byte* area) const {
-    unpack(to, step * stride, area, std::min(stride, length - step * stride));
+    unpack(to, step * stride, area, bytes_in(step));
   }
 
   std::int64_t stride;
@@ -83,7 +86,7 @@ struct Alltoall : Receiving {
   }
   void write(const Call& call, std::int64_t step) const {
     for (int i = 1; i < x.size(); ++i) {
-      put(call, out[x.ahead(i)], step, piece(call, step, x.rank(), x.ahead(i)));
+      pack(out[x.ahead(i)], step * stride, piece(call, step, x.rank(), x.ahead(i)), bytes_in(step));
     }
   }
   void read(const Call& call, std::int64_t step) const {

@@ -66,7 +66,7 @@ struct WholeVectors : Plan, Operands {
   }
   void write(const Call& call, std::int64_t step) const {
     const Buffer own = part(mine, step);
-    call.writer().write(own, 0, call.area(x.rank(), step), own.bytes());
+    pack(own, 0, call.area(x.rank(), step), own.bytes());
   }
   void read(const Call& call, std::int64_t step) const {
     combine(part(mine, step), [&](int rank) { return call.area(rank, step); }, part(result, step));
@@ -107,7 +107,7 @@ struct Shares : Plan, Operands {
   void write(const Call& call, std::int64_t step) const {
     for (int i = 1; i < x.size(); ++i) {
       const Buffer theirs = share(mine, step, x.ahead(i));
-      call.writer().write(theirs, 0, piece(call, step, x.rank(), x.ahead(i)), theirs.bytes());
+      pack(theirs, 0, piece(call, step, x.rank(), x.ahead(i)), theirs.bytes());
     }
   }
   void read(const Call& call, std::int64_t step) const {
