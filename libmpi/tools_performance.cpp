@@ -37,6 +37,8 @@ constexpr Variable variables[] = {
      [] { return counters.bytes_received; }, "Bytes in the messages received"},
     {"messages_piped", MPI_T_PVAR_CLASS_COUNTER, Category::messages,
      [] { return counters.messages_piped; }, "Messages sent through a pipe of shared memory"},
+    {"bytes_fetched", MPI_T_PVAR_CLASS_AGGREGATE, Category::messages,
+     [] { return counters.bytes_fetched; }, "Bytes read from the memory of a sender that was away"},
     {"sends_held_back", MPI_T_PVAR_CLASS_COUNTER, Category::messages,
      [] { return counters.sends_held_back; },
      "Sends that had to wait because their receiver was behind"},

@@ -17,6 +17,7 @@ struct Counters {
   std::int64_t messages_received;
   std::int64_t bytes_received;
   std::int64_t messages_piped;
+  std::int64_t bytes_fetched;
   std::int64_t sends_held_back;
   std::int64_t connections;
   std::int64_t sleeps;

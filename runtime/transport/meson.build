@@ -1,5 +1,6 @@
 runtime_sources += files(
   'directory.cpp',
+  'foreign_memory.cpp',
   'inlets.cpp',
   'interfaces.cpp',
   'messages.cpp',

@@ -13,7 +13,7 @@ namespace {
 
 // Below this, the ticket and the offer cost more than the pipe saves.
 constexpr std::int64_t shortest_piped = 2048;
-// A receiver has few pipes, and they should go to those who use them.
+// A receiver has few pipes, and they should go to those who use them. One long message is enough.
 constexpr int sends_before_asking = 8;
 
 Payload payload_of(const Transport::Send& send, Outlet& outlet) {
@@ -92,9 +92,11 @@ Offer* Outlets::offer(const Transport::Send& send, Outlet& outlet) {
       (send.delivery == Delivery::synchronous && send.bytes < rendezvous_bytes)) {
     return nullptr;
   }
-  if (outlet.state_ == Outlet::State::open) return outlet.pipe_->offer(send.envelope, send.bytes);
+  if (outlet.state_ == Outlet::State::open) {
+    return outlet.pipe_->offer(send.envelope, send.bytes, payload_of(send, outlet));
+  }
   if (outlet.state_ == Outlet::State::closed &&
-      ++outlet.sends_while_closed_ == sends_before_asking) {
+      (send.bytes >= rendezvous_bytes || ++outlet.sends_while_closed_ == sends_before_asking)) {
     outlet.sends_while_closed_ = 0;
     ask_for_pipe(send.to, outlet);
   }
@@ -121,8 +123,9 @@ void* Outlets::start(Transport::Send& send, Outlet& outlet) {
 }
 
 void Outlets::list_unfinished(std::vector<std::pair<ProcessId, Envelope>>& sends) const {
-  for (const Outflow& outflow : outflows_)
+  for (const Outflow& outflow : outflows_) {
     sends.emplace_back(outflow.send.to, outflow.send.envelope);
+  }
 }
 
 bool Outlets::pump() {
@@ -130,7 +133,9 @@ bool Outlets::pump() {
   for (Outflow& outflow : outflows_) {
     const std::int64_t written =
         outflow.outlet->pipe_->pour(*outflow.offer, payload_of(outflow.send, *outflow.outlet));
-    moved |= std::exchange(outflow.written, written) != written;
+    if (written <= outflow.written) continue;
+    outflow.written = written;
+    moved = true;
   }
   std::erase_if(outflows_, [&](const Outflow& outflow) {
     if (outflow.written < outflow.send.bytes) return false;

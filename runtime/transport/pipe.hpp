@@ -5,6 +5,9 @@
 // UCX still does all the matching. The sender writes an offer into the pipe, and sends a ticket: a
 // tag message with the envelope of the real one and a fixed, odd length. Whoever receives or probes
 // a message of that length pairs it with the first open offer that has the same envelope.
+//
+// While the sender of a long message is outside MPI, the receiver fetches the data from the
+// sender's own memory. That is slower than the pipe, so it stops as soon as the sender is back.
 #pragma once
 
 #include <array>
@@ -12,6 +15,7 @@
 #include <cstddef>
 
 #include "runtime/transport/envelope.hpp"
+#include "runtime/transport/foreign_memory.hpp"
 #include "runtime/transport/tuning.hpp"
 
 namespace tagline {
@@ -30,8 +34,22 @@ struct alignas(128) Offer {
   std::atomic<std::int64_t> number;  // From 1. What follows is valid once this is.
   Envelope envelope;
   std::int64_t length;
-  std::atomic<std::int64_t> written;
-  std::int64_t start;  // Valid once something is written. It grows for ever, and is taken modulo.
+  const void* source;                 // In the sender's memory. Null unless the data is contiguous.
+  std::atomic<std::int64_t> written;  // Or fetched.
+  // Where the first byte is, or would be if none had been fetched. It is valid once something is
+  // written, grows for ever, and is taken modulo.
+  std::int64_t start;
+};
+
+// The right to advance long messages. Nobody waits for it, or keeps it beyond one poll.
+class Turn {
+ public:
+  bool take() { return attempts_.fetch_add(1, std::memory_order_acquire) == 0; }
+  void give_back() { attempts_.store(0, std::memory_order_release); }
+  bool is_wanted() const { return attempts_.load(std::memory_order_relaxed) > 1; }
+
+ private:
+  std::atomic<std::int64_t> attempts_;
 };
 
 struct Pipe {
@@ -55,6 +73,8 @@ struct Pipe {
 
   alignas(128) std::atomic<std::int64_t> offers_done;  // With none missing before them.
   alignas(128) std::atomic<std::int64_t> ring_read;
+  alignas(128) Turn turn;
+  ProcessMark sender;
   Offer offers[offer_count];
   alignas(4096) std::byte store[store_bytes];
   std::byte ring[ring_bytes];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/base/counters.hpp"
 #include "runtime/datatype/streaming_copy.hpp"
 
 namespace tagline {
@@ -10,6 +11,10 @@ namespace {
 
 // A message this long overflows a core's share of any cache, so fetching its lines would be wasted.
 constexpr std::int64_t shortest_streamed = 8 << 20;
+// A sender that waits in MPI answers a ticket well within this.
+constexpr Nanoseconds longest_stall = 30 * microsecond;
+constexpr std::int64_t fetched_at_once = 128 << 10;
+constexpr std::int64_t most_fetched_in_a_poll = 4 << 20;
 
 }  // namespace
 
@@ -27,7 +32,7 @@ void Sink::copy(std::int64_t offset, const std::byte* in, std::int64_t length) c
 }
 
 bool PipeReader::see_next_offer() {
-  const Offer& offer = pipe_.offer(offers_seen_ + 1);
+  Offer& offer = pipe_.offer(offers_seen_ + 1);
   if (offer.number.load(std::memory_order_acquire) != offers_seen_ + 1) return false;
   message(++offers_seen_) = {this, &offer, offer.envelope, offer.length};
   return true;
@@ -45,8 +50,10 @@ PipeReader::Message* PipeReader::find(Envelope envelope, const ucp_recv_desc* cl
 bool PipeReader::read(Message& message, const Sink& sink) {
   const Offer& offer = *message.offer;
   const std::int64_t written = offer.written.load(std::memory_order_acquire);
-  if (written == message.read) return false;
-  if (!offer.is_long()) {
+  if (written == message.read) {
+    const bool can_fetch = offer.is_long() && offer.source && !sink.stream;
+    if (!can_fetch || !is_sender_away() || !fetch(message, sink)) return false;
+  } else if (!offer.is_long()) {
     const std::byte* data = pipe_.store + offer.start % Pipe::store_bytes;
     sink.copy(message.read, data + message.read, written - message.read);
     message.read = written;
@@ -60,6 +67,7 @@ bool PipeReader::read(Message& message, const Sink& sink) {
 }
 
 void PipeReader::read_ring(Message& message, const Sink& sink, std::int64_t written) {
+  stalled_since_ = 0;
   while (message.read < written) {
     const std::int64_t at = ring_read_ % Pipe::ring_bytes;
     const std::int64_t now =
@@ -68,6 +76,36 @@ void PipeReader::read_ring(Message& message, const Sink& sink, std::int64_t writ
     message.read += now;
     pipe_.ring_read.store(ring_read_ += Pipe::padded(now), std::memory_order_release);
   }
+}
+
+bool PipeReader::is_sender_away() {
+  const Nanoseconds now = monotonic_now();
+  if (stalled_since_ == 0) stalled_since_ = now;
+  return now - stalled_since_ > longest_stall;
+}
+
+bool PipeReader::fetch(Message& message, const Sink& sink) {
+  if (!sender_memory_.is_readable() || !pipe_.turn.take()) return false;
+  Offer& offer = *message.offer;
+  const std::int64_t before = message.read;
+  if (offer.written.load(std::memory_order_relaxed) == before) {
+    const std::int64_t end = std::min(message.length, before + most_fetched_in_a_poll);
+    while (message.read < end && !pipe_.turn.is_wanted()) {
+      const std::int64_t now = std::min(end - message.read, fetched_at_once);
+      const std::int64_t kept = std::min(now, sink.bytes - message.read);
+      if (kept > 0 && !sender_memory_.read(displaced(sink.data, message.read),
+                                           displaced(offer.source, message.read), kept)) {
+        break;
+      }
+      message.read += now;
+    }
+    offer.start -= message.read - before;
+    offer.written.store(message.read, std::memory_order_relaxed);
+    counters.bytes_fetched += message.read - before;
+  }
+  if (message.is_done() || pipe_.turn.is_wanted()) stalled_since_ = 0;
+  pipe_.turn.give_back();
+  return message.read > before;
 }
 
 void PipeReader::release_offers() {

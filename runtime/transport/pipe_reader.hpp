@@ -1,6 +1,7 @@
 // The receiver's end of a pipe.
 #pragma once
 
+#include "runtime/base/clock.hpp"
 #include "runtime/datatype/stream.hpp"
 #include "runtime/transport/pipe.hpp"
 
@@ -24,7 +25,7 @@ class PipeReader {
     bool is_done() const { return read == length; }
 
     PipeReader* reader;
-    const Offer* offer;
+    Offer* offer;
     Envelope envelope;
     std::int64_t length;
     ucp_recv_desc* claim = nullptr;  // Its ticket, if a matched probe has taken that.
@@ -32,7 +33,7 @@ class PipeReader {
     std::int64_t read = 0;
   };
 
-  explicit PipeReader(Pipe& pipe) : pipe_(pipe) {}
+  explicit PipeReader(Pipe& pipe) : pipe_(pipe), sender_memory_(pipe.sender) {}
   PipeReader(const PipeReader&) = delete;
   PipeReader& operator=(const PipeReader&) = delete;
 
@@ -45,12 +46,16 @@ class PipeReader {
   Message& message(std::int64_t number) { return messages_[number & (Pipe::offer_count - 1)]; }
   bool see_next_offer();
   void read_ring(Message& message, const Sink& sink, std::int64_t written);
+  bool is_sender_away();
+  bool fetch(Message& message, const Sink& sink);
   void release_offers();
 
   Pipe& pipe_;
   std::int64_t offers_done_ = 0;
   std::int64_t offers_seen_ = 0;
   std::int64_t ring_read_ = 0;
+  Nanoseconds stalled_since_ = 0;  // Zero while data flows.
+  ForeignMemory sender_memory_;
   Message messages_[Pipe::offer_count] = {};
 };
 

@@ -14,6 +14,11 @@ void Payload::copy(std::int64_t offset, std::byte* out, std::int64_t length) con
   }
 }
 
+PipeWriter::PipeWriter(Ref<Object> mapping, Pipe& pipe)
+    : mapping_(std::move(mapping)), pipe_(pipe) {
+  pipe.sender = ProcessMark::own();
+}
+
 // One offer stays unused, so that its cache line can be taken ahead of time.
 bool PipeWriter::has_room_until(std::int64_t end) const {
   if (offers_done_ == offers_) return true;
@@ -21,7 +26,9 @@ bool PipeWriter::has_room_until(std::int64_t end) const {
   return offers_ - offers_done_ < Pipe::offer_count - 1 && end - oldest <= Pipe::longest_lead;
 }
 
-Offer* PipeWriter::offer(Envelope envelope, std::int64_t length) {
+Offer* PipeWriter::offer(Envelope envelope, std::int64_t length, const Payload& payload) {
+  bool& awaits_pouring = awaits_pouring_[(offers_ + 1) % Pipe::offer_count];
+  if (awaits_pouring) return nullptr;
   const std::int64_t room = length < rendezvous_bytes ? Pipe::padded(length) : 0;
   const std::int64_t rest_of_lap = Pipe::store_bytes - stored_ % Pipe::store_bytes;
   const std::int64_t start = room <= rest_of_lap ? stored_ : stored_ + rest_of_lap;
@@ -33,6 +40,8 @@ Offer* PipeWriter::offer(Envelope envelope, std::int64_t length) {
   Offer& offer = pipe_.offer(++offers_);
   offer.envelope = envelope;
   offer.length = length;
+  offer.source = payload.stream ? nullptr : payload.data;
+  awaits_pouring = offer.is_long();
   offer.written.store(0, std::memory_order_relaxed);
   offer.start = store_starts_[offers_ % Pipe::offer_count] = start;
   offer.number.store(offers_, std::memory_order_release);
@@ -58,13 +67,19 @@ bool PipeWriter::ring_has_room(std::int64_t bytes) {
 }
 
 std::int64_t PipeWriter::pour(Offer& offer, const Payload& payload) {
-  if (!pouring_) {
-    pouring_ = &offer;
-    offer.start = poured_;
-  }
-  if (pouring_ != &offer) return 0;
+  if ((pouring_ && pouring_ != &offer) || !pipe_.turn.take()) return 0;
+  const std::int64_t done = fill_ring(offer, payload);
+  pipe_.turn.give_back();
+  const bool has_more = done < offer.length;
+  pouring_ = has_more ? &offer : nullptr;
+  awaits_pouring_[&offer - pipe_.offers] = has_more;
+  return done;
+}
+
+std::int64_t PipeWriter::fill_ring(Offer& offer, const Payload& payload) {
   const std::int64_t length = offer.length;
-  std::int64_t done = poured_ - offer.start;
+  std::int64_t done = offer.written.load(std::memory_order_relaxed);
+  if (!pouring_) offer.start = poured_ - done;
   // At most a lap, so that other messages get their turn.
   for (const std::int64_t end = std::min(length, done + Pipe::ring_bytes); done < end;) {
     const std::int64_t at = poured_ % Pipe::ring_bytes;
@@ -75,7 +90,6 @@ std::int64_t PipeWriter::pour(Offer& offer, const Payload& payload) {
     poured_ += Pipe::padded(now);
     offer.written.store(done += now, std::memory_order_release);
   }
-  if (done == length) pouring_ = nullptr;
   return done;
 }
 

@@ -41,7 +41,7 @@ mpi_suites = {
     'abis': true,
   },
   'partitioned': {'sources': files('partitioned_test.cpp'), 'ranks': [1, 3]},
-  'pipes': {'sources': files('pipe_test.cpp'), 'ranks': [2, 3]},
+  'pipes': {'sources': files('fetch_test.cpp', 'pipe_test.cpp'), 'ranks': [2, 3]},
   'tools': {'sources': files('tools_test.cpp'), 'ranks': [1, 2], 'abis': true},
   'volume': {'sources': files('volume_test.cpp'), 'ranks': [2], 'environment': {'TEST_PAIR': '1'}},
   'threads': {
@@ -87,6 +87,10 @@ foreach abi : abis
     endforeach
   endforeach
 endforeach
+
+test('pipes 2 without ptrace', executable('untraced', '../restricted/untraced.c'),
+  args: [run_job.full_path(), 'shm', '2', standard_programs['pipes']],
+  env: test_environment, depends: stage, suite: 'mpi', timeout: 200, is_parallel: false)
 
 foreach name, environment : {
   'streaming': {'TAGLINE_STREAMING': 'on'},

@@ -1,82 +1,9 @@
 // Messages between ranks that have sent each other enough to have pipes. Without pipes, as over
 // TCP, they must behave the same.
 #include <algorithm>
-#include <cstdlib>
-#include <deque>
 #include <random>
 
-#include "tests/mpi/tools.hpp"
-
-namespace {
-
-constexpr int ticket_length = 23;
-constexpr int stored_length = 5000;
-constexpr int long_length = 1'300'001;  // More than a lap of the ring.
-
-struct Pipes : Tools {
-  Pipes() {
-    OK(MPI_T_pvar_start(session, piped));
-    open();
-  }
-
-  void pass_on(int length, int seed) const {
-    const Bytes out = pattern(length, seed);
-    Bytes in(length);
-    OK(MPI_Sendrecv(out.data(), length, MPI_BYTE, next, 0, in.data(), length, MPI_BYTE, previous, 0,
-                    MPI_COMM_WORLD, MPI_STATUS_IGNORE));
-    REQUIRE((in == out));
-  }
-
-  // Goes on until every rank has sent through its pipe to the next. It takes turns, because a pipe
-  // that was closed opens only when its receiver holds no message.
-  void open() const {
-    const int rounds = has_pipes ? 1000 : 20;
-    int are_open = 0;
-    for (int round = 0; round < rounds && are_open == 0; ++round) {
-      const auto before = read(piped);
-      Bytes bytes(stored_length);
-      if (rank != 0) receive(bytes, 0);
-      OK(MPI_Send(bytes.data(), stored_length, MPI_BYTE, next, 0, MPI_COMM_WORLD));
-      if (rank == 0) receive(bytes, 0);
-      are_open = read(piped) > before ? 1 : 0;
-      OK(MPI_Allreduce(MPI_IN_PLACE, &are_open, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD));
-    }
-    REQUIRE((are_open != 0) == has_pipes);
-  }
-
-  void receive(Bytes& room, int tag) const {
-    OK(MPI_Recv(room.data(), length_of(room), MPI_BYTE, previous, tag, MPI_COMM_WORLD,
-                MPI_STATUS_IGNORE));
-  }
-
-  // The data lasts as long as the fixture.
-  void start_send(int length, int tag, int seed) {
-    const Bytes& data = sent.emplace_back(pattern(length, seed));
-    OK(MPI_Isend(data.data(), length, MPI_BYTE, next, tag, MPI_COMM_WORLD, &sends.emplace_back()));
-  }
-  void finish_sends() {
-    OK(MPI_Waitall(static_cast<int>(sends.size()), sends.data(), MPI_STATUSES_IGNORE));
-    sends.clear();
-    sent.clear();
-  }
-
-  void expect(int length, int tag, int seed) const {
-    MPI_Status status;
-    OK(MPI_Probe(previous, tag, MPI_COMM_WORLD, &status));
-    REQUIRE(count_in(status) == length);
-    Bytes in(length);
-    receive(in, tag);
-    REQUIRE((in == pattern(length, seed)));
-  }
-
-  const bool has_pipes = !std::getenv("TAGLINE_SHM") && !std::getenv("TEST_NO_PIPES");
-  MPI_T_pvar_handle piped = gauge("messages_piped", MPI_T_PVAR_CLASS_COUNTER);
-  std::deque<Bytes> sent;
-  std::vector<MPI_Request> sends;
-};
-#define PIPE_TEST(name) TEST_CASE_METHOD(Pipes, name)
-
-}  // namespace
+#include "tests/mpi/pipe_harness.hpp"
 
 PIPE_TEST("every length arrives whole, lap after lap") {
   for (const int length :
