@@ -1,6 +1,7 @@
 #include "runtime/transport/ucx.hpp"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include "runtime/base/advice.hpp"
 #include "runtime/base/error.hpp"
@@ -50,6 +51,9 @@ std::string load_ucx() {
 void check_ucx(ucs_status_t status, const char* action) {
   if (status == UCS_OK) return;
   const std::string shortage = take_shortage();
+  // A dying peer loses its segments before the launcher learns of its death. The launcher should
+  // speak first, for it has the cause and the exit status.
+  if (status == UCS_ERR_SHMEM_SEGMENT && shortage.empty()) sleep(3);
   fail(status == UCS_ERR_NO_MEMORY ? ErrorClass::no_mem : ErrorClass::other, "UCX could not ",
        action, ": ", shortage.empty() ? ucx.ucs_status_string(status) : shortage);
 }

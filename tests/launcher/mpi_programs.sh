@@ -22,6 +22,10 @@ test_the_first_failure_is_named_and_gives_the_status() {
   run 1 mpiexec -n 2 "$client" : true && expect_message "rank 2 (true) left without calling MPI_Init"
 }
 
+test_a_rank_that_cannot_reach_a_dying_one_is_not_blamed() {
+  run 137 mpiexec -n 3 "$client" fade && expect_message "rank 1 (client) was killed by signal 9"
+}
+
 test_a_script_can_run_one_program_after_another() {
   run 0 mpiexec -n 2 sh -c "$client && $client"
   expect_lines {0,0,1,1}" of 2"
