@@ -26,7 +26,7 @@ Pipe* Inlets::pipe_from(ProcessId sender) {
     most_pipes_ = 0;
     return nullptr;
   }
-  Pipe* pipe = reinterpret_cast<Pipe*>(region_->data()) + pipes_.size();
+  Pipe* pipe = new (region_->data() + pipes_.size() * sizeof(Pipe)) Pipe;
   readers_.push_back(std::make_unique<PipeReader>(*pipe));
   return pipes_[sender] = pipe;
 }

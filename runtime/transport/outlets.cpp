@@ -74,7 +74,8 @@ void Outlets::heard(Note& note) {
   if (reply.verdict == PipeReply::Verdict::granted && !outlet.pipe_) {
     outlet.ticket_ = take<Ticket>(payload);
     if (const auto region = MappedRegion::map(transport_, reply.receiver, payload)) {
-      outlet.pipe_.emplace(region, *reinterpret_cast<Pipe*>(region->data() + reply.offset));
+      outlet.pipe_ = std::make_unique<PipeWriter>(
+          region, *reinterpret_cast<Pipe*>(region->data() + reply.offset));
     }
   }
   outlet.follows_lookalike_ |= reply.verdict == PipeReply::Verdict::later;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "runtime/datatype/shared_writer.hpp"
@@ -50,7 +49,7 @@ class Outlet {
   bool follows_lookalike_ = false;
   int sends_while_closed_ = 0;
   Ticket ticket_{};
-  std::optional<PipeWriter> pipe_;
+  std::unique_ptr<PipeWriter> pipe_;
 };
 
 class Outlets final : private Listener {

@@ -1,5 +1,7 @@
 #include "runtime/transport/shared_region.hpp"
 
+#include <memory>
+
 #include "runtime/base/wire.hpp"
 #include "runtime/transport/shortage.hpp"
 #include "runtime/transport/transport.hpp"
@@ -8,9 +10,11 @@
 namespace tagline {
 
 SharedRegion::SharedRegion(Transport& transport, std::size_t bytes) : transport_(transport) {
+  // The private memory that UCX falls back to may start anywhere.
+  constexpr std::size_t page = 4096;
   ucp_mem_map_params_t parameters{};
   parameters.field_mask = UCP_MEM_MAP_PARAM_FIELD_LENGTH | UCP_MEM_MAP_PARAM_FIELD_FLAGS;
-  parameters.length = bytes > 0 ? bytes : 1;
+  parameters.length = bytes + page;
   parameters.flags = UCP_MEM_MAP_ALLOCATE;
   const ExpectedFailures quietly;
   if (ucx.ucp_mem_map(transport.context_, &parameters, &memory_) != UCS_OK) {
@@ -19,7 +23,7 @@ SharedRegion::SharedRegion(Transport& transport, std::size_t bytes) : transport_
   ucp_mem_attr_t facts{};
   facts.field_mask = UCP_MEM_ATTR_FIELD_ADDRESS;
   ucx.ucp_mem_query(memory_, &facts);
-  data_ = static_cast<std::byte*>(facts.address);
+  data_ = static_cast<std::byte*>(std::align(page, bytes, facts.address, parameters.length));
 }
 
 SharedRegion::~SharedRegion() { ucx.ucp_mem_unmap(transport_.context_, memory_); }

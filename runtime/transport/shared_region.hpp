@@ -15,7 +15,8 @@ namespace tagline {
 
 class Transport;
 
-// A region that this process allocated. It starts zeroed, on a page boundary.
+// A region that this process allocated. It starts on a page boundary, and zeroed if a peer can map
+// it.
 class SharedRegion final : public Object {
  public:
   SharedRegion(Transport& transport, std::size_t bytes);
