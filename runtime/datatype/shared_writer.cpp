@@ -14,7 +14,11 @@ namespace {
 constexpr std::int64_t stage_bytes = 16 << 10;  // It stays in the first-level cache.
 constexpr std::int64_t bytes_between_trials = 4 << 20;
 // An interrupt or a page fault can decide one trial.
-constexpr int trials_to_change = 3;
+constexpr int wins_to_stream = 3;
+// Lines that were streamed are in no cache, and cost the same to write at any distance. So there
+// are no trials during a spell of streaming, nor until all lines have been written anew after it.
+constexpr std::int64_t bytes_in_a_spell = 128 << 20;
+constexpr std::int64_t bytes_after_a_spell = 2 << 20;
 
 // Streaming leaves the reader to fetch the data from memory, so it has to win clearly. But the
 // shorter a trial is, the more of its time is the fence, and the less it shows of the gain.
@@ -71,18 +75,21 @@ bool streaming_wins_trial(const Buffer& from, std::int64_t offset, std::byte* ou
 SharedWriter::SharedWriter(const Settings& settings) {
   const std::string& streaming = settings.text(Setting::streaming);
   if (streaming == "auto" && has_streaming_stores()) return;
-  contiguous_ = scattered_ = {.streams = streaming == "on", .until_trial = INT64_MAX};
+  contiguous_ = scattered_ = {.streams = streaming == "on", .until_due = INT64_MAX};
 }
 
 void SharedWriter::write_piece(const Buffer& from, std::int64_t offset, std::byte* out,
                                std::int64_t length) noexcept {
   Habit& habit = from.is_contiguous() ? contiguous_ : scattered_;
-  if (habit.is_due_after(length)) [[unlikely]] {
+  const bool is_due = habit.is_due_after(length);
+  if (is_due && habit.streams) [[unlikely]] {
+    habit = {.wins = wins_to_stream - 1, .until_due = bytes_after_a_spell};
+  } else if (is_due) [[unlikely]] {
     const std::int64_t tried = std::min(length, stage_bytes);
-    const bool streams = streaming_wins_trial(from, offset, out, tried);
-    habit.lost_trials = streams == habit.streams ? 0 : habit.lost_trials + 1;
-    if (habit.lost_trials == trials_to_change) habit = {.streams = streams};
-    habit.until_trial = habit.lost_trials > 0 ? 0 : bytes_between_trials;
+    habit.wins =
+        std::max(habit.wins + (streaming_wins_trial(from, offset, out, tried) ? 1 : -1), 0);
+    habit.streams = habit.wins == wins_to_stream;
+    habit.until_due = habit.streams ? bytes_in_a_spell : habit.wins > 0 ? 0 : bytes_between_trials;
     offset += tried;
     out += tried;
     length -= tried;

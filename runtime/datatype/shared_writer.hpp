@@ -35,12 +35,12 @@ class SharedWriter {
   struct Habit {
     // A short piece counts for more than its length, so that a change is noticed as soon.
     bool is_due_after(std::int64_t bytes) {
-      return (until_trial -= std::max<std::int64_t>(bytes, 8 << 10)) < 0;
+      return (until_due -= std::max<std::int64_t>(bytes, 8 << 10)) < 0;
     }
 
     bool streams = false;
-    int lost_trials = 0;  // In a row.
-    std::int64_t until_trial = 0;
+    int wins = 0;  // Of streaming in the latest trials, less its losses.
+    std::int64_t until_due = 0;
   };
 
   static constexpr std::int64_t shortest_piece = 2048;
