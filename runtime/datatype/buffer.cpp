@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "runtime/base/error.hpp"
+#include "runtime/datatype/cached_copy.hpp"
 #include "runtime/datatype/strided_copy.hpp"
 
 namespace tagline {
@@ -170,7 +171,7 @@ void pack(const Buffer& from, std::int64_t offset, void* out, std::int64_t lengt
 void unpack(const Buffer& to, std::int64_t offset, const void* in, std::int64_t length) noexcept {
   if (length <= 0) return;
   if (!to.is_contiguous()) return move_range<Direction::unpack>(to, offset, in, length);
-  std::memmove(to.start() + offset, in, static_cast<std::size_t>(length));
+  copy_cached(to.start() + offset, in, length);
 }
 
 void copy(const Buffer& from, const Buffer& to) {

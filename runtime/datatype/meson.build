@@ -1,5 +1,6 @@
 runtime_sources += files(
   'buffer.cpp',
+  'cached_copy.cpp',
   'constructors.cpp',
   'custom.cpp',
   'datatype.cpp',

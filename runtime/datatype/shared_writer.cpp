@@ -17,7 +17,8 @@ constexpr std::int64_t bytes_between_trials = 4 << 20;
 constexpr int wins_to_stream = 3;
 // Lines that were streamed are in no cache, and cost the same to write at any distance. So there
 // are no trials during a spell of streaming, nor until all lines have been written anew after it.
-constexpr std::int64_t bytes_in_a_spell = 128 << 20;
+constexpr std::int64_t bytes_in_first_spell = 8 << 20;
+constexpr int longest_spell = 16;  // As a multiple of the first.
 constexpr std::int64_t bytes_after_a_spell = 2 << 20;
 
 // Streaming leaves the reader to fetch the data from memory, so it has to win clearly. But the
@@ -83,13 +84,15 @@ void SharedWriter::write_piece(const Buffer& from, std::int64_t offset, std::byt
   Habit& habit = from.is_contiguous() ? contiguous_ : scattered_;
   const bool is_due = habit.is_due_after(length);
   if (is_due && habit.streams) [[unlikely]] {
-    habit = {.wins = wins_to_stream - 1, .until_due = bytes_after_a_spell};
+    habit = {.wins = wins_to_stream - 1,
+             .spell = std::min(2 * habit.spell, longest_spell),
+             .until_due = bytes_after_a_spell};
   } else if (is_due) [[unlikely]] {
     const std::int64_t tried = std::min(length, stage_bytes);
-    habit.wins =
-        std::max(habit.wins + (streaming_wins_trial(from, offset, out, tried) ? 1 : -1), 0);
+    habit.wins += streaming_wins_trial(from, offset, out, tried) ? 1 : -1;
     habit.streams = habit.wins == wins_to_stream;
-    habit.until_due = habit.streams ? bytes_in_a_spell : habit.wins > 0 ? 0 : bytes_between_trials;
+    if (habit.streams) habit.until_due = habit.spell * bytes_in_first_spell;
+    if (habit.wins <= 0) habit = {.until_due = bytes_between_trials};
     offset += tried;
     out += tried;
     length -= tried;

@@ -39,7 +39,8 @@ class SharedWriter {
     }
 
     bool streams = false;
-    int wins = 0;  // Of streaming in the latest trials, less its losses.
+    int wins = 0;   // Of streaming in the latest trials, less its losses.
+    int spell = 1;  // It doubles each time that streaming wins again.
     std::int64_t until_due = 0;
   };
 

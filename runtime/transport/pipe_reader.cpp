@@ -1,9 +1,9 @@
 #include "runtime/transport/pipe_reader.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "runtime/base/counters.hpp"
+#include "runtime/datatype/cached_copy.hpp"
 #include "runtime/datatype/streaming_copy.hpp"
 
 namespace tagline {
@@ -24,7 +24,7 @@ void Sink::copy(std::int64_t offset, const std::byte* in, std::int64_t length) c
   if (stream) {
     stream->write(offset, in, length);
   } else if (bytes < shortest_streamed) {
-    std::memcpy(displaced(data, offset), in, static_cast<std::size_t>(length));
+    copy_cached(displaced(data, offset), in, length);
   } else {
     copy_streaming(displaced(data, offset), in, length);
     finish_streaming();
