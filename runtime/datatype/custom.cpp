@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "runtime/base/error.hpp"
+#include "runtime/datatype/shared_writer.hpp"
 
 namespace tagline {
 namespace {
@@ -44,8 +45,10 @@ constinit std::int64_t open_streams = 0;  // Under the engine lock.
 
 class CustomStream final : public Stream {
  public:
-  explicit CustomStream(const Buffer& buffer)
-      : serializer_(buffer.type->serializer()), subject_{buffer.base, buffer.count} {
+  CustomStream(const Buffer& buffer, SharedWriter* writer)
+      : serializer_(buffer.type->serializer()),
+        subject_{buffer.base, buffer.count},
+        writer_(writer) {
     ++open_streams;
     attempt([&] {
       subject_.state = serializer_->make_state(subject_);
@@ -72,6 +75,7 @@ class CustomStream final : public Stream {
     return room;
   }
 
+  bool has_pieces() const override { return packed_size_ > 0; }
   bool splits_piece_at(std::int64_t offset) const override { return staged_after(offset) > 0; }
 
   void write(std::int64_t offset, const void* in, std::int64_t length) noexcept override {
@@ -118,7 +122,7 @@ class CustomStream final : public Stream {
     }
     regions_.each(offset + packed - packed_size_, room - packed,
                   [&](const Buffer& region, std::int64_t at, std::int64_t done, std::int64_t now) {
-                    pack(region, at, out + packed + done, now);
+                    pack_through(writer_, region, at, out + packed + done, now);
                   });
     return room;
   }
@@ -189,6 +193,7 @@ class CustomStream final : public Stream {
 
   Ref<const Serializer> serializer_;
   Serializer::Subject subject_;
+  SharedWriter* writer_;
   bool has_state_ = false;
   std::int64_t size_ = 0;
   std::int64_t packed_size_ = 0;
@@ -203,7 +208,9 @@ class CustomStream final : public Stream {
 
 }  // namespace
 
-Ref<Stream> open_custom_stream(const Buffer& buffer) { return make<CustomStream>(buffer); }
+Ref<Stream> open_custom_stream(const Buffer& buffer, SharedWriter* writer) {
+  return make<CustomStream>(buffer, writer);
+}
 
 bool has_open_custom_streams() { return open_streams > 0; }
 

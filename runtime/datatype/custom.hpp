@@ -34,7 +34,7 @@ class Serializer : public Object {
 
 // It does not throw: if a callback fails now, the stream is empty and its finish() throws. So the
 // operation still takes place, and the peer does not wait for ever.
-Ref<Stream> open_custom_stream(const Buffer& buffer);
+Ref<Stream> open_custom_stream(const Buffer& buffer, SharedWriter* writer);
 // While it is true, driving the transport may call the program back.
 bool has_open_custom_streams();
 

@@ -53,4 +53,10 @@ class SharedWriter {
   Habit scattered_;
 };
 
+// Like pack(). `writer` is null unless `out` is shared memory.
+inline void pack_through(SharedWriter* writer, const Buffer& from, std::int64_t offset, void* out,
+                         std::int64_t length) noexcept {
+  writer ? writer->write(from, offset, out, length) : pack(from, offset, out, length);
+}
+
 }  // namespace tagline

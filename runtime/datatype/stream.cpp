@@ -17,11 +17,7 @@ class LayoutStream final : public Stream {
 
   std::int64_t read(std::int64_t offset, void* out, std::int64_t room) noexcept override {
     const std::int64_t length = std::min(room, size() - offset);
-    if (writer_) {
-      writer_->write(buffer_, offset, out, length);
-    } else {
-      pack(buffer_, offset, out, length);
-    }
+    pack_through(writer_, buffer_, offset, out, length);
     return length;
   }
 
@@ -38,7 +34,7 @@ class LayoutStream final : public Stream {
 }  // namespace
 
 Ref<Stream> Stream::open(const Buffer& buffer, SharedWriter* writer) {
-  if (buffer.type->is_custom()) return open_custom_stream(buffer);
+  if (buffer.type->is_custom()) return open_custom_stream(buffer, writer);
   return make<LayoutStream>(buffer, writer);
 }
 

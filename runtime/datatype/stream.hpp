@@ -22,6 +22,8 @@ class Stream : public Object, public Pooled {
   // Returns the bytes produced: at least one before the end, but maybe fewer than there is room
   // for.
   virtual std::int64_t read(std::int64_t offset, void* out, std::int64_t room) noexcept = 0;
+  // Whether a callback packs any of it. If not, read() always fills its room.
+  virtual bool has_pieces() const { return false; }
   // Whether the last read, which ended at `offset`, stopped inside a piece that a callback packed.
   virtual bool splits_piece_at(std::int64_t /*offset*/) const { return false; }
   // Drops whatever lies beyond size().

@@ -164,7 +164,7 @@ void Transport::watch(UnfinishedSend send, Transfer& transfer) {
 void Transport::send(ProcessId to, Envelope envelope, const Buffer& data, Delivery delivery,
                      Transfer& transfer) {
   endpoint_to(to);
-  Send send{to, envelope, nullptr, 0, delivery, data.type->is_custom(), nullptr, &transfer};
+  Send send{to, envelope, nullptr, 0, delivery, nullptr, &transfer};
   if (data.is_contiguous()) {
     send.data = data.start();
     send.bytes = data.bytes();

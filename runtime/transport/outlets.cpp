@@ -89,7 +89,8 @@ Offer* Outlets::offer(const Transport::Send& send, Outlet& outlet) {
     outlet.follows_lookalike_ = true;
     if (outlet.state_ == Outlet::State::open) outlet.state_ = Outlet::State::closed;
   }
-  if (send.bytes < shortest_piped || send.is_custom ||
+  // A pipe would not keep the pieces that a callback packed whole.
+  if (send.bytes < shortest_piped || (send.stream && send.stream->has_pieces()) ||
       (send.delivery == Delivery::synchronous && send.bytes < rendezvous_bytes)) {
     return nullptr;
   }

@@ -244,7 +244,6 @@ struct Transport::Send {
   const void* data;  // Unused if there is a stream.
   std::int64_t bytes;
   Delivery delivery = Delivery::standard;
-  bool is_custom = false;  // Its stream must be unpacked in the pieces in which it was packed.
   Stream* stream = nullptr;
   Transfer* transfer = nullptr;
   Send* next_held = nullptr;

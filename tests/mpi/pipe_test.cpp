@@ -5,6 +5,9 @@
 
 #include "tests/mpi/pipe_harness.hpp"
 
+// It uses the types of the ABI, which the harness brings.
+#include "include/mpi-ext.h"
+
 PIPE_TEST("every length arrives whole, lap after lap") {
   for (const int length :
        {2048, 2049, 8193, 65536, 200'000, 262'143, 262'144, long_length, 9'000'001}) {
@@ -158,4 +161,33 @@ PIPE_TEST("random messages are received in any order that matching allows") {
   OK(MPI_Waitall(static_cast<int>(receives.size()), receives.data(), MPI_STATUSES_IGNORE));
   finish_sends();
   for (const Message& one : messages) REQUIRE((one.room == pattern(one.length, one.seed)));
+}
+
+PIPE_TEST("the regions of a custom datatype go through a pipe") {
+  const int length = GENERATE(as<int>{}, stored_length, long_length);
+  // The object is an array of Bytes, each of which is a region.
+  const auto count_regions = [](void*, void*, MPI_Count count, MPI_Count* regions) {
+    *regions = count;
+    return int{MPI_SUCCESS};
+  };
+  const auto list_regions = [](void*, void* object, MPI_Count, MPI_Count regions, void* bases[],
+                               MPI_Count lengths[], MPI_Datatype types[]) {
+    for (MPI_Count i = 0; i < regions; ++i) {
+      bases[i] = static_cast<Bytes*>(object)[i].data();
+      lengths[i] = length_of(static_cast<Bytes*>(object)[i]);
+      types[i] = MPI_BYTE;
+    }
+    return int{MPI_SUCCESS};
+  };
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  OK(MPIX_Type_create_custom(nullptr, nullptr, nullptr, nullptr, nullptr, count_regions,
+                             list_regions, nullptr, 0, &type));
+  const std::vector<Bytes> out{pattern(length, 1), pattern(7, 2), pattern(length / 3, 3)};
+  std::vector<Bytes> in{Bytes(length), Bytes(7), Bytes(length / 3)};
+  const auto before = read(piped);
+  OK(MPI_Sendrecv(out.data(), 3, type, next, 0, in.data(), 3, type, previous, 0, MPI_COMM_WORLD,
+                  MPI_STATUS_IGNORE));
+  CHECK((read(piped) > before) == has_pipes);
+  CHECK((in == out));
+  OK(MPI_Type_free(&type));
 }

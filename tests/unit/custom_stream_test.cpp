@@ -54,7 +54,7 @@ struct Items : Serializer {
 };
 
 Ref<Stream> open(Bytes& object, const Ref<Items>& items) {
-  return open_custom_stream({object.data(), 1, Datatype::make_custom(items).get()});
+  return open_custom_stream({object.data(), 1, Datatype::make_custom(items).get()}, nullptr);
 }
 
 }  // namespace
