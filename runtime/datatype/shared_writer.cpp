@@ -24,7 +24,7 @@ constexpr std::int64_t bytes_after_a_spell = 2 << 20;
 // Streaming leaves the reader to fetch the data from memory, so it has to win clearly. But the
 // shorter a trial is, the more of its time is the fence, and the less it shows of the gain.
 double streaming_handicap(std::int64_t trial_bytes) {
-  return 0.3 + 1.4 * static_cast<double>(trial_bytes) / stage_bytes;
+  return 0.3 + static_cast<double>(trial_bytes) / stage_bytes;
 }
 
 Nanoseconds time_when_stored() {
