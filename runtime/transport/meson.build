@@ -12,6 +12,7 @@ runtime_sources += files(
   'pipe_reader.cpp',
   'pipe_writer.cpp',
   'private_segments.cpp',
+  'roll_call.cpp',
   'shared_region.cpp',
   'shortage.cpp',
   'stream_type.cpp',

@@ -14,6 +14,7 @@ enum class Topic : std::uint8_t {
   credit_grant,
   pipe_request,
   pipe_reply,
+  roll_call,
   letter,
   file_pointer,
   watch,

@@ -12,6 +12,7 @@
 #include "runtime/transport/directory.hpp"
 #include "runtime/transport/inlets.hpp"
 #include "runtime/transport/outlets.hpp"
+#include "runtime/transport/roll_call.hpp"
 #include "runtime/transport/shortage.hpp"
 #include "runtime/transport/stream_type.hpp"
 #include "runtime/transport/ucx.hpp"
@@ -49,6 +50,8 @@ Transport::Transport(Bootstrap& bootstrap, const Settings& settings)
   const int neighbours = job.placement.ranks_on_host(job.placement.host_of(job.rank)) - 1;
   inlets_ = std::make_unique<Inlets>(*this, tuning_.copies_within_host() ? neighbours : 0);
   outlets_ = std::make_unique<Outlets>(*this);
+  roll_call_ = std::make_unique<RollCall>(*this);
+  events_until_roll_call_ = RollCall::period();
 }
 
 void Transport::open_worker() {
@@ -142,7 +145,9 @@ ucp_ep* Transport::endpoint_to(ProcessId process) {
 inline bool Transport::has_busy_pipes() const { return inlets_->is_busy() || outlets_->is_busy(); }
 
 bool Transport::poll() noexcept {
-  const bool moved = ucx.ucp_worker_progress(worker_) != 0;
+  const unsigned events = ucx.ucp_worker_progress(worker_);
+  const bool moved = events != 0;
+  if (moved && rarely((events_until_roll_call_ -= events) < 0)) return poll_slowly() || moved;
   if (inbox_.empty() && !backlog_.has_waiting_senders() && !has_busy_pipes()) [[likely]] {
     return moved;
   }
@@ -153,6 +158,10 @@ bool Transport::poll_slowly() noexcept {
   bool moved = !inbox_.empty();
   try {
     if (moved) deliver_notes();
+    if (events_until_roll_call_ < 0) {
+      events_until_roll_call_ = RollCall::period();
+      roll_call_->call_neighbours();
+    }
     if (backlog_.is_short()) release_senders();
     if (outlets_->is_busy()) moved |= outlets_->pump();
     if (inlets_->is_busy()) moved |= inlets_->pump();

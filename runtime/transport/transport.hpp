@@ -27,6 +27,7 @@ class Directory;
 class Inlets;
 class Outlet;
 class Outlets;
+class RollCall;
 class Settings;
 struct Card;
 
@@ -218,11 +219,13 @@ class Transport final : private Listener {
   std::uint64_t activity_ = 0;
   std::int64_t unfinished_sends_ = 0;
   std::uint64_t changes_ = 0;
+  std::int64_t events_until_roll_call_ = INT64_MAX;
   Posted posted_;
   Backlog backlog_;
   std::vector<Note> inbox_;
   std::unique_ptr<Inlets> inlets_;
   std::unique_ptr<Outlets> outlets_;
+  std::unique_ptr<RollCall> roll_call_;
   Listener* listeners_[static_cast<int>(Topic::count)] = {};
   std::vector<Note> unheard_;  // On topics that have no listener yet.
 
