@@ -147,7 +147,10 @@ inline bool Transport::has_busy_pipes() const { return inlets_->is_busy() || out
 bool Transport::poll() noexcept {
   const unsigned events = ucx.ucp_worker_progress(worker_);
   const bool moved = events != 0;
-  if (moved && rarely((events_until_roll_call_ -= events) < 0)) return poll_slowly() || moved;
+  if (moved) {
+    events_until_roll_call_ -= events;
+    if (rarely(events_until_roll_call_ < 0)) return poll_slowly() || moved;
+  }
   if (inbox_.empty() && !backlog_.has_waiting_senders() && !has_busy_pipes()) [[likely]] {
     return moved;
   }
