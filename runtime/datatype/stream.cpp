@@ -14,6 +14,9 @@ class LayoutStream final : public Stream {
       : buffer_(buffer), type_(buffer.type), writer_(writer) {}
 
   std::int64_t size() const override { return buffer_.bytes(); }
+  void* contiguous_start() const override {
+    return buffer_.is_contiguous() ? buffer_.start() : nullptr;
+  }
 
   std::int64_t read(std::int64_t offset, void* out, std::int64_t room) noexcept override {
     const std::int64_t length = std::min(room, size() - offset);

@@ -1,4 +1,5 @@
-// A buffer that is not contiguous, as the sequence of bytes that the transport moves in pieces.
+// A buffer that UCX must not touch itself, as the sequence of bytes that the transport moves in
+// pieces. Mostly that is because it is not contiguous.
 #pragma once
 
 #include <cstdint>
@@ -19,6 +20,8 @@ class Stream : public Object, public Pooled {
   static Ref<Stream> open(const Buffer& buffer, SharedWriter* writer = nullptr);
 
   virtual std::int64_t size() const = 0;
+  // Null unless the bytes lie in one run.
+  virtual void* contiguous_start() const { return nullptr; }
   // Returns the bytes produced: at least one before the end, but maybe fewer than there is room
   // for.
   virtual std::int64_t read(std::int64_t offset, void* out, std::int64_t room) noexcept = 0;

@@ -112,12 +112,13 @@ void Server::access(const Command& command, const char* payload) {
 void Server::move(const Command& command, const Buffer& data) {
   Comm& comm = window_.comm();
   const int tag = tag_of(command);
+  const ProcessId origin = comm.group().process(origin_);
   Movement& movement = *new Movement(*this);
   if (command.kind == Kind::put_message) {
-    comm.transport().receive(comm.pattern_from(origin_, tag), data, movement);
+    comm.transport().receive_watched(origin, comm.pattern_from(origin_, tag), data, movement);
   } else {
-    comm.transport().send(comm.group().process(origin_), comm.envelope_to(origin_, tag), data,
-                          Delivery::standard, movement);
+    comm.transport().send(origin, comm.envelope_to(origin_, tag), data, Delivery::standard,
+                          movement);
   }
 }
 

@@ -5,6 +5,8 @@
 #include "runtime/base/error.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/base/wire.hpp"
+#include "runtime/bootstrap/bootstrap.hpp"
+#include "runtime/transport/directory.hpp"
 
 namespace tagline {
 
@@ -15,6 +17,13 @@ Inlets::Inlets(Transport& transport, int neighbours)
 }
 
 Inlets::~Inlets() = default;
+
+bool Inlets::may_lead_from(ProcessId sender) const {
+  const Directory& directory = transport_.directory();
+  return pipes_.contains(sender) ||
+         (pipes_.size() < most_pipes_ &&
+          directory.host_of(sender) == directory.host_of(directory.job().rank));
+}
 
 // Null if there is none left, or no memory.
 Pipe* Inlets::pipe_from(ProcessId sender) {
@@ -71,6 +80,11 @@ bool Inlets::take_over(Transfer& transfer) {
   message->is_matched = true;
   transfer.ucx_request_ = nullptr;
   transfer.length_ = message->length;
+  // Such a stream was only there to drop the ticket, and would rule out fetching.
+  if (void* start = transfer.stream_ ? transfer.stream_->contiguous_start() : nullptr) {
+    transfer.room_ = start;
+    transfer.stream_ = nullptr;
+  }
   inflows_.push_back({message, &transfer});
   ++transport_.activity_;
   return true;

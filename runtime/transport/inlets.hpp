@@ -18,6 +18,9 @@ class Inlets final : private Listener {
   Inlets& operator=(const Inlets&) = delete;
   ~Inlets();
 
+  // Whether the sender has a pipe, or could yet get one.
+  bool may_lead_from(ProcessId sender) const;
+
   // These two are for a message that is as long as a ticket.
 
   // The length of the real message. `claim` is null unless a matched probe has taken it.

@@ -254,6 +254,13 @@ void Transport::post_receive(const Arrival& claimed, void* data, Transfer& trans
                 });
 }
 
+// UCX would put a ticket into contiguous room, whereas a stream drops it.
+void Transport::receive_watched(ProcessId from, Pattern pattern, const Buffer& room,
+                                Transfer& transfer) {
+  if (!inlets_->may_lead_from(from)) return receive(pattern, room, transfer);
+  post_receive(pattern, open_stream(room.base, room.count, *room.type, transfer), transfer);
+}
+
 void Transport::cancel(Transfer& transfer) {
   if (transfer.ucx_request_) ucx.ucp_request_cancel(worker_, transfer.ucx_request_);
 }

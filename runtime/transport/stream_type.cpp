@@ -28,7 +28,7 @@ size_t pack(void* state, size_t offset, void* out, size_t room) {
 
 // The stream keeps its errors for later: UCX would abandon a rendezvous half-way.
 ucs_status_t unpack(void* state, size_t offset, const void* in, size_t length) {
-  // The real data will overwrite a ticket, but a program's unpack callback must not see one.
+  // The real data would overwrite a ticket, but an unpack callback or a watcher must not see one.
   if (length == ticket_bytes && std::memcmp(in, own_ticket().data(), length) == 0) return UCS_OK;
   stream_of(state).write(static_cast<std::int64_t>(offset), in, static_cast<std::int64_t>(length));
   return UCS_OK;

@@ -56,7 +56,7 @@ class Transfer {
   ucp_recv_desc* claim_ = nullptr;  // What a matched probe found.
   void* ucx_request_ = nullptr;
   class Transport* transport_ = nullptr;
-  Ref<Stream> stream_;  // Null for contiguous data.
+  Ref<Stream> stream_;  // Null for contiguous data, unless its room is watched.
 };
 
 }  // namespace tagline

@@ -99,6 +99,8 @@ class Transport final : private Listener {
   void receive(Pattern pattern, const Buffer& room, Transfer& transfer) {
     post_receive(pattern, prepare(room, transfer), transfer);
   }
+  // For room that the program may read meanwhile: it only ever holds old bytes and the message's.
+  void receive_watched(ProcessId from, Pattern pattern, const Buffer& room, Transfer& transfer);
   // A receive that has met no message completes as cancelled. UCX cannot take back a send.
   void cancel(Transfer& transfer);
 

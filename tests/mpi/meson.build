@@ -41,7 +41,10 @@ mpi_suites = {
     'abis': true,
   },
   'partitioned': {'sources': files('partitioned_test.cpp'), 'ranks': [1, 3]},
-  'pipes': {'sources': files('fetch_test.cpp', 'pipe_test.cpp'), 'ranks': [2, 3]},
+  'pipes': {
+    'sources': files('fetch_test.cpp', 'pipe_test.cpp', 'pipe_window_test.cpp'),
+    'ranks': [2, 3],
+  },
   'tools': {'sources': files('tools_test.cpp'), 'ranks': [1, 2], 'abis': true},
   'volume': {'sources': files('volume_test.cpp'), 'ranks': [2], 'environment': {'TEST_PAIR': '1'}},
   'threads': {
