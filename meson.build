@@ -4,12 +4,16 @@ project('tagline', 'c', 'cpp',
   default_options: [
     'c_std=gnu11', 'cpp_std=c++20', 'warning_level=2', 'optimization=2', 'debug=false',
     'libdir=lib',
+    # Most of a file's compile time goes to the standard headers, so files are compiled in batches.
+    'unity=on', 'unity_size=50',
   ],
 )
 
 cc = meson.get_compiler('c')
 cxx = meson.get_compiler('cpp')
 add_project_arguments('-Wshadow', '-Wno-missing-field-initializers', language: 'cpp')
+# GCC takes every source of a unity build for a header, whose types must not be local to it.
+add_project_arguments(cxx.get_supported_arguments('-Wno-subobject-linkage'), language: 'cpp')
 # Joining two fields into one vector load stalls until both stores have reached the cache, and so
 # behind any store to another core's memory. Loops are still vectorised.
 add_project_arguments(

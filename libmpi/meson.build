@@ -85,6 +85,7 @@ endforeach
 abi_libraries = []
 foreach abi : abis
   abi_code_options = {
+    'override_options': ['unity_size=20'],
     'include_directories': [root_include, include_directories('abi' / abi)],
     'gnu_symbol_visibility': 'inlineshidden',
     'pic': true,

@@ -2,6 +2,8 @@ config = configuration_data()
 config.set_quoted('TAGLINE_VERSION', meson.project_version())
 config.set_quoted('TAGLINE_UCX_VERSION', ucx.version())
 config.set_quoted('TAGLINE_UCX_LIBDIR', ucx.get_variable(pkgconfig: 'libdir'))
+config.set10('TAGLINE_ASSERTIONS', get_option('assertions').enabled() or
+  (get_option('assertions').auto() and (get_option('optimization') in ['0', 'g'] or get_option('b_sanitize') != 'none')))
 configure_file(output: 'config.hpp', configuration: config)
 
 layout = configuration_data()
@@ -10,31 +12,25 @@ foreach directory : ['prefix', 'bindir', 'libdir', 'includedir']
 endforeach
 configure_file(output: 'layout.hpp', configuration: layout)
 
-runtime_sources = []
-subdir('base')
-subdir('bootstrap')
-subdir('datatype')
-subdir('transport')
-subdir('progress')
-subdir('comm')
-subdir('p2p')
-subdir('coll')
-subdir('construct')
-subdir('io')
-subdir('rma')
-subdir('process')
-subdir('watch')
-subdir('engine')
+# A folder may use only those before it; see scripts/check-layers.
+layers = [
+  'base', 'bootstrap', 'datatype', 'transport', 'progress', 'comm', 'p2p', 'coll', 'construct', 'io',
+  'rma', 'process', 'watch', 'engine',
+]
+layer_libraries = []
+foreach layer : layers
+  runtime_sources = []
+  subdir(layer)
+  layer_libraries += static_library(layer, runtime_sources,
+    include_directories: root_include,
+    dependencies: [ucx_headers, hwloc.partial_dependency(compile_args: true, includes: true), threads],
+    gnu_symbol_visibility: 'inlineshidden',
+    pic: true,
+  )
+endforeach
 
-runtime_library = static_library('runtime', runtime_sources,
-  include_directories: root_include,
-  dependencies: [ucx_headers, hwloc.partial_dependency(compile_args: true, includes: true), threads],
-  link_whole: pmix_library,
-  gnu_symbol_visibility: 'inlineshidden',
-  pic: true,
-)
 runtime = declare_dependency(
-  link_with: runtime_library,
+  link_with: [layer_libraries, pmix_library],
   include_directories: root_include,
   dependencies: [threads, dl],
 )

@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view blanks = " \t";
 
 // Nothing if a quote is left open.
-std::optional<Words> words_of(std::string_view line) {
+std::optional<Words> unquote(std::string_view line) {
   Words words;
   for (;;) {
     line.remove_prefix(std::min(line.find_first_not_of(blanks), line.size()));
@@ -38,7 +38,7 @@ Words parse_config_file(std::string_view content, const std::string& path) {
     line.erase(line.find_last_not_of(blanks) + 1);
     const bool is_continued = line.ends_with('\\');
     if (is_continued) line.pop_back();
-    const auto words = words_of(line);
+    const auto words = unquote(line);
     if (!words || line.find('\0') != std::string::npos) {
       throw Failure(status::usage, path, ":", number, ": '", excerpt(line), "' ",
                     words ? "is not text" : "leaves a quote open");

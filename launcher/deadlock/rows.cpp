@@ -23,7 +23,7 @@ struct Row {
 // Turns "rank 8" into "rank r+1" for rank 7, so that the ranks of a ring or a halo read alike.
 Entry relative_to(int rank, int size, Entry entry) {
   constexpr std::string_view label = "rank ";
-  for (Line& line : entry) {
+  for (ReportLine& line : entry) {
     std::string& words = line.words;
     for (std::size_t at = 0; (at = words.find(label, at)) != std::string::npos;) {
       at += label.size();
@@ -63,7 +63,7 @@ std::vector<Row> group_alike(const std::vector<Entry>& entries) {
 }
 
 Entry without_numbers(Entry entry) {
-  for (Line& line : entry) {
+  for (ReportLine& line : entry) {
     std::erase_if(line.words, [](unsigned char letter) { return std::isdigit(letter) != 0; });
   }
   return entry;
@@ -129,7 +129,7 @@ std::string format_rows(const std::vector<Entry>& entries) {
   std::size_t words_width = 0;
   for (const Row& row : rows) {
     name_width = std::max(name_width, name_ranks(row.ranks).size());
-    for (const Line& line : row.entry) {
+    for (const ReportLine& line : row.entry) {
       if (!line.place.empty()) words_width = std::max(words_width, line.words.size());
     }
   }

@@ -6,15 +6,15 @@
 
 namespace tagline::launcher {
 
-struct Line {
-  auto operator<=>(const Line&) const = default;
+struct ReportLine {
+  auto operator<=>(const ReportLine&) const = default;
 
   std::string words;
   std::string place;  // For the last column.
 };
 
 // All that is said of one rank.
-using Entry = std::vector<Line>;
+using Entry = std::vector<ReportLine>;
 
 // "rank 3" or "ranks 0,2-7", for ranks in rising order. A long list is cut short.
 std::string name_ranks(const std::vector<int>& ranks);

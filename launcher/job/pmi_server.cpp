@@ -17,7 +17,7 @@ constexpr std::size_t key_limit = 64;
 constexpr std::size_t value_limit = 1024;
 constexpr std::size_t line_limit = 64 * 1024;
 // Of one rank's requests that wait for an answer, the lines of a request to spawn among them.
-constexpr std::size_t backlog_limit = 16 << 20;
+constexpr std::size_t reply_backlog_limit = 16 << 20;
 
 // Pairs are split at their first '='. A value may hold spaces, so it reaches to the end of the
 // line.
@@ -52,12 +52,12 @@ void PmiServer::receive(int rank, std::string_view bytes) {
   if (client.is_ignored) return;
   std::string& partial = client.partial_line;
   for (std::size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos;) {
-    if (partial.size() + end > line_limit || client.backlog > backlog_limit) break;
+    if (partial.size() + end > line_limit || client.backlog > reply_backlog_limit) break;
     client.backlog += partial.size() + end + sizeof(Request);
     take_line(rank, std::exchange(partial, {}).append(bytes.substr(0, end)));
     bytes.remove_prefix(end + 1);
   }
-  if (partial.append(bytes).size() > line_limit || client.backlog > backlog_limit) {
+  if (partial.append(bytes).size() > line_limit || client.backlog > reply_backlog_limit) {
     partial.clear();
     client.is_ignored = true;
     return owner_.broken(rank, "wrote something other than PMI to the descriptor in PMI_FD");

@@ -12,7 +12,7 @@ namespace tagline::launcher {
 namespace {
 
 // Ranks that print faster than the link carries it wait once this much is queued.
-constexpr std::size_t backlog_limit = 256 * 1024;
+constexpr std::size_t link_backlog_limit = 256 * 1024;
 
 void adopt_host_variables(Program& program, const Words& names) {
   for (const std::string& name : names) {
@@ -160,7 +160,8 @@ void Agent::input_changed() {
 }
 
 void Agent::backlog_changed() {
-  const bool held = link_.backlog() > (held_by_backlog_ ? backlog_limit / 2 : backlog_limit);
+  const bool held =
+      link_.backlog() > (held_by_backlog_ ? link_backlog_limit / 2 : link_backlog_limit);
   if (std::exchange(held_by_backlog_, held) != held) host_.hold_output(held || held_by_mpiexec_);
 }
 

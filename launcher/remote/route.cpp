@@ -22,7 +22,7 @@ constexpr std::string_view srun_defaults =
     "SLURM_CPU_BIND";
 
 // In a form that sh, csh and fish all read back.
-std::string quoted(const std::string& word) {
+std::string remote_word(const std::string& word) {
   std::string result = "'";
   for (const char c : word) {
     const bool needs_backslash = c == '\'' || c == '\\' || c == '!';
@@ -36,7 +36,7 @@ Words through_ssh(Words ssh, const std::string& host, const Words& agent) {
   // The user's options come first, and so win. Nobody could answer a prompt.
   if (base_name(ssh.front()) == "ssh") append(ssh, {"-T", "-x", "-o", "BatchMode=yes", "--"});
   Words command{"exec"};
-  for (const std::string& word : agent) command.push_back(quoted(word));
+  for (const std::string& word : agent) command.push_back(remote_word(word));
   append(ssh, {host, join(command, ' ')});
   return ssh;
 }

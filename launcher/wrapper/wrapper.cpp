@@ -14,7 +14,7 @@ namespace tagline::launcher {
 namespace {
 
 // For a shell. CMake reads a quoted path only in the form -I"a b", with the flag left outside.
-std::string quoted(const std::string& word) {
+std::string shell_word(const std::string& word) {
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) ||
            std::string_view("-_./=,:+@%").find(static_cast<char>(c)) != std::string_view::npos;
@@ -30,7 +30,7 @@ std::string quoted(const std::string& word) {
 }
 
 std::string command_line(Words words) {
-  for (std::string& word : words) word = quoted(word);
+  for (std::string& word : words) word = shell_word(word);
   return join(words, ' ');
 }
 
@@ -82,7 +82,7 @@ class Wrapper {
   Words link_flags() const {
     const std::string& directory = installation_.library_directory;
     // -Wl splits at commas, and build tools cannot read it with quotes in it.
-    if (directory.find(',') != std::string::npos || quoted(directory) != directory) {
+    if (directory.find(',') != std::string::npos || shell_word(directory) != directory) {
       return {"-L" + directory, "-Xlinker", "-rpath", "-Xlinker", directory, "-lmpi_abi"};
     }
     return {"-L" + directory, "-Wl,-rpath," + directory, "-lmpi_abi"};
@@ -125,8 +125,8 @@ class Wrapper {
     if (asks("-showme:compile -show-compile-info")) return command_line(compile_flags());
     if (asks("-showme:link -show-link-info")) return command_line(link_flags());
     if (asks("-showme:command")) return compiler_;
-    if (asks("-showme:incdirs")) return quoted(installation_.include_directory);
-    if (asks("-showme:libdirs")) return quoted(installation_.library_directory);
+    if (asks("-showme:incdirs")) return shell_word(installation_.include_directory);
+    if (asks("-showme:libdirs")) return shell_word(installation_.library_directory);
     if (asks("-showme:libs")) return "mpi_abi";
     if (asks("-showme:version")) {
       // Of all the wrappers that it finds, Meson takes the one whose first version is the highest.

@@ -21,16 +21,16 @@ void launch(const CallForm& form, Comm& comm, Kind kind, const Blocks& out,
               [=](Exchange& x) { return coll::neighbor_alltoall(x, out, in); });
 }
 
-int allgather(const CallForm& form, BufferArguments send, const BlockArguments& receive,
-              MPI_Comm comm) {
+int neighbor_allgather(const CallForm& form, BufferArguments send, const BlockArguments& receive,
+                       MPI_Comm comm) {
   return guarded(form.call(), comm, [&](Comm& c) {
     if (topology_of(c).destinations().empty()) send.count = 0;
     launch(form, c, Kind::neighbor_allgather, Blocks::repeating(send.checked()), receive);
   });
 }
 
-int alltoall(const CallForm& form, const BlockArguments& send, const BlockArguments& receive,
-             MPI_Comm comm) {
+int neighbor_alltoall(const CallForm& form, const BlockArguments& send,
+                      const BlockArguments& receive, MPI_Comm comm) {
   return guarded(form.call(), comm, [&](Comm& c) {
     const Blocks out = send.checked(static_cast<int>(topology_of(c).destinations().size()));
     launch(form, c, Kind::neighbor_alltoall, out, receive);
@@ -41,72 +41,75 @@ int alltoall(const CallForm& form, const BlockArguments& send, const BlockArgume
 
 int PMPI_Neighbor_allgather(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                             void* recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm) {
-  return allgather(CallForm::blocking("MPI_Neighbor_allgather"), {sendbuf, sendcount, sendtype},
-                   {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_allgather(CallForm::blocking("MPI_Neighbor_allgather"),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_allgather);
 
 int PMPI_Neighbor_allgather_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                               void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                               MPI_Comm comm) {
-  return allgather(CallForm::blocking("MPI_Neighbor_allgather_c"), {sendbuf, sendcount, sendtype},
-                   {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_allgather(CallForm::blocking("MPI_Neighbor_allgather_c"),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_allgather_c);
 
 int PMPI_Ineighbor_allgather(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                              void* recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm,
                              MPI_Request* request) {
-  return allgather(CallForm::nonblocking("MPI_Ineighbor_allgather", request),
-                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_allgather(CallForm::nonblocking("MPI_Ineighbor_allgather", request),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Ineighbor_allgather);
 
 int PMPI_Ineighbor_allgather_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                                void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                                MPI_Comm comm, MPI_Request* request) {
-  return allgather(CallForm::nonblocking("MPI_Ineighbor_allgather_c", request),
-                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_allgather(CallForm::nonblocking("MPI_Ineighbor_allgather_c", request),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Ineighbor_allgather_c);
 
 int PMPI_Neighbor_allgather_init(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                                  void* recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm,
                                  MPI_Info info, MPI_Request* request) {
-  return allgather(CallForm::persistent("MPI_Neighbor_allgather_init", info, request),
-                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_allgather(CallForm::persistent("MPI_Neighbor_allgather_init", info, request),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_allgather_init);
 
 int PMPI_Neighbor_allgather_init_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                                    void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                                    MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return allgather(CallForm::persistent("MPI_Neighbor_allgather_init_c", info, request),
-                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_allgather(CallForm::persistent("MPI_Neighbor_allgather_init_c", info, request),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_allgather_init_c);
 
 int PMPI_Neighbor_allgatherv(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                              void* recvbuf, const int recvcounts[], const int displs[],
                              MPI_Datatype recvtype, MPI_Comm comm) {
-  return allgather(CallForm::blocking("MPI_Neighbor_allgatherv"), {sendbuf, sendcount, sendtype},
-                   {recvbuf, recvcounts, displs, recvtype}, comm);
+  return neighbor_allgather(CallForm::blocking("MPI_Neighbor_allgatherv"),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
+                            comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_allgatherv);
 
 int PMPI_Neighbor_allgatherv_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                                void* recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[],
                                MPI_Datatype recvtype, MPI_Comm comm) {
-  return allgather(CallForm::blocking("MPI_Neighbor_allgatherv_c"), {sendbuf, sendcount, sendtype},
-                   {recvbuf, recvcounts, displs, recvtype}, comm);
+  return neighbor_allgather(CallForm::blocking("MPI_Neighbor_allgatherv_c"),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
+                            comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_allgatherv_c);
 
 int PMPI_Ineighbor_allgatherv(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                               void* recvbuf, const int recvcounts[], const int displs[],
                               MPI_Datatype recvtype, MPI_Comm comm, MPI_Request* request) {
-  return allgather(CallForm::nonblocking("MPI_Ineighbor_allgatherv", request),
-                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype}, comm);
+  return neighbor_allgather(CallForm::nonblocking("MPI_Ineighbor_allgatherv", request),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
+                            comm);
 }
 PROFILING_ALIAS(MPI_Ineighbor_allgatherv);
 
@@ -114,8 +117,9 @@ int PMPI_Ineighbor_allgatherv_c(const void* sendbuf, MPI_Count sendcount, MPI_Da
                                 void* recvbuf, const MPI_Count recvcounts[],
                                 const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm,
                                 MPI_Request* request) {
-  return allgather(CallForm::nonblocking("MPI_Ineighbor_allgatherv_c", request),
-                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype}, comm);
+  return neighbor_allgather(CallForm::nonblocking("MPI_Ineighbor_allgatherv_c", request),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
+                            comm);
 }
 PROFILING_ALIAS(MPI_Ineighbor_allgatherv_c);
 
@@ -123,8 +127,9 @@ int PMPI_Neighbor_allgatherv_init(const void* sendbuf, int sendcount, MPI_Dataty
                                   void* recvbuf, const int recvcounts[], const int displs[],
                                   MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
                                   MPI_Request* request) {
-  return allgather(CallForm::persistent("MPI_Neighbor_allgatherv_init", info, request),
-                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype}, comm);
+  return neighbor_allgather(CallForm::persistent("MPI_Neighbor_allgatherv_init", info, request),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
+                            comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_allgatherv_init);
 
@@ -132,64 +137,65 @@ int PMPI_Neighbor_allgatherv_init_c(const void* sendbuf, MPI_Count sendcount, MP
                                     void* recvbuf, const MPI_Count recvcounts[],
                                     const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm,
                                     MPI_Info info, MPI_Request* request) {
-  return allgather(CallForm::persistent("MPI_Neighbor_allgatherv_init_c", info, request),
-                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype}, comm);
+  return neighbor_allgather(CallForm::persistent("MPI_Neighbor_allgatherv_init_c", info, request),
+                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
+                            comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_allgatherv_init_c);
 
 int PMPI_Neighbor_alltoall(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
                            int recvcount, MPI_Datatype recvtype, MPI_Comm comm) {
-  return alltoall(CallForm::blocking("MPI_Neighbor_alltoall"), {sendbuf, sendcount, sendtype},
-                  {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoall"),
+                           {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoall);
 
 int PMPI_Neighbor_alltoall_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                              void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                              MPI_Comm comm) {
-  return alltoall(CallForm::blocking("MPI_Neighbor_alltoall_c"), {sendbuf, sendcount, sendtype},
-                  {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoall_c"),
+                           {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoall_c);
 
 int PMPI_Ineighbor_alltoall(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                             void* recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm,
                             MPI_Request* request) {
-  return alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoall", request),
-                  {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoall", request),
+                           {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Ineighbor_alltoall);
 
 int PMPI_Ineighbor_alltoall_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                               void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                               MPI_Comm comm, MPI_Request* request) {
-  return alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoall_c", request),
-                  {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoall_c", request),
+                           {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Ineighbor_alltoall_c);
 
 int PMPI_Neighbor_alltoall_init(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                                 void* recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm,
                                 MPI_Info info, MPI_Request* request) {
-  return alltoall(CallForm::persistent("MPI_Neighbor_alltoall_init", info, request),
-                  {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoall_init", info, request),
+                           {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoall_init);
 
 int PMPI_Neighbor_alltoall_init_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                                   void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                                   MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return alltoall(CallForm::persistent("MPI_Neighbor_alltoall_init_c", info, request),
-                  {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
+  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoall_init_c", info, request),
+                           {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoall_init_c);
 
 int PMPI_Neighbor_alltoallv(const void* sendbuf, const int sendcounts[], const int sdispls[],
                             MPI_Datatype sendtype, void* recvbuf, const int recvcounts[],
                             const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm) {
-  return alltoall(CallForm::blocking("MPI_Neighbor_alltoallv"),
-                  {sendbuf, sendcounts, sdispls, sendtype},
-                  {recvbuf, recvcounts, rdispls, recvtype}, comm);
+  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoallv"),
+                           {sendbuf, sendcounts, sdispls, sendtype},
+                           {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoallv);
 
@@ -197,9 +203,9 @@ int PMPI_Neighbor_alltoallv_c(const void* sendbuf, const MPI_Count sendcounts[],
                               const MPI_Aint sdispls[], MPI_Datatype sendtype, void* recvbuf,
                               const MPI_Count recvcounts[], const MPI_Aint rdispls[],
                               MPI_Datatype recvtype, MPI_Comm comm) {
-  return alltoall(CallForm::blocking("MPI_Neighbor_alltoallv_c"),
-                  {sendbuf, sendcounts, sdispls, sendtype},
-                  {recvbuf, recvcounts, rdispls, recvtype}, comm);
+  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoallv_c"),
+                           {sendbuf, sendcounts, sdispls, sendtype},
+                           {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoallv_c);
 
@@ -207,9 +213,9 @@ int PMPI_Ineighbor_alltoallv(const void* sendbuf, const int sendcounts[], const 
                              MPI_Datatype sendtype, void* recvbuf, const int recvcounts[],
                              const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm,
                              MPI_Request* request) {
-  return alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallv", request),
-                  {sendbuf, sendcounts, sdispls, sendtype},
-                  {recvbuf, recvcounts, rdispls, recvtype}, comm);
+  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallv", request),
+                           {sendbuf, sendcounts, sdispls, sendtype},
+                           {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Ineighbor_alltoallv);
 
@@ -217,9 +223,9 @@ int PMPI_Ineighbor_alltoallv_c(const void* sendbuf, const MPI_Count sendcounts[]
                                const MPI_Aint sdispls[], MPI_Datatype sendtype, void* recvbuf,
                                const MPI_Count recvcounts[], const MPI_Aint rdispls[],
                                MPI_Datatype recvtype, MPI_Comm comm, MPI_Request* request) {
-  return alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallv_c", request),
-                  {sendbuf, sendcounts, sdispls, sendtype},
-                  {recvbuf, recvcounts, rdispls, recvtype}, comm);
+  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallv_c", request),
+                           {sendbuf, sendcounts, sdispls, sendtype},
+                           {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Ineighbor_alltoallv_c);
 
@@ -227,9 +233,9 @@ int PMPI_Neighbor_alltoallv_init(const void* sendbuf, const int sendcounts[], co
                                  MPI_Datatype sendtype, void* recvbuf, const int recvcounts[],
                                  const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm,
                                  MPI_Info info, MPI_Request* request) {
-  return alltoall(CallForm::persistent("MPI_Neighbor_alltoallv_init", info, request),
-                  {sendbuf, sendcounts, sdispls, sendtype},
-                  {recvbuf, recvcounts, rdispls, recvtype}, comm);
+  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoallv_init", info, request),
+                           {sendbuf, sendcounts, sdispls, sendtype},
+                           {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoallv_init);
 
@@ -238,9 +244,9 @@ int PMPI_Neighbor_alltoallv_init_c(const void* sendbuf, const MPI_Count sendcoun
                                    const MPI_Count recvcounts[], const MPI_Aint rdispls[],
                                    MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
                                    MPI_Request* request) {
-  return alltoall(CallForm::persistent("MPI_Neighbor_alltoallv_init_c", info, request),
-                  {sendbuf, sendcounts, sdispls, sendtype},
-                  {recvbuf, recvcounts, rdispls, recvtype}, comm);
+  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoallv_init_c", info, request),
+                           {sendbuf, sendcounts, sdispls, sendtype},
+                           {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoallv_init_c);
 
@@ -248,9 +254,9 @@ int PMPI_Neighbor_alltoallw(const void* sendbuf, const int sendcounts[], const M
                             const MPI_Datatype sendtypes[], void* recvbuf, const int recvcounts[],
                             const MPI_Aint rdispls[], const MPI_Datatype recvtypes[],
                             MPI_Comm comm) {
-  return alltoall(CallForm::blocking("MPI_Neighbor_alltoallw"),
-                  {sendbuf, sendcounts, sdispls, sendtypes},
-                  {recvbuf, recvcounts, rdispls, recvtypes}, comm);
+  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoallw"),
+                           {sendbuf, sendcounts, sdispls, sendtypes},
+                           {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoallw);
 
@@ -258,9 +264,9 @@ int PMPI_Neighbor_alltoallw_c(const void* sendbuf, const MPI_Count sendcounts[],
                               const MPI_Aint sdispls[], const MPI_Datatype sendtypes[],
                               void* recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[],
                               const MPI_Datatype recvtypes[], MPI_Comm comm) {
-  return alltoall(CallForm::blocking("MPI_Neighbor_alltoallw_c"),
-                  {sendbuf, sendcounts, sdispls, sendtypes},
-                  {recvbuf, recvcounts, rdispls, recvtypes}, comm);
+  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoallw_c"),
+                           {sendbuf, sendcounts, sdispls, sendtypes},
+                           {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoallw_c);
 
@@ -268,9 +274,9 @@ int PMPI_Ineighbor_alltoallw(const void* sendbuf, const int sendcounts[], const 
                              const MPI_Datatype sendtypes[], void* recvbuf, const int recvcounts[],
                              const MPI_Aint rdispls[], const MPI_Datatype recvtypes[],
                              MPI_Comm comm, MPI_Request* request) {
-  return alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallw", request),
-                  {sendbuf, sendcounts, sdispls, sendtypes},
-                  {recvbuf, recvcounts, rdispls, recvtypes}, comm);
+  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallw", request),
+                           {sendbuf, sendcounts, sdispls, sendtypes},
+                           {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
 PROFILING_ALIAS(MPI_Ineighbor_alltoallw);
 
@@ -279,9 +285,9 @@ int PMPI_Ineighbor_alltoallw_c(const void* sendbuf, const MPI_Count sendcounts[]
                                void* recvbuf, const MPI_Count recvcounts[],
                                const MPI_Aint rdispls[], const MPI_Datatype recvtypes[],
                                MPI_Comm comm, MPI_Request* request) {
-  return alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallw_c", request),
-                  {sendbuf, sendcounts, sdispls, sendtypes},
-                  {recvbuf, recvcounts, rdispls, recvtypes}, comm);
+  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallw_c", request),
+                           {sendbuf, sendcounts, sdispls, sendtypes},
+                           {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
 PROFILING_ALIAS(MPI_Ineighbor_alltoallw_c);
 
@@ -290,9 +296,9 @@ int PMPI_Neighbor_alltoallw_init(const void* sendbuf, const int sendcounts[],
                                  void* recvbuf, const int recvcounts[], const MPI_Aint rdispls[],
                                  const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info,
                                  MPI_Request* request) {
-  return alltoall(CallForm::persistent("MPI_Neighbor_alltoallw_init", info, request),
-                  {sendbuf, sendcounts, sdispls, sendtypes},
-                  {recvbuf, recvcounts, rdispls, recvtypes}, comm);
+  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoallw_init", info, request),
+                           {sendbuf, sendcounts, sdispls, sendtypes},
+                           {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoallw_init);
 
@@ -301,8 +307,8 @@ int PMPI_Neighbor_alltoallw_init_c(const void* sendbuf, const MPI_Count sendcoun
                                    void* recvbuf, const MPI_Count recvcounts[],
                                    const MPI_Aint rdispls[], const MPI_Datatype recvtypes[],
                                    MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return alltoall(CallForm::persistent("MPI_Neighbor_alltoallw_init_c", info, request),
-                  {sendbuf, sendcounts, sdispls, sendtypes},
-                  {recvbuf, recvcounts, rdispls, recvtypes}, comm);
+  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoallw_init_c", info, request),
+                           {sendbuf, sendcounts, sdispls, sendtypes},
+                           {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
 PROFILING_ALIAS(MPI_Neighbor_alltoallw_init_c);

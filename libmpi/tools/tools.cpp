@@ -24,7 +24,7 @@ constexpr CategoryEntry categories[] = {
 using Enumerations = Registry<MPI_T_enum, Enumeration>;
 
 // The level that the first MPI_T_init_thread granted.
-constinit int thread_level = 0;
+constinit int provided_level = 0;
 
 std::vector<int> members_of(int category, const std::vector<Category>& placement) {
   entry_at(categories, category);
@@ -116,8 +116,8 @@ using namespace tagline::tools;
 int PMPI_T_init_thread(int required, int* provided) {
   const Call call("MPI_T_init_thread");
   if (!is_thread_level(required)) return MPI_T_ERR_INVALID;
-  if (users++ == 0) thread_level = required;
-  give(provided, thread_level = std::max(thread_level, required));
+  if (users++ == 0) provided_level = required;
+  give(provided, provided_level = std::max(provided_level, required));
   return MPI_SUCCESS;
 }
 PROFILING_ALIAS(MPI_T_init_thread);

@@ -51,4 +51,9 @@ void die_of_exception() noexcept {
   }
 }
 
+void die_of_broken(const char* invariant, const char* file, int line) noexcept {
+  log_line(or_die([&] { return text(file, ":", line, ": assertion failed: ", invariant); }));
+  std::abort();
+}
+
 }  // namespace tagline

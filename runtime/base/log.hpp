@@ -20,6 +20,8 @@ void flush_streams();
 [[noreturn]] void die(std::string_view message);
 // The same, for the exception being handled.
 [[noreturn]] void die_of_exception() noexcept;
+// Aborts, so that a debugger or a core file shows the place. See assert.hpp.
+[[noreturn]] void die_of_broken(const char* invariant, const char* file, int line) noexcept;
 
 // For a step that may run out of memory where nobody could be told, as inside UCX.
 template <class Step>

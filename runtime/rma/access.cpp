@@ -5,7 +5,7 @@
 namespace tagline::rma {
 namespace {
 
-std::int64_t bytes_of(const Place& place) { return place.count * place.type->size(); }
+std::int64_t length_of(const Place& place) { return place.count * place.type->size(); }
 
 [[noreturn, gnu::cold]] void refuse_range(const Place& place, const Segment& segment, Reach reach) {
   const auto clamped = [](__int128_t offset) {
@@ -87,7 +87,7 @@ void update_directly(const Gate& gate, const Update& update, const Buffer& data,
 
 Ref<Request> put(Window& window, const Buffer& data, const Place& place) {
   if (!admit(window, place, data.bytes())) return nullptr;
-  require_room(data.bytes(), "origin", bytes_of(place), "target");
+  require_room(data.bytes(), "origin", length_of(place), "target");
   const Buffer target = locate(window, place);
   if (!window.segment(place.rank).is_direct()) return window.route_to(place.rank).put(data, target);
   copy(data, target);
@@ -95,8 +95,8 @@ Ref<Request> put(Window& window, const Buffer& data, const Place& place) {
 }
 
 Ref<Request> get(Window& window, const Buffer& room, const Place& place) {
-  if (!admit(window, place, bytes_of(place))) return nullptr;
-  require_room(bytes_of(place), "target", room.bytes(), "origin");
+  if (!admit(window, place, length_of(place))) return nullptr;
+  require_room(length_of(place), "target", room.bytes(), "origin");
   const Buffer target = locate(window, place);
   if (!window.segment(place.rank).is_direct()) return window.route_to(place.rank).get(room, target);
   copy(target, room);
@@ -106,9 +106,9 @@ Ref<Request> get(Window& window, const Buffer& room, const Place& place) {
 Ref<Request> accumulate(Window& window, PredefinedOp op, const Buffer& data, const Buffer& result,
                         const Place& place) {
   const std::int64_t bytes = data.type ? data.bytes() : 0;
-  const std::int64_t fetched = result.type ? bytes_of(place) : 0;
+  const std::int64_t fetched = result.type ? length_of(place) : 0;
   if (!admit(window, place, std::max(bytes, fetched))) return nullptr;
-  require_room(bytes, "origin", bytes_of(place), "target");
+  require_room(bytes, "origin", length_of(place), "target");
   if (result.type) require_room(fetched, "target", result.bytes(), "result");
   const Datatype* element = place.type->element();
   if (!element) fail(ErrorClass::type, "the target datatype is not made of one predefined type");

@@ -22,7 +22,7 @@ constexpr std::size_t most_waiting = 256;
 
 // UCX's thread accepts the connections. The mutex is never held during a call of UCX.
 constinit std::mutex mutex;
-Gate* current = nullptr;
+Gate* active_filter = nullptr;
 
 void remove_filter(int socket) {
   const int unused = 0;
@@ -33,16 +33,16 @@ void remove_filter(int socket) {
 
 struct Gate::Calls {
   static int listen(int socket, int backlog) noexcept {
-    if (const std::lock_guard guard(mutex); current && engine_lock.is_held()) {
-      or_die([&] { current->listeners_.push_back(socket); });
+    if (const std::lock_guard guard(mutex); active_filter && engine_lock.is_held()) {
+      or_die([&] { active_filter->listeners_.push_back(socket); });
     }
     return ::listen(socket, backlog);
   }
 
   static int accept(int listener, sockaddr* address, socklen_t* length) noexcept {
     if (const std::lock_guard guard(mutex);
-        current && std::ranges::count(current->listeners_, listener) > 0) {
-      return or_die([&] { return current->next_caller(listener, address, length); });
+        active_filter && std::ranges::count(active_filter->listeners_, listener) > 0) {
+      return or_die([&] { return active_filter->next_caller(listener, address, length); });
     }
     return ::accept(listener, address, length);
   }
@@ -53,12 +53,12 @@ Gate::Gate() {
   libucs().redirect("listen", Calls::listen);
   libucs().redirect("accept", Calls::accept);
   const std::lock_guard guard(mutex);
-  current = this;
+  active_filter = this;
 }
 
 Gate::~Gate() {
   const std::lock_guard guard(mutex);
-  current = nullptr;
+  active_filter = nullptr;
   for (const Caller& caller : waiting_) close(caller.socket);
 }
 

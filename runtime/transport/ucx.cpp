@@ -14,18 +14,18 @@ namespace tagline {
 namespace {
 
 constexpr const char* soname = "libucp.so.0";
-constexpr int flags = RTLD_LAZY | RTLD_NODELETE;
+constexpr int load_flags = RTLD_LAZY | RTLD_NODELETE;
 
 // Two versions of UCX must not mix in one process. So one that is already loaded wins, and the
 // system's is sought by name: a conda process then gets all of conda's or none. A UCX in a folder
 // of its own finds its other libraries by itself.
 void* open_library() {
-  if (void* loaded = dlopen(soname, flags | RTLD_NOLOAD)) return loaded;
+  if (void* loaded = dlopen(soname, load_flags | RTLD_NOLOAD)) return loaded;
   constexpr std::string_view folder = TAGLINE_UCX_LIBDIR;
   if (!folder.starts_with("/usr/lib") && !folder.starts_with("/lib")) {
-    if (void* own = dlopen(text(folder, "/", soname).c_str(), flags)) return own;
+    if (void* own = dlopen(text(folder, "/", soname).c_str(), load_flags)) return own;
   }
-  if (void* found = dlopen(soname, flags)) return found;
+  if (void* found = dlopen(soname, load_flags)) return found;
   fail(ErrorClass::other, "cannot load UCX (built against ", TAGLINE_UCX_VERSION, " in ", folder,
        "): ", dlerror(), address_space_advice());
 }
@@ -38,7 +38,7 @@ void resolve(void* library, const char* name, Function& function) {
 
 }  // namespace
 
-bool is_ucx_loaded() { return dlopen(soname, flags | RTLD_NOLOAD) != nullptr; }
+bool is_ucx_loaded() { return dlopen(soname, load_flags | RTLD_NOLOAD) != nullptr; }
 
 std::string load_ucx() {
   void* library = open_library();

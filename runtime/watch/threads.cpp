@@ -24,7 +24,7 @@ std::optional<std::string> read_file(const std::string& path) {
   std::string all;
   char piece[4096];
   ssize_t length = 0;
-  while ((length = read(file, piece, sizeof piece)) > 0) all.append(piece, length);
+  while ((length = ::read(file, piece, sizeof piece)) > 0) all.append(piece, length);
   close(file);
   return length == 0 ? std::optional(all) : std::nullopt;
 }

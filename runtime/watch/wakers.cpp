@@ -27,7 +27,7 @@ bool is_pythons(sighandler_t handler) {
   return python && library_of(reinterpret_cast<void*>(handler)) == python;
 }
 
-std::string name_of(int signal) {
+std::string signal_name(int signal) {
   const char* name = sigabbrev_np(signal);
   return name ? text("SIG", name) : text("signal ", signal);
 }
@@ -55,7 +55,7 @@ Wakers find_wakers(bool main_thread_is_in_mpi) {
     // Python's handler only takes note, and leaves the rest to the main thread.
     const bool is_python = is_pythons(action.sa_handler);
     if (is_python && main_thread_is_in_mpi) continue;
-    found = {text("its handler of ", name_of(signal), " may wake a thread"),
+    found = {text("its handler of ", signal_name(signal), " may wake a thread"),
              is_python && signal == SIGINT};
     if (!found.is_only_pythons_interrupt) break;
   }
