@@ -1,6 +1,5 @@
 // mpiexec: reads the command line, becomes a front and a keeper, and supervises the job.
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -10,6 +9,7 @@
 #include "launcher/job/supervisor.hpp"
 #include "launcher/remote/agent.hpp"
 #include "launcher/system/failure.hpp"
+#include "runtime/base/socket.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -23,12 +23,8 @@ void open_standard_descriptors() {
 
 // If a rank started this mpiexec, the new ranks must not inherit that rank's sockets.
 void close_outer_socket(const std::string& number, const std::string& inode) {
-  const auto descriptor = parse_integer(number).value_or(-1);
-  struct stat file{};
-  if (descriptor > STDERR_FILENO && fstat(static_cast<int>(descriptor), &file) == 0 &&
-      text(file.st_ino) == inode) {
-    close(static_cast<int>(descriptor));
-  }
+  const auto socket = static_cast<int>(parse_integer(number).value_or(-1));
+  if (socket > STDERR_FILENO && socket_inode(socket) == inode) close(socket);
 }
 
 // Ranks are outside the terminal's job control, so nothing would stop them taking the shell's

@@ -4,7 +4,7 @@
 
 #include "launcher/system/failure.hpp"
 #include "runtime/base/machine.hpp"
-#include "runtime/base/unix_address.hpp"
+#include "runtime/base/socket.hpp"
 #include "runtime/bootstrap/door.hpp"
 
 namespace tagline::launcher {

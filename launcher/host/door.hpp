@@ -6,7 +6,7 @@
 #include <string>
 
 #include "launcher/host/host.hpp"
-#include "launcher/system/descriptor.hpp"
+#include "runtime/base/descriptor.hpp"
 
 namespace tagline::launcher {
 

@@ -7,8 +7,8 @@
 #include <cstring>
 #include <map>
 
-#include "launcher/system/descriptor.hpp"
 #include "launcher/system/installation.hpp"
+#include "runtime/base/descriptor.hpp"
 
 namespace tagline::launcher {
 namespace {

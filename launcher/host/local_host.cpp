@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <pty.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <filesystem>
@@ -11,8 +10,8 @@
 #include "launcher/host/binding.hpp"
 #include "launcher/host/cpus.hpp"
 #include "launcher/host/substitution.hpp"
-#include "launcher/system/ends.hpp"
 #include "launcher/system/failure.hpp"
+#include "launcher/system/pipes.hpp"
 #include "launcher/system/processes.hpp"
 #include "launcher/system/segments.hpp"
 #include "runtime/base/error.hpp"
@@ -22,7 +21,7 @@ namespace tagline::launcher {
 namespace {
 
 // Programs flush each line only if they write to a terminal. This one changes no byte.
-Ends make_terminal() {
+DescriptorPair make_terminal() {
   termios modes{};
   cfmakeraw(&modes);
   winsize size{};
@@ -33,11 +32,7 @@ Ends make_terminal() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-ino_t inode_of(const Descriptor& descriptor) {
-  struct stat file{};
-  checked(fstat(descriptor.get(), &file), "examine a socket");
-  return file.st_ino;
-}
+std::string inode_of(const Descriptor& socket) { return socket_inode(socket.get()).value_or(""); }
 
 void check_architecture(const Program& program) {
   const auto arch = program.environment.find(variable_for("arch"));
@@ -86,14 +81,14 @@ LocalHost::LocalHost(EventLoop& loop, HostEvents& events, const Inheritance& inh
       child_watch_(loop, signal_set({SIGCHLD}), [this](int) { reap(); }),
       door_(loop,
             [this](ProcessId process, Descriptor pmi, Descriptor watch) {
-              if (!lines_.contains(process)) return;
-              line_to(process, Channel::pmi).replace(std::move(pmi));
-              line_to(process, Channel::watch).replace(std::move(watch));
+              if (!channels_.contains(process)) return;
+              channel_to(process, Channel::pmi).replace(std::move(pmi));
+              channel_to(process, Channel::watch).replace(std::move(watch));
             }),
       memory_folder_(text("/dev/shm/tagline-", random_digits(16))) {}
 
 LocalHost::~LocalHost() {
-  lines_.clear();  // The search for descendants needs a descriptor, and none may be free.
+  channels_.clear();  // The search for descendants needs a descriptor, and none may be free.
   kill_descendants();
   std::error_code ignored;
   std::filesystem::remove_all(memory_folder_, ignored);
@@ -104,7 +99,7 @@ void LocalHost::start(const HostPlan& plan) {
     start_all(plan);
   } catch (const Failure& failure) {
     Processes unstarted = plan.ids();
-    std::erase_if(unstarted, [&](ProcessId id) { return lines_.contains(id); });
+    std::erase_if(unstarted, [&](ProcessId id) { return channels_.contains(id); });
     events_.start_failed(unstarted, failure.status(), failure.what());
     reap();
   }
@@ -127,10 +122,10 @@ void LocalHost::start_all(const HostPlan& plan) {
 }
 
 void LocalHost::start_one(const HostPlan& plan, const ProcessPlan& process, SpawnRequest request) {
-  Ends output = plan.output_is_terminal ? make_terminal() : make_pipe();
-  Ends error = make_pipe();
-  Ends pmi = make_sockets();
-  Ends watch = make_sockets();
+  DescriptorPair output = plan.output_is_terminal ? make_terminal() : make_pipe();
+  DescriptorPair error = make_pipe();
+  DescriptorPair pmi = make_sockets();
+  DescriptorPair watch = make_sockets();
   // The rank that reads gets the real standard input, so nothing is copied or read ahead.
   if (!process.reads_input) request.redirections.push_back({nothing_.get(), STDIN_FILENO});
   request.redirections.push_back({output.theirs.get(), STDOUT_FILENO});
@@ -155,20 +150,21 @@ void LocalHost::connect(ProcessId process, Channel channel, Descriptor descripto
   const auto receive = [this, process, channel](std::string_view bytes) {
     bytes.empty() ? events_.closed(process, channel) : events_.received(process, channel, bytes);
   };
-  auto& line = lines_[process][static_cast<int>(channel)];
-  line = std::make_unique<Line>(loop_, std::move(descriptor), !is_printed(channel), receive);
-  if (output_held_ && is_printed(channel)) line->hold(true);
+  auto& connection = channels_[process][static_cast<int>(channel)];
+  connection =
+      std::make_unique<ProcessChannel>(loop_, std::move(descriptor), !is_printed(channel), receive);
+  if (output_held_ && is_printed(channel)) connection->hold(true);
 }
 
 void LocalHost::send(ProcessId process, Channel channel, std::string_view bytes) {
-  line_to(process, channel).send(bytes);
+  channel_to(process, channel).send(bytes);
 }
 
 void LocalHost::hold_output(bool held) {
   output_held_ = held;
-  for (const auto& [process, lines] : lines_) {
+  for (const auto& [process, channels] : channels_) {
     for (const Channel channel : {Channel::output, Channel::error}) {
-      if (const auto& line = lines[static_cast<int>(channel)]) line->hold(held);
+      if (const auto& connection = channels[static_cast<int>(channel)]) connection->hold(held);
     }
   }
 }
@@ -225,9 +221,9 @@ void LocalHost::kill() {
   signal(SIGKILL);
   running_.clear();
   kill_descendants();
-  for (const auto& [process, lines] : lines_) {
-    for (const auto& line : lines) {
-      if (line) line->close();
+  for (const auto& [process, channels] : channels_) {
+    for (const auto& connection : channels) {
+      if (connection) connection->close();
     }
   }
   events_.emptied();
@@ -241,7 +237,7 @@ void LocalHost::reap() {
     if (WIFSIGNALED(status)) killed.push_back(pid);
     const auto ended = running_.extract(pid);
     if (!ended) continue;  // An adopted orphan.
-    for (const auto& line : lines_.at(ended.mapped())) line->process_exited();
+    for (const auto& connection : channels_.at(ended.mapped())) connection->process_exited();
     events_.exited(ended.mapped(), WIFSIGNALED(status) ? Exit{.signal = WTERMSIG(status)}
                                                        : Exit{.code = WEXITSTATUS(status)});
   }

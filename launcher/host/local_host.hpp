@@ -8,7 +8,7 @@
 
 #include "launcher/host/door.hpp"
 #include "launcher/host/host.hpp"
-#include "launcher/host/line.hpp"
+#include "launcher/host/process_channel.hpp"
 #include "launcher/host/spawn.hpp"
 #include "launcher/system/signals.hpp"
 
@@ -30,13 +30,13 @@ class LocalHost final : public Host {
   void kill() override;
 
  private:
-  using Lines = std::array<std::unique_ptr<Line>, channel_count>;
+  using Channels = std::array<std::unique_ptr<ProcessChannel>, channel_count>;
 
   void start_all(const HostPlan& plan);
   void start_one(const HostPlan& plan, const ProcessPlan& process, SpawnRequest request);
   void connect(ProcessId process, Channel channel, Descriptor descriptor);
-  Line& line_to(ProcessId process, Channel channel) {
-    return *lines_.at(process)[static_cast<int>(channel)];
+  ProcessChannel& channel_to(ProcessId process, Channel channel) {
+    return *channels_.at(process)[static_cast<int>(channel)];
   }
   std::set<pid_t> process_groups() const;
   void kill_after(std::vector<pid_t> catchers);
@@ -52,7 +52,7 @@ class LocalHost final : public Host {
   Door door_;
   // Where ranks that share no IPC namespace put their shared memory. It is made only by them.
   std::string memory_folder_;
-  std::map<ProcessId, Lines> lines_;
+  std::map<ProcessId, Channels> channels_;
   std::map<pid_t, ProcessId> running_;
   bool output_held_ = false;
 };

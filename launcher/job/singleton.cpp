@@ -5,15 +5,13 @@
 
 #include <csignal>
 
-#include "launcher/system/ends.hpp"
+#include "launcher/system/pipes.hpp"
 
 namespace tagline::launcher {
 
 SingletonLine SingletonLine::inherit() {
-  ucred peer{};
-  socklen_t length = sizeof peer;
-  if (getsockopt(STDIN_FILENO, SOL_SOCKET, SO_PEERCRED, &peer, &length) != 0 ||
-      peer.pid != getppid()) {
+  const ucred peer = socket_option<ucred>(STDIN_FILENO, SO_PEERCRED).value_or(ucred{.pid = -1});
+  if (peer.pid != getppid()) {
     throw Failure(status::usage, "--singleton is only for the library's own use");
   }
   closefrom(STDERR_FILENO + 1);

@@ -5,8 +5,8 @@
 
 #include "launcher/host/local_host.hpp"
 #include "launcher/remote/link.hpp"
-#include "launcher/system/ends.hpp"
 #include "launcher/system/failure.hpp"
+#include "launcher/system/pipes.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -140,7 +140,7 @@ void Agent::start(RemotePlan remote) {
 
 // The rank inherits this process's standard input, so that becomes a pipe.
 void Agent::open_input() {
-  Ends pipe = make_pipe();
+  DescriptorPair pipe = make_pipe();
   checked(dup2(pipe.ours.get(), STDIN_FILENO), "connect standard input");
   input_pipe_ = std::move(pipe.theirs);
   input_.emplace(loop_, input_pipe_.get(), [this] { input_changed(); });

@@ -5,7 +5,7 @@
 
 #include "launcher/host/cpus.hpp"
 #include "launcher/host/spawn.hpp"
-#include "launcher/system/ends.hpp"
+#include "launcher/system/pipes.hpp"
 #include "launcher/system/signals.hpp"
 
 namespace tagline::launcher {
@@ -57,8 +57,8 @@ RemoteHost::~RemoteHost() {
 void RemoteHost::connect(const Inheritance& inheritance, Duration timeout) {
   stage_ = Stage::connecting;
   try {
-    Ends link = make_sockets();
-    Ends errors = make_pipe();
+    DescriptorPair link = make_sockets();
+    DescriptorPair errors = make_pipe();
     SpawnRequest request{find_program(route_.starter), route_.starter.command,
                          assignments_of(route_.starter.environment)};
     if (!route_.is_local) request.redirections.push_back({link.theirs.get(), STDIN_FILENO});

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "launcher/system/descriptor.hpp"
 #include "launcher/system/event_loop.hpp"
+#include "runtime/base/descriptor.hpp"
 
 namespace tagline::launcher {
 

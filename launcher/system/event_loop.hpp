@@ -5,7 +5,7 @@
 #include <functional>
 #include <map>
 
-#include "launcher/system/descriptor.hpp"
+#include "runtime/base/descriptor.hpp"
 
 namespace tagline::launcher {
 

@@ -12,12 +12,8 @@
 namespace tagline::launcher {
 namespace {
 
-std::string status_of(pid_t process, const char* key) {
-  return status_field(read_kernel_file(text("/proc/", process, "/status")), key);
-}
-
 std::uint64_t mask_of(pid_t process, const char* key) {
-  return std::strtoull(status_of(process, key).c_str(), nullptr, 16);
+  return std::strtoull(process_status(process, key).c_str(), nullptr, 16);
 }
 
 bool holds(std::uint64_t mask, int signal) { return (mask >> (signal - 1) & 1) != 0; }
@@ -35,10 +31,8 @@ bool has_thread_in_sigwait(pid_t process) {
 std::vector<pid_t> all_processes() { return numbered_entries("/proc"); }
 
 std::vector<pid_t> descendants() {
-  std::multimap<std::int64_t, pid_t> by_parent;
-  for (const pid_t process : all_processes()) {
-    by_parent.emplace(parse_integer(status_of(process, "PPid")).value_or(0), process);
-  }
+  std::multimap<pid_t, pid_t> by_parent;
+  for (const pid_t process : all_processes()) by_parent.emplace(parent_process(process), process);
   std::vector<pid_t> found{getpid()};
   for (std::size_t next = 0; next < found.size(); ++next) {
     while (const auto child = by_parent.extract(found[next])) found.push_back(child.mapped());
@@ -48,8 +42,8 @@ std::vector<pid_t> descendants() {
 
 // A process whose main thread has ended shows as a zombie, although its other threads run.
 bool is_alive(pid_t process) {
-  const std::string state = status_of(process, "State");
-  return !state.empty() && (!state.starts_with('Z') || status_of(process, "Threads") != "1");
+  const std::string state = process_status(process, "State");
+  return !state.empty() && (!state.starts_with('Z') || process_status(process, "Threads") != "1");
 }
 
 bool ignores(pid_t process, int signal) { return holds(mask_of(process, "SigIgn"), signal); }

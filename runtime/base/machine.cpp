@@ -5,12 +5,12 @@
 #include <sched.h>
 #include <sys/random.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <climits>
 #include <memory>
 
+#include "runtime/base/descriptor.hpp"
 #include "runtime/base/error.hpp"
 #include "runtime/base/words.hpp"
 
@@ -30,15 +30,22 @@ int quota_of_group(const std::string& group, bool unified) {
 
 }  // namespace
 
-std::string read_kernel_file(const std::string& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return "";
+std::optional<std::string> read_file(const std::string& path, std::size_t limit) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) return std::nullopt;
   std::string content;
-  char buffer[8192];
-  for (ssize_t count = 0; (count = read(file, buffer, sizeof buffer)) > 0;) {
+  while (content.size() <= limit) {
+    char buffer[8192];
+    const ssize_t count = TEMP_FAILURE_RETRY(read(file.get(), buffer, sizeof buffer));
+    if (count < 0) return std::nullopt;
+    if (count == 0) break;
     content.append(buffer, count);
   }
-  close(file);
+  return content;
+}
+
+std::string read_kernel_file(const std::string& path) {
+  std::string content = read_file(path).value_or("");
   if (content.ends_with('\n')) content.pop_back();
   return content;
 }
@@ -49,6 +56,14 @@ std::string status_field(const std::string& status, const char* key) {
   if (found == std::string::npos) return "";
   const std::size_t start = found + label.size();
   return status.substr(start, status.find('\n', start) - start);
+}
+
+std::string process_status(int process, const char* key) {
+  return status_field(read_kernel_file(text("/proc/", process, "/status")), key);
+}
+
+int parent_process(int process) {
+  return static_cast<int>(parse_integer(process_status(process, "PPid")).value_or(0));
 }
 
 std::vector<int> numbered_entries(const std::string& folder) {

@@ -2,15 +2,21 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace tagline {
 
+// It stops once it has more than `limit` bytes. Nothing on failure, with the reason in errno.
+std::optional<std::string> read_file(const std::string& path, std::size_t limit = SIZE_MAX);
 // Without its last newline; empty if it cannot be read.
 std::string read_kernel_file(const std::string& path);
 // What follows "KEY:\t" in the text of a status file of /proc; empty if it has no such line.
 std::string status_field(const std::string& status, const char* key);
+std::string process_status(int process, const char* key);
+// Zero if it is unknown.
+int parent_process(int process);
 // The entries of a folder of /proc that are numbers: processes, threads or descriptors.
 std::vector<int> numbered_entries(const std::string& folder);
 // Equal for processes that share their namespace of that kind, such as "ipc"; zero if unknown.

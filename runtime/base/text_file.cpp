@@ -3,10 +3,10 @@
 #include <iconv.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <memory>
 
 #include "runtime/base/error.hpp"
+#include "runtime/base/machine.hpp"
 
 namespace tagline {
 namespace {
@@ -31,17 +31,11 @@ std::string from_utf16(std::string bytes) {
 }  // namespace
 
 std::string read_text_file(const std::string& path, const char* kind) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "re"), std::fclose);
-  std::string content;
-  char buffer[16 * 1024];
-  while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
-    content.append(buffer, std::fread(buffer, 1, sizeof buffer, file.get()));
-    if (content.size() > longest_file) fail(ErrorClass::arg, path, " is too long for a ", kind);
-  }
-  if (!file || std::ferror(file.get())) {
+  auto content = read_file(path, longest_file);
+  if (!content)
     fail(ErrorClass::arg, "cannot read the ", kind, " ", path, ": ", system_reason(errno));
-  }
-  return content;
+  if (content->size() > longest_file) fail(ErrorClass::arg, path, " is too long for a ", kind);
+  return *std::move(content);
 }
 
 // Joining files with cat leaves byte-order marks in the middle.

@@ -13,19 +13,12 @@
 namespace tagline {
 namespace {
 
-// Zero if it is unknown. The process's name comes first, in brackets, and may hold anything.
-int parent_of(int process) {
-  const std::string status = read_kernel_file(text("/proc/", process, "/stat"));
-  const Words fields = split(status.substr(status.rfind(')') + 1), ' ');
-  return fields.size() > 2 ? static_cast<int>(parse_integer(fields[2]).value_or(0)) : 0;
-}
-
 // Wrappers between the launcher's daemon and this process have the rank's variables too.
 int launching_process(const char* rank_variable) {
   const std::string assignment = text(rank_variable, "=", launcher_text(rank_variable));
   int process = getppid();
   while (contains(split(read_kernel_file(text("/proc/", process, "/environ")), '\0'), assignment)) {
-    process = parent_of(process);
+    process = parent_process(process);
   }
   return process;
 }

@@ -1,24 +1,22 @@
 #include "runtime/bootstrap/deputy.hpp"
 
-#include <fcntl.h>
 #include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <string>
-#include <utility>
+
+#include "runtime/base/socket.hpp"
 
 namespace tagline {
 
 void Deputy::appoint(int pmi_socket, int replies_due, const Words& requests) {
-  int ends[2];
-  if (lifeline_ >= 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return;
+  if (lifeline_) return;
+  DescriptorPair sockets = socket_pair();
+  if (!sockets.ours) return;
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   // It keeps the standard output, since Hydra serves a host for as long as any of those is open.
-  posix_spawn_file_actions_adddup2(&files, ends[1], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&files, sockets.theirs.get(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&files, pmi_socket, STDERR_FILENO);
   posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
   std::string shell = "/bin/sh";
@@ -35,14 +33,11 @@ void Deputy::appoint(int pmi_socket, int replies_due, const Words& requests) {
     TEMP_FAILURE_RETRY(waitpid(process, nullptr, 0));
   }
   posix_spawn_file_actions_destroy(&files);
-  close(ends[1]);
-  lifeline_ = ends[0];
+  lifeline_ = std::move(sockets.ours);
 }
 
 void Deputy::dismiss() {
-  if (lifeline_ < 0) return;
-  send(lifeline_, "\n", 1, MSG_NOSIGNAL);
-  close(std::exchange(lifeline_, -1));
+  if (lifeline_) send_all(std::exchange(lifeline_, {}).get(), "\n");
 }
 
 }  // namespace tagline

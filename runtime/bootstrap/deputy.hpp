@@ -3,6 +3,7 @@
 // exit handler. So a small process holds the socket too, and says it for a rank that has gone.
 #pragma once
 
+#include "runtime/base/descriptor.hpp"
 #include "runtime/base/words.hpp"
 
 namespace tagline {
@@ -15,7 +16,7 @@ class Deputy {
   void dismiss();
 
  private:
-  int lifeline_ = -1;
+  Descriptor lifeline_;
 };
 
 }  // namespace tagline

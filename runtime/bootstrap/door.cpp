@@ -1,12 +1,8 @@
 #include "runtime/bootstrap/door.hpp"
 
-#include <unistd.h>
-
-#include <cerrno>
 #include <cstring>
 
-#include "runtime/base/error.hpp"
-#include "runtime/base/unix_address.hpp"
+#include "runtime/base/socket.hpp"
 #include "runtime/bootstrap/variables.hpp"
 
 namespace tagline::door {
@@ -21,7 +17,9 @@ int checked(int result) {
   return result;
 }
 
-int open_datagram_socket() { return checked(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0)); }
+Descriptor open_datagram_socket() {
+  return Descriptor(checked(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0)));
+}
 
 bool send_to_door(const Words& parts, const int (&ends)[2]) {
   Knock knock;
@@ -32,11 +30,9 @@ bool send_to_door(const Words& parts, const int (&ends)[2]) {
   *rights = {CMSG_LEN(sizeof ends), SOL_SOCKET, SCM_RIGHTS};
   std::memcpy(CMSG_DATA(rights), ends, sizeof ends);
   const UnixAddress address(parts[name]);
-  const int line = open_datagram_socket();
-  const bool is_sent = connect(line, address.get(), address.length) == 0 &&
-                       TEMP_FAILURE_RETRY(sendmsg(line, &knock.message, MSG_NOSIGNAL)) > 0;
-  close(line);
-  return is_sent;
+  const Descriptor sender = open_datagram_socket();
+  return connect(sender.get(), address.get(), address.length) == 0 &&
+         TEMP_FAILURE_RETRY(sendmsg(sender.get(), &knock.message, MSG_NOSIGNAL)) > 0;
 }
 
 }  // namespace
@@ -45,27 +41,24 @@ bool take_seat() {
   const Words parts = own_parts();
   if (parts.size() != count) return true;
   const UnixAddress address(parts[seat]);
-  const int holder = open_datagram_socket();
-  if (bind(holder, address.get(), address.length) == 0) return true;
-  const bool is_taken = errno == EADDRINUSE;
-  close(holder);
-  return !is_taken;
+  Descriptor holder = open_datagram_socket();
+  if (bind(holder.get(), address.get(), address.length) != 0) return errno != EADDRINUSE;
+  holder.release();
+  return true;
 }
 
 // mpiexec answers with one byte, or closes its ends.
 std::optional<Sockets> knock() {
   const Words parts = own_parts();
   if (parts.size() != count) return std::nullopt;
-  int pmi[2];
-  int watch[2];
-  for (int* ends : {pmi, watch}) checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends));
-  const bool is_sent = send_to_door(parts, {pmi[1], watch[1]});
-  for (const int theirs : {pmi[1], watch[1]}) close(theirs);
-  char welcome = 0;
-  if (is_sent && TEMP_FAILURE_RETRY(read(pmi[0], &welcome, 1)) == 1)
-    return Sockets{pmi[0], watch[0]};
-  for (const int ours : {pmi[0], watch[0]}) close(ours);
-  return std::nullopt;
+  DescriptorPair pmi = socket_pair();
+  DescriptorPair watch = socket_pair();
+  checked(std::min(pmi.ours.get(), watch.ours.get()));
+  if (!send_to_door(parts, {pmi.theirs.get(), watch.theirs.get()})) return std::nullopt;
+  pmi.theirs = {};
+  char answer = 0;
+  if (TEMP_FAILURE_RETRY(read(pmi.ours.get(), &answer, 1)) != 1) return std::nullopt;
+  return Sockets{pmi.ours.release(), watch.ours.release()};
 }
 
 }  // namespace tagline::door

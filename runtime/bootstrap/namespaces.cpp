@@ -1,9 +1,9 @@
 #include "runtime/bootstrap/namespaces.hpp"
 
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "runtime/base/machine.hpp"
+#include "runtime/base/socket.hpp"
 #include "runtime/base/words.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/bootstrap/variables.hpp"
@@ -15,13 +15,8 @@ namespace {
 constexpr std::uint64_t first_ipc_namespace = 0xEFFFFFFF;
 
 bool has_hidden_peer(int socket) {
-  int family = 0;
-  socklen_t length = sizeof family;
-  if (getsockopt(socket, SOL_SOCKET, SO_DOMAIN, &family, &length) != 0 || family != AF_UNIX)
-    return false;
-  ucred peer{};
-  length = sizeof peer;
-  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &length) == 0 && peer.pid == 0;
+  const auto peer = socket_option<ucred>(socket, SO_PEERCRED);
+  return socket_option(socket, SO_DOMAIN) == AF_UNIX && peer && peer->pid == 0;
 }
 
 }  // namespace
@@ -38,13 +33,11 @@ void compare_namespaces_with_ancestors(Job& job, int socket) {
   const std::uint64_t ipc = namespace_of("ipc");
   const std::uint64_t network = namespace_of("net");
   bool is_hidden = getppid() == 0 || has_hidden_peer(socket);
-  for (std::string ancestor = text(getppid());
-       !is_hidden && parse_integer(ancestor).value_or(0) > 1;
-       ancestor = status_field(read_kernel_file(text("/proc/", ancestor, "/status")), "PPid")) {
-    const std::uint64_t its_ipc = namespace_of("ipc", ancestor);
+  for (int ancestor = getppid(); !is_hidden && ancestor > 1; ancestor = parent_process(ancestor)) {
+    const std::uint64_t its_ipc = namespace_of("ipc", text(ancestor));
     is_hidden = its_ipc == 0;
     job.has_own_ipc |= !is_hidden && its_ipc != ipc;
-    job.has_own_network |= !is_hidden && namespace_of("net", ancestor) != network;
+    job.has_own_network |= !is_hidden && namespace_of("net", text(ancestor)) != network;
   }
   job.has_own_ipc |= is_hidden && ipc != first_ipc_namespace;
 }

@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -14,6 +12,7 @@
 
 #include "runtime/base/error.hpp"
 #include "runtime/base/machine.hpp"
+#include "runtime/base/socket.hpp"
 #include "runtime/bootstrap/cores.hpp"
 #include "runtime/bootstrap/door.hpp"
 #include "runtime/bootstrap/namespaces.hpp"
@@ -44,20 +43,11 @@ int number_in(std::string_view reply, std::string_view key, int otherwise) {
   return number >= 0 && number <= INT_MAX ? static_cast<int>(number) : otherwise;
 }
 
-// A child of a rank may inherit the rank's variables, but it never inherits the socket.
-std::optional<ino_t> inode_of_socket(int descriptor) {
-  struct stat facts{};
-  if (fstat(descriptor, &facts) != 0 || !S_ISSOCK(facts.st_mode)) return std::nullopt;
-  return facts.st_ino;
-}
-
 // A socket that this process opened itself may have got the number in PMI_FD. But it would be
 // close-on-exec, or at least have this process or none at its other end.
 bool was_inherited(int socket) {
-  ucred peer{};
-  socklen_t length = sizeof peer;
-  getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &length);
-  return (fcntl(socket, F_GETFD) & FD_CLOEXEC) == 0 && peer.pid > 0 && peer.pid != getpid();
+  const pid_t peer = socket_option<ucred>(socket, SO_PEERCRED).value_or(ucred{}).pid;
+  return (fcntl(socket, F_GETFD) & FD_CLOEXEC) == 0 && peer > 0 && peer != getpid();
 }
 
 // Equal for processes that can share memory. Host names alone may repeat, as "localhost" does.
@@ -71,9 +61,9 @@ std::string memory_domain() {
 Ref<PmiClient> PmiClient::from_socket() {
   if (!std::getenv("PMI_FD")) return nullptr;
   const int socket = launcher_number("PMI_FD", 0, INT_MAX);
-  const auto inode = inode_of_socket(socket);
+  const auto inode = socket_inode(socket);
   if (!inode) return nullptr;
-  const bool is_mpiexec = text(*inode) == launcher_text("TAGLINE_JOB_SOCKET");
+  const bool is_mpiexec = *inode == launcher_text("TAGLINE_JOB_SOCKET");
   // Hydra or srun may have been run by a rank of mpiexec, whose variables then are still there.
   const bool may_be_foreign = !std::getenv("TAGLINE_JOB_SOCKET") || was_inherited(socket);
   if (!is_mpiexec && !may_be_foreign) return nullptr;
@@ -276,15 +266,8 @@ std::string PmiClient::call(const std::string& request, std::string_view reply_c
 }
 
 void PmiClient::write_line(const std::string& line) const {
-  const std::string whole = line + "\n";
-  for (std::string_view rest = whole; !rest.empty();) {
-    const ssize_t sent = send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL);
-    if (sent >= 0) {
-      rest.remove_prefix(sent);
-    } else if (errno != EINTR && errno != EAGAIN) {
-      fail(ErrorClass::other, "lost the launcher: ", system_reason(errno));
-    }
-  }
+  if (send_all(socket_, line + "\n")) return;
+  fail(ErrorClass::other, "lost the launcher: ", system_reason(errno));
 }
 
 std::optional<std::string> PmiClient::read_line(bool wait) {

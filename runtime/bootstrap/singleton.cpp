@@ -3,15 +3,14 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <climits>
 #include <csignal>
 
 #include "runtime/base/machine.hpp"
+#include "runtime/base/socket.hpp"
 #include "runtime/bootstrap/variables.hpp"
 #include "runtime/layout.hpp"
 
@@ -95,25 +94,19 @@ void Singleton::leave() {
 PmiClient* Singleton::pmi_line() {
   if (line_) return line_.get();
   const std::string path = find_mpiexec();
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-    fail(ErrorClass::spawn, "cannot create a socket: ", system_reason(errno));
-  }
-  const int error = start_mpiexec(path, ends[1], mpiexec_);
-  close(ends[1]);
-  if (error != 0) {
-    close(ends[0]);
-    fail(ErrorClass::spawn, "cannot run ", path, ": ", system_reason(error));
-  }
-  line_ = make<PmiClient>(ends[0], true);
+  DescriptorPair sockets = socket_pair();
+  if (!sockets.ours) fail(ErrorClass::spawn, "cannot create a socket: ", system_reason(errno));
+  const int error = start_mpiexec(path, std::exchange(sockets.theirs, {}).get(), mpiexec_);
+  if (error != 0) fail(ErrorClass::spawn, "cannot run ", path, ": ", system_reason(error));
+  line_ = make<PmiClient>(sockets.ours.get(), true);
   try {
     line_->set_in_use(true);
   } catch (const Error& failure) {
     dismiss_mpiexec();
     line_ = nullptr;
-    close(ends[0]);
     fail(ErrorClass::spawn, path, " did not start: ", failure.what());
   }
+  sockets.ours.release();
   return line_.get();
 }
 
@@ -121,8 +114,7 @@ PmiClient* Singleton::pmi_line() {
 void Singleton::dismiss_mpiexec() noexcept {
   if (!line_) return;
   shutdown(line_->descriptor(), SHUT_WR);
-  while (waitpid(mpiexec_, nullptr, 0) < 0 && errno == EINTR) {
-  }
+  TEMP_FAILURE_RETRY(waitpid(mpiexec_, nullptr, 0));
 }
 
 }  // namespace tagline

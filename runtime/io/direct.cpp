@@ -13,7 +13,7 @@ constexpr std::int64_t staging_bytes = 512 << 10;
 
 // A write takes a system call for each run. Writing the gaps too, with what was read from them,
 // would undo what another writer has put there meanwhile.
-std::int64_t move_runs(const Descriptor& file, Direction direction, const Selection& selection,
+std::int64_t move_runs(const PosixFile& file, Direction direction, const Selection& selection,
                        std::byte* data) {
   std::int64_t done = 0;
   for (RunCursor runs(*selection.type, selection.offset, selection.length); !runs.done();) {
@@ -30,7 +30,7 @@ std::int64_t move_runs(const Descriptor& file, Direction direction, const Select
 }
 
 // Where short runs lie close together, one read takes in the gaps as well.
-std::int64_t read_sifting(const Descriptor& file, const Selection& selection, std::byte* out) {
+std::int64_t read_sifting(const PosixFile& file, const Selection& selection, std::byte* out) {
   const auto sieve = std::make_unique_for_overwrite<std::byte[]>(staging_bytes);
   std::int64_t done = 0;
   while (done < selection.length) {
@@ -53,7 +53,7 @@ std::int64_t read_sifting(const Descriptor& file, const Selection& selection, st
   return done;
 }
 
-std::int64_t move_bytes(const Descriptor& file, Direction direction, const Selection& selection,
+std::int64_t move_bytes(const PosixFile& file, Direction direction, const Selection& selection,
                         std::byte* data) {
   const bool has_short_runs = selection.mean_run < std::min(selection.length, cheap_gap);
   if (direction == Direction::read && selection.is_increasing && has_short_runs) {
@@ -64,10 +64,10 @@ std::int64_t move_bytes(const Descriptor& file, Direction direction, const Selec
 
 }  // namespace
 
-std::int64_t move_directly(const Descriptor& file, Direction direction, const Selection& selection,
+std::int64_t move_directly(const PosixFile& file, Direction direction, const Selection& selection,
                            const Buffer& data) {
   if (selection.length == 0) return 0;
-  const Descriptor::Coherence coherence(file, selection.hull(), direction);
+  const PosixFile::Coherence coherence(file, selection.hull(), direction);
   if (data.is_contiguous()) return move_bytes(file, direction, selection, data.start());
   const std::int64_t most = std::min(selection.length, staging_bytes);
   const auto staging = std::make_unique_for_overwrite<std::byte[]>(most);

@@ -95,11 +95,11 @@ void File::set_view(FunctionRef<NewView()> arguments) {
   set_hints(next.info);
 }
 
-void File::set_size(std::int64_t size) { change_size(size, &Descriptor::resize); }
+void File::set_size(std::int64_t size) { change_size(size, &PosixFile::resize); }
 
-void File::preallocate(std::int64_t size) { change_size(size, &Descriptor::preallocate); }
+void File::preallocate(std::int64_t size) { change_size(size, &PosixFile::preallocate); }
 
-void File::change_size(std::int64_t size, void (Descriptor::*change)(std::int64_t) const) {
+void File::change_size(std::int64_t size, void (PosixFile::*change)(std::int64_t) const) {
   finish_operations();
   together(*comm_, "the size", [&] {
     if (size < 0) fail(ErrorClass::arg, "size ", size, " is negative");

@@ -79,7 +79,7 @@ class File final : public ErrorTarget {
   friend class Operation;
 
   void open_descriptor(const Opening& opening);
-  void change_size(std::int64_t size, void (Descriptor::*change)(std::int64_t) const);
+  void change_size(std::int64_t size, void (PosixFile::*change)(std::int64_t) const);
   std::int64_t place_after_seek(std::int64_t place, std::int64_t offset, Whence whence) const;
   void finish_operations();
   void note_loss(const Failure& failure);
@@ -91,7 +91,7 @@ class File final : public ErrorTarget {
   Aggregators aggregators_;
   Mode mode_;
   Hints hints_;
-  Descriptor descriptor_;
+  PosixFile descriptor_;
   std::string path_to_delete_;
   View view_;
   std::int64_t place_ = 0;  // The individual pointer.

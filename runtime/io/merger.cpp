@@ -61,7 +61,7 @@ Aggregators::Aggregators(const Comm& comm) : ranks(comm.size()) {
   std::ranges::sort(ranks, {}, [&](int rank) { return std::pair(place_on_host[rank], rank); });
 }
 
-Merger::Merger(coll::Exchange& x, const Descriptor& file, Direction direction,
+Merger::Merger(coll::Exchange& x, const PosixFile& file, Direction direction,
                std::span<const Share> shares, const Aggregators& aggregators, Failure& failure)
     : x_(x),
       file_(file),
@@ -192,7 +192,7 @@ void Merger::move_window() {
     fail(ErrorClass::io, file_.path(), " became shorter while it was being read");
   };
   failure_.attempt([&] {
-    const Descriptor::Coherence coherence(file_, used_, direction_);
+    const PosixFile::Coherence coherence(file_, used_, direction_);
     if (direction_ == Direction::write) return coverage_.for_each_stretch(0, write);
     coverage_.for_each_stretch(cheap_gap, read);
   });

@@ -12,7 +12,7 @@
 
 #include "runtime/io/agreement.hpp"
 #include "runtime/io/coverage.hpp"
-#include "runtime/io/descriptor.hpp"
+#include "runtime/io/posix_file.hpp"
 #include "runtime/io/view.hpp"
 
 namespace tagline::io {
@@ -45,7 +45,7 @@ struct Aggregators {
 class Merger {
  public:
   // An error of the file goes to `failure`, and the rounds go on.
-  Merger(coll::Exchange& x, const Descriptor& file, Direction direction,
+  Merger(coll::Exchange& x, const PosixFile& file, Direction direction,
          std::span<const Share> shares, const Aggregators& aggregators, Failure& failure);
 
   // Collective. For a read, the selection must not pass the end of the file.
@@ -76,7 +76,7 @@ class Merger {
   void move_window();
 
   coll::Exchange& x_;
-  const Descriptor& file_;
+  const PosixFile& file_;
   Direction direction_;
   Failure& failure_;
   std::int64_t window_bytes_;

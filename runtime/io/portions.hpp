@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "runtime/io/descriptor.hpp"
+#include "runtime/io/posix_file.hpp"
 #include "runtime/io/representation.hpp"
 
 namespace tagline::io {

@@ -1,14 +1,12 @@
 #include "runtime/process/meeting.hpp"
 
-#include <sys/socket.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
 
 #include "runtime/base/log.hpp"
 #include "runtime/base/machine.hpp"
 #include "runtime/base/settings.hpp"
+#include "runtime/base/socket.hpp"
 #include "runtime/base/wire.hpp"
 #include "runtime/comm/group_wire.hpp"
 #include "runtime/construct/census.hpp"
@@ -166,9 +164,7 @@ Ref<Comm> connect(Comm& comm, int root, FunctionRef<Appointment()> read_argument
 }
 
 Ref<Comm> join(Services& services, int socket) {
-  int type = 0;
-  socklen_t length = sizeof type;
-  if (getsockopt(socket, SOL_SOCKET, SO_TYPE, &type, &length) != 0 || type != SOCK_STREAM) {
+  if (socket_option(socket, SO_TYPE) != SOCK_STREAM) {
     fail(ErrorClass::arg, "the descriptor ", socket, " is not a stream socket");
   }
   const Ref<Comm> self =

@@ -11,7 +11,7 @@
 
 #include "runtime/base/error.hpp"
 #include "runtime/base/machine.hpp"
-#include "runtime/base/unix_address.hpp"
+#include "runtime/base/socket.hpp"
 #include "runtime/progress/progress.hpp"
 #include "runtime/transport/interfaces.hpp"
 
@@ -35,14 +35,9 @@ Descriptor open_socket(int family) {
 
 // Of a TCP socket's other end nothing is known.
 bool leads_to_other_user(const Descriptor& socket) {
-  int family = 0;
-  socklen_t length = sizeof family;
-  getsockopt(socket.get(), SOL_SOCKET, SO_DOMAIN, &family, &length);
-  if (family == AF_INET) return false;
-  ucred peer{};
-  length = sizeof peer;
-  return getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &length) != 0 ||
-         peer.uid != geteuid();
+  if (socket_option(socket.get(), SO_DOMAIN) == AF_INET) return false;
+  const auto peer = socket_option<ucred>(socket.get(), SO_PEERCRED);
+  return !peer || peer->uid != geteuid();
 }
 
 std::vector<sockaddr_in> addresses_of(const Words& interfaces) {
@@ -72,10 +67,7 @@ int connect_to(Progress& progress, const Descriptor& socket, const sockaddr* add
   if (connect(socket.get(), address, length) == 0) return 0;
   if (errno != EINPROGRESS) return errno;
   if (!await_events(progress, socket.get(), POLLOUT, deadline)) return ETIMEDOUT;
-  int error = 0;
-  socklen_t size = sizeof error;
-  getsockopt(socket.get(), SOL_SOCKET, SO_ERROR, &error, &size);
-  return error;
+  return socket_option(socket.get(), SO_ERROR).value_or(0);
 }
 
 [[noreturn]] void explain_failure(const PortName& name, bool has_network, int error) {
@@ -161,7 +153,7 @@ Descriptor Port::hear_callers() {
     Descriptor socket = dismiss(caller);
     return is_client ? std::move(socket) : Descriptor();
   }
-  return Descriptor();
+  return {};
 }
 
 Descriptor Port::next_client(Nanoseconds deadline) {
@@ -170,7 +162,7 @@ Descriptor Port::next_client(Nanoseconds deadline) {
     take_callers();
     if (Descriptor client = hear_callers()) return client;
   }
-  return Descriptor();
+  return {};
 }
 
 Descriptor dial(Progress& progress, const PortName& name, Nanoseconds deadline) {

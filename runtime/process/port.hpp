@@ -4,6 +4,7 @@
 // port's name, and on the Unix socket both ends must belong to the same user.
 #pragma once
 
+#include "runtime/base/descriptor.hpp"
 #include "runtime/base/object.hpp"
 #include "runtime/process/port_name.hpp"
 #include "runtime/process/socket.hpp"

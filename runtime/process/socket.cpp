@@ -1,11 +1,10 @@
 #include "runtime/process/socket.hpp"
 
 #include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include <cerrno>
 
+#include "runtime/base/socket.hpp"
 #include "runtime/base/wire.hpp"
 #include "runtime/progress/progress.hpp"
 
@@ -31,10 +30,6 @@ class OtherJob final : public Awaited {
 
 }  // namespace
 
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
 // A sleep ends when the descriptor turns readable, or else after a second. Anything else, such as
 // the last second before the deadline, takes naps.
 bool await_events(Progress& progress, int descriptor, short events, Nanoseconds deadline) {
@@ -50,17 +45,8 @@ bool await_events(Progress& progress, int descriptor, short events, Nanoseconds 
 }
 
 bool Stream::write(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (sent >= 0) {
-      bytes.remove_prefix(sent);
-    } else if (errno == EAGAIN) {
-      await_events(progress_, socket_, POLLOUT, never);
-    } else if (errno != EINTR) {
-      return false;
-    }
-  }
-  return true;
+  return send_all(socket_, bytes, MSG_DONTWAIT,
+                  [&] { await_events(progress_, socket_, POLLOUT, never); });
 }
 
 std::optional<std::string> Stream::read(std::size_t length, Nanoseconds deadline) const {

@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "runtime/base/clock.hpp"
 
@@ -16,23 +15,6 @@ class Progress;
 namespace tagline::process {
 
 inline constexpr Nanoseconds never = std::numeric_limits<Nanoseconds>::max();
-
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor();
-
-  int get() const { return number_; }
-  explicit operator bool() const { return number_ >= 0; }
-
- private:
-  int number_;
-};
 
 // Waits for poll()'s `events`, or for a hang-up. False if the deadline came first.
 bool await_events(Progress& progress, int descriptor, short events, Nanoseconds deadline);

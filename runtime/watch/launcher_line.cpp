@@ -1,26 +1,22 @@
 #include "runtime/watch/launcher_line.hpp"
 
 #include <fcntl.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
 
-#include <cerrno>
-#include <cstdlib>
-
+#include "runtime/base/socket.hpp"
 #include "runtime/base/wire.hpp"
+#include "runtime/base/words.hpp"
+#include "runtime/bootstrap/variables.hpp"
 
 namespace tagline::watch {
 
-// The variable is DESCRIPTOR:INODE. A rank's child may inherit it, but never the socket.
+// The variable is DESCRIPTOR:INODE.
 void LauncherLine::adopt(int lent) {
   socket_ = lent;
   if (lent >= 0) return;
-  const char* variable = std::getenv("TAGLINE_JOB_WATCH");
-  const std::string_view value = variable ? variable : "";
-  const int socket = static_cast<int>(parse_integer(value.substr(0, value.find(':'))).value_or(-1));
-  struct stat facts{};
-  if (fstat(socket, &facts) != 0 || !S_ISSOCK(facts.st_mode)) return;
-  if (value != text(socket, ":", facts.st_ino)) return;
+  const Words parts = split(launcher_text("TAGLINE_JOB_WATCH"), ':');
+  if (parts.size() != 2) return;
+  const int socket = static_cast<int>(parse_integer(parts[0]).value_or(-1));
+  if (socket_inode(socket) != parts[1]) return;
   fcntl(socket, F_SETFD, FD_CLOEXEC);
   socket_ = socket;
 }
@@ -42,14 +38,7 @@ std::vector<Question> LauncherLine::read() {
 // It may block, but only briefly: mpiexec always reads.
 void LauncherLine::send(Notice::Kind kind, std::uint32_t number, std::string_view payload) {
   const std::string whole = text(bytes_of(Notice{kind, number, payload.size()}), payload);
-  for (std::string_view rest = whole; socket_ >= 0 && !rest.empty();) {
-    const ssize_t sent = ::send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL);
-    if (sent >= 0) {
-      rest.remove_prefix(sent);
-    } else if (errno != EINTR) {
-      socket_ = -1;
-    }
-  }
+  if (socket_ >= 0 && !send_all(socket_, whole)) socket_ = -1;
 }
 
 }  // namespace tagline::watch

@@ -1,6 +1,5 @@
 #include "runtime/watch/threads.hpp"
 
-#include <fcntl.h>
 #include <linux/futex.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -10,7 +9,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
-#include <optional>
 
 #include "runtime/base/machine.hpp"
 #include "runtime/base/text.hpp"
@@ -18,24 +16,12 @@
 namespace tagline::watch {
 namespace {
 
-std::optional<std::string> read_file(const std::string& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return std::nullopt;
-  std::string all;
-  char piece[4096];
-  ssize_t length = 0;
-  while ((length = ::read(file, piece, sizeof piece)) > 0) all.append(piece, length);
-  close(file);
-  return length == 0 ? std::optional(all) : std::nullopt;
-}
-
 std::string read_about(int thread, const char* file) {
   return read_file(text("/proc/self/task/", thread, "/", file)).value_or("");
 }
 
 std::string name_of(int thread) {
-  const std::string line = read_about(thread, "comm");
-  return line.substr(0, line.find('\n'));
+  return read_kernel_file(text("/proc/self/task/", thread, "/comm"));
 }
 
 std::uint64_t number_in(const std::string& status, const char* key) {

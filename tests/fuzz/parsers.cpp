@@ -8,7 +8,7 @@
 #include "launcher/command/options.hpp"
 #include "launcher/job/order.hpp"
 #include "launcher/remote/link.hpp"
-#include "launcher/system/ends.hpp"
+#include "launcher/system/pipes.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/base/start_keys.hpp"
 #include "runtime/bootstrap/placement.hpp"
@@ -184,7 +184,7 @@ bool host_link(std::string_view input) {
   EventLoop loop;
   Ear ear;
   Link link(loop, ear, Link::End::mpiexec);
-  Ends ends = make_sockets();
+  DescriptorPair ends = make_sockets();
   Descriptor output = duplicate(ends.ours.get());
   link.open(std::move(ends.ours), std::move(output), Duration::zero());
   constexpr std::size_t piece = 4001;

@@ -2,29 +2,23 @@
 #pragma once
 
 #include <fcntl.h>
-#include <sys/socket.h>
 
-#include "launcher/system/descriptor.hpp"
 #include "launcher/system/failure.hpp"
+#include "runtime/base/socket.hpp"
 
 namespace tagline::launcher {
 
-struct Ends {
-  Descriptor ours;
-  Descriptor theirs;
-};
-
 // Ours is the end to read.
-inline Ends make_pipe() {
+inline DescriptorPair make_pipe() {
   int ends[2];
   checked(pipe2(ends, O_CLOEXEC), "make a pipe for a rank");
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-inline Ends make_sockets() {
-  int ends[2];
-  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), "make a socket for a rank");
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
+inline DescriptorPair make_sockets() {
+  DescriptorPair sockets = socket_pair();
+  checked(sockets.ours.get(), "make a socket for a rank");
+  return sockets;
 }
 
 inline Descriptor duplicate(int descriptor) {

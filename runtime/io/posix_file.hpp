@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/base/descriptor.hpp"
 #include "runtime/datatype/runs.hpp"
 
 namespace tagline::io {
@@ -20,13 +21,8 @@ bool names_nfs(std::string_view name);
 
 void remove_file(const std::string& path);
 
-class Descriptor {
+class PosixFile {
  public:
-  Descriptor() = default;
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor();
-
   // `is_nfs` is for a file system that does not say so itself.
   void open(const std::string& path, int flags, int permissions, bool is_nfs);
   // Some file systems report a failed write only here.
@@ -52,19 +48,19 @@ class Descriptor {
   // and trusts that cache for a while, unless the range is locked. Elsewhere it does nothing.
   class Coherence {
    public:
-    Coherence(const Descriptor& file, Run range, Direction direction);
+    Coherence(const PosixFile& file, Run range, Direction direction);
     Coherence(const Coherence&) = delete;
     Coherence& operator=(const Coherence&) = delete;
     ~Coherence();
 
    private:
-    const Descriptor* file_ = nullptr;  // Null if it holds no lock.
+    const PosixFile* file_ = nullptr;  // Null if it holds no lock.
   };
 
  private:
   enum class Lock : std::uint8_t { none, for_atomicity, for_coherence };
 
-  int number_ = -1;
+  Descriptor descriptor_;
   std::string path_;
   bool is_nfs_ = false;
   bool is_readable_ = false;

@@ -5,7 +5,7 @@
 
 #include <utility>
 
-namespace tagline::launcher {
+namespace tagline {
 
 class Descriptor {
  public:
@@ -22,9 +22,17 @@ class Descriptor {
 
   int get() const { return number_; }
   explicit operator bool() const { return number_ >= 0; }
+  // The caller has to close it.
+  int release() { return std::exchange(number_, -1); }
 
  private:
   int number_ = -1;
 };
 
-}  // namespace tagline::launcher
+// The two ends of a pipe or of a connection.
+struct DescriptorPair {
+  Descriptor ours;
+  Descriptor theirs;
+};
+
+}  // namespace tagline

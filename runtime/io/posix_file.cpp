@@ -1,14 +1,12 @@
-#include "runtime/io/descriptor.hpp"
+#include "runtime/io/posix_file.hpp"
 
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <utility>
 
 #include "runtime/base/engine_lock.hpp"
 #include "runtime/base/error.hpp"
@@ -89,32 +87,29 @@ void remove_file(const std::string& path) {
   checked("delete", path, [&] { return unlink(path.c_str()); });
 }
 
-Descriptor::~Descriptor() {
-  if (number_ >= 0) ::close(number_);
-}
-
-void Descriptor::open(const std::string& path, int flags, int permissions, bool is_nfs) {
+void PosixFile::open(const std::string& path, int flags, int permissions, bool is_nfs) {
   path_ = path;
-  number_ = static_cast<int>(
-      checked("open", path, [&] { return ::open(path.c_str(), flags | O_CLOEXEC, permissions); }));
+  descriptor_ = Descriptor(static_cast<int>(
+      checked("open", path, [&] { return ::open(path.c_str(), flags | O_CLOEXEC, permissions); })));
   struct stat facts{};
-  if (fstat(number_, &facts) == 0 && S_ISDIR(facts.st_mode)) refuse("open", path, EISDIR);
+  if (fstat(descriptor_.get(), &facts) == 0 && S_ISDIR(facts.st_mode)) refuse("open", path, EISDIR);
   struct statfs system{};
-  is_nfs_ = is_nfs || (fstatfs(number_, &system) == 0 && system.f_type == NFS_SUPER_MAGIC);
+  is_nfs_ =
+      is_nfs || (fstatfs(descriptor_.get(), &system) == 0 && system.f_type == NFS_SUPER_MAGIC);
   is_readable_ = (flags & O_ACCMODE) != O_WRONLY;
 }
 
-void Descriptor::close() {
-  const int number = std::exchange(number_, -1);
+void PosixFile::close() {
+  const int number = descriptor_.release();
   // Linux frees the descriptor even if the call is interrupted, so it must not be repeated.
   checked("close", path_, [&] { return ::close(number) == 0 || errno == EINTR ? 0 : -1; });
 }
 
-std::int64_t Descriptor::read(Run run, std::byte* out) const {
+std::int64_t PosixFile::read(Run run, std::byte* out) const {
   std::int64_t done = 0;
   while (done < run.length) {
     const std::int64_t more = checked("read", path_, [&] {
-      return pread(number_, out + done, run.length - done, run.displacement + done);
+      return pread(descriptor_.get(), out + done, run.length - done, run.displacement + done);
     });
     if (more == 0) break;
     done += more;
@@ -122,52 +117,52 @@ std::int64_t Descriptor::read(Run run, std::byte* out) const {
   return done;
 }
 
-void Descriptor::write(Run run, const std::byte* in) const {
+void PosixFile::write(Run run, const std::byte* in) const {
   for (std::int64_t done = 0; done < run.length;) {
     const std::int64_t more = checked("write", path_, [&] {
-      return pwrite(number_, in + done, run.length - done, run.displacement + done);
+      return pwrite(descriptor_.get(), in + done, run.length - done, run.displacement + done);
     });
     if (more == 0) refuse("write", path_, ENOSPC);
     done += more;
   }
 }
 
-void Descriptor::sync() const {
-  const std::int64_t result = attempt([&] { return fsync(number_); });
+void PosixFile::sync() const {
+  const std::int64_t result = attempt([&] { return fsync(descriptor_.get()); });
   // EINVAL comes from a device that has nothing to flush.
   if (result < 0 && result != -EINVAL) refuse("sync", path_, -result);
 }
 
-std::optional<std::int64_t> Descriptor::size() const {
+std::optional<std::int64_t> PosixFile::size() const {
   const Coherence fresh(*this, {0, 1}, is_readable_ ? Direction::read : Direction::write);
   struct stat facts{};
-  checked("examine", path_, [&] { return fstat(number_, &facts); });
+  checked("examine", path_, [&] { return fstat(descriptor_.get(), &facts); });
   if (S_ISREG(facts.st_mode)) return facts.st_size;
   if (!S_ISBLK(facts.st_mode)) return std::nullopt;
-  return checked("examine", path_, [&] { return lseek(number_, 0, SEEK_END); });
+  return checked("examine", path_, [&] { return lseek(descriptor_.get(), 0, SEEK_END); });
 }
 
-void Descriptor::resize(std::int64_t size) const {
-  checked("resize", path_, [&] { return ftruncate(number_, size); });
+void PosixFile::resize(std::int64_t size) const {
+  checked("resize", path_, [&] { return ftruncate(descriptor_.get(), size); });
 }
 
-void Descriptor::preallocate(std::int64_t size) const {
+void PosixFile::preallocate(std::int64_t size) const {
   if (size == 0) return;
-  const std::int64_t result = attempt([&] { return fallocate(number_, 0, 0, size); });
+  const std::int64_t result = attempt([&] { return fallocate(descriptor_.get(), 0, 0, size); });
   if (result == 0) return;
   if (result != -EOPNOTSUPP) refuse("preallocate", path_, -result);
   // The C library then writes to each block, which is safe only where there is no data yet.
   const std::int64_t end = this->size().value_or(size);
   if (end >= size) return;
   checked("preallocate", path_, [&] {
-    errno = posix_fallocate(number_, end, size - end);
+    errno = posix_fallocate(descriptor_.get(), end, size - end);
     return errno == 0 ? 0 : -1;
   });
 }
 
-bool Descriptor::try_lock(Run range, Direction direction) {
+bool PosixFile::try_lock(Run range, Direction direction) {
   if (lock_ != Lock::none) return false;
-  if (set_lock(number_, lock_type(direction), range) == 0) {
+  if (set_lock(descriptor_.get(), lock_type(direction), range) == 0) {
     lock_ = Lock::for_atomicity;
     return true;
   }
@@ -175,19 +170,19 @@ bool Descriptor::try_lock(Run range, Direction direction) {
   refuse("take the lock that atomic mode needs on", path_, errno);
 }
 
-void Descriptor::unlock() noexcept {
-  set_lock(number_, F_UNLCK, {0, 0});
+void PosixFile::unlock() noexcept {
+  set_lock(descriptor_.get(), F_UNLCK, {0, 0});
   lock_ = Lock::none;
 }
 
 // It may block, since the holder of such a lock never waits for another rank.
-Descriptor::Coherence::Coherence(const Descriptor& file, Run range, Direction direction) {
+PosixFile::Coherence::Coherence(const PosixFile& file, Run range, Direction direction) {
   if (!file.is_nfs_ || range.length == 0) return;
   while (file.lock_ == Lock::for_coherence) attempt([] { return usleep(100); });
   if (file.lock_ == Lock::for_atomicity) return;
   file.lock_ = Lock::for_coherence;
-  const std::int64_t result =
-      attempt([&] { return set_lock(file.number_, lock_type(direction), range, F_OFD_SETLKW); });
+  const std::int64_t result = attempt(
+      [&] { return set_lock(file.descriptor_.get(), lock_type(direction), range, F_OFD_SETLKW); });
   if (result < 0) {
     file.lock_ = Lock::none;
     refuse("take the lock that NFS needs on", file.path_, -result);
@@ -196,9 +191,9 @@ Descriptor::Coherence::Coherence(const Descriptor& file, Run range, Direction di
 }
 
 // The client writes the range back before it lets go.
-Descriptor::Coherence::~Coherence() {
+PosixFile::Coherence::~Coherence() {
   if (!file_) return;
-  attempt([&] { return set_lock(file_->number_, F_UNLCK, {0, 0}); });
+  attempt([&] { return set_lock(file_->descriptor_.get(), F_UNLCK, {0, 0}); });
   file_->lock_ = Lock::none;
 }
 

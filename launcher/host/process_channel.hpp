@@ -7,16 +7,17 @@
 
 namespace tagline::launcher {
 
-class Line {
+class ProcessChannel {
  public:
-  // If `may_be_replaced`, closing the descriptor unused does not end the line while the process
+  // If `may_be_replaced`, closing the descriptor unused does not end the channel while the process
   // runs.
-  Line(EventLoop& loop, Descriptor inherited, bool may_be_replaced, Connection::Receiver receiver);
-  Line(const Line&) = delete;
-  Line& operator=(const Line&) = delete;
-  ~Line() = default;
+  ProcessChannel(EventLoop& loop, Descriptor inherited, bool may_be_replaced,
+                 Connection::Receiver receiver);
+  ProcessChannel(const ProcessChannel&) = delete;
+  ProcessChannel& operator=(const ProcessChannel&) = delete;
+  ~ProcessChannel() = default;
 
-  // It serves until it is closed. The inherited one is then the line again.
+  // It serves until it is closed. The inherited one then serves again.
   void replace(Descriptor brought);
   void send(std::string_view bytes) { (has_replacement_ ? *replacement_ : inherited_).send(bytes); }
   void hold(bool held) { inherited_.hold(held); }

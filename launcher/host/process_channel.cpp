@@ -1,11 +1,11 @@
-#include "launcher/host/line.hpp"
+#include "launcher/host/process_channel.hpp"
 
 #include <utility>
 
 namespace tagline::launcher {
 
-Line::Line(EventLoop& loop, Descriptor inherited, bool may_be_replaced,
-           Connection::Receiver receiver)
+ProcessChannel::ProcessChannel(EventLoop& loop, Descriptor inherited, bool may_be_replaced,
+                               Connection::Receiver receiver)
     : loop_(loop),
       receiver_(std::move(receiver)),
       inherited_(loop, std::move(inherited),
@@ -17,7 +17,7 @@ Line::Line(EventLoop& loop, Descriptor inherited, bool may_be_replaced,
                  }),
       may_be_replaced_(may_be_replaced) {}
 
-void Line::replace(Descriptor brought) {
+void ProcessChannel::replace(Descriptor brought) {
   if (replacement_) replacement_->drain();
   if (has_ended_) return;
   replacement_ =
@@ -28,20 +28,20 @@ void Line::replace(Descriptor brought) {
   has_replacement_ = true;
 }
 
-void Line::process_exited() {
+void ProcessChannel::process_exited() {
   may_be_replaced_ = false;
   inherited_.drain();
   if (replacement_) replacement_->drain();
   end_if_closed();
 }
 
-void Line::close() {
+void ProcessChannel::close() {
   process_exited();
   inherited_.close();
   if (replacement_) replacement_->close();
 }
 
-void Line::end_if_closed() {
+void ProcessChannel::end_if_closed() {
   if (has_inherited_ || has_replacement_ || may_be_replaced_) return;
   if (!std::exchange(has_ended_, true)) receiver_({});
 }
