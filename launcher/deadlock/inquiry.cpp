@@ -29,9 +29,7 @@ void Inquiry::received(int rank, std::string_view bytes) {
     while (unread.size() >= sizeof(Notice)) {
       std::string_view rest = unread;
       const auto notice = take<Notice>(rest);
-      if (notice.kind > Notice::Kind::answer || notice.length > longest_answer) {
-        fail(ErrorClass::intern, "not a notice");
-      }
+      if (notice.kind > Notice::Kind::answer || notice.length > longest_answer) throw_malformed();
       if (rest.size() < notice.length) return;
       take_notice(rank, notice, rest.substr(0, notice.length));
       unread.erase(0, sizeof notice + notice.length);

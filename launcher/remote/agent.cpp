@@ -44,27 +44,29 @@ class Agent final : private HostEvents, private Link::Listener {
   void input_changed();
   void signalled(int signal);
 
-  void heard(Subject subject, Reader& fields) override;
+  void on_message(MessageType type, std::string_view fields) override;
   void broke(const std::string& /*reason*/) override { status_ = status::failed; }
   void hung_up() override { status_ = status_.value_or(status::failed); }
   void backlog_changed() override;
 
   void received(ProcessId process, Channel channel, std::string_view bytes) override {
-    link_.send(Subject::received, process, channel, bytes);
+    link_.send(MessageType::received, process, channel, bytes);
   }
   void closed(ProcessId process, Channel channel) override {
-    link_.send(Subject::closed, process, channel);
+    link_.send(MessageType::closed, process, channel);
   }
-  void exited(ProcessId process, Exit exit) override { link_.send(Subject::exited, process, exit); }
-  void emptied() override { link_.send(Subject::emptied, starts_); }
+  void exited(ProcessId process, Exit exit) override {
+    link_.send(MessageType::exited, process, exit);
+  }
+  void emptied() override { link_.send(MessageType::emptied, starts_); }
   void start_failed(const Processes& processes, int status, const std::string& reason) override {
-    link_.send(Subject::start_failed, processes, status, reason);
+    link_.send(MessageType::start_failed, processes, status, reason);
   }
   void interrupted(int signal, const std::string& /*reason*/) override {
-    link_.send(Subject::interrupted, signal);
+    link_.send(MessageType::interrupted, signal);
   }
-  void declined() override { link_.send(Subject::declined); }
-  void noted(const std::string& message) override { link_.send(Subject::noted, message); }
+  void declined() override { link_.send(MessageType::declined); }
+  void noted(const std::string& message) override { link_.send(MessageType::noted, message); }
   void lost(const Processes& /*processes*/, const std::string& reason) override { noted(reason); }
 
   bool relays_input_;
@@ -95,25 +97,25 @@ int Agent::run() {
   return *status_;
 }
 
-void Agent::heard(Subject subject, Reader& fields) {
-  switch (subject) {
-    case Subject::start: return start(read_plan(fields));
-    case Subject::send: {
-      const auto process = fields.next<ProcessId>();
-      const auto channel = fields.next<Channel>();
-      return host_.send(process, channel, fields.next<std::string_view>());
+void Agent::on_message(MessageType type, std::string_view fields) {
+  switch (type) {
+    case MessageType::start: return start(take_plan(fields));
+    case MessageType::send: {
+      const auto process = take<ProcessId>(fields);
+      const auto channel = take_channel(fields);
+      return host_.send(process, channel, take<std::string_view>(fields));
     }
-    case Subject::hold_output:
-      held_by_mpiexec_ = fields.next<bool>();
+    case MessageType::hold_output:
+      held_by_mpiexec_ = take<bool>(fields);
       return host_.hold_output(held_by_mpiexec_ || held_by_backlog_);
-    case Subject::signal: return host_.signal(fields.next<int>());
-    case Subject::offer: return host_.offer(fields.next<int>());
-    case Subject::terminate: return host_.terminate(Duration(fields.next<Duration::rep>()));
-    case Subject::call_off: return host_.call_off(fields.next<Processes>());
-    case Subject::kill: return host_.kill();
-    case Subject::input: return take_input(fields.next<std::string_view>());
-    case Subject::dismiss: status_ = 0; return;
-    default: throw Garbled();
+    case MessageType::signal: return host_.signal(take<int>(fields));
+    case MessageType::offer: return host_.offer(take<int>(fields));
+    case MessageType::terminate: return host_.terminate(Duration(take<Duration::rep>(fields)));
+    case MessageType::call_off: return host_.call_off(take<Processes>(fields));
+    case MessageType::kill: return host_.kill();
+    case MessageType::input: return take_input(take<std::string_view>(fields));
+    case MessageType::dismiss: status_ = 0; return;
+    default: throw_malformed();
   }
 }
 
@@ -148,7 +150,7 @@ void Agent::open_input() {
 }
 
 void Agent::take_input(std::string_view bytes) {
-  if (!std::exchange(awaits_input_, false)) throw Garbled();
+  if (!std::exchange(awaits_input_, false)) throw_malformed();
   if (!bytes.empty() && input_) return input_->write(bytes);
   input_.reset();
   input_pipe_ = {};
@@ -156,7 +158,7 @@ void Agent::take_input(std::string_view bytes) {
 
 void Agent::input_changed() {
   if (!input_ || input_->backlog() > 0 || input_->error() != 0) return;
-  if (!std::exchange(awaits_input_, true)) link_.send(Subject::wants_input);
+  if (!std::exchange(awaits_input_, true)) link_.send(MessageType::wants_input);
 }
 
 void Agent::backlog_changed() {

@@ -43,7 +43,7 @@ void Link::shorten_timeout(Duration timeout) {
 
 void Link::send_frame(std::string_view body) {
   if (is_abandoned_) return;
-  held_.append(bytes_of(static_cast<Length>(body.size()))).append(body);
+  serialize_to(held_, body);
   if (is_greeted_) sink_->write(std::exchange(held_, {}));
 }
 
@@ -56,7 +56,7 @@ void Link::receive(std::string_view bytes) {
   silence_ = {};
   try {
     deliver_frames();
-  } catch (const Garbled&) {
+  } catch (const MalformedMessage&) {
     break_off("it sent a garbled message; does something else there write to standard output?");
   }
 }
@@ -81,13 +81,13 @@ void Link::seek_greeting() {
 void Link::deliver_frames() {
   std::string_view rest = unread_;
   while (!is_abandoned_ && rest.size() >= sizeof(Length)) {
-    const auto length = Reader(rest).next<Length>();
-    if (length > longest_frame) throw Garbled();
-    if (rest.size() - sizeof(Length) < length) break;
-    Reader fields(rest.substr(sizeof(Length), length));
-    rest.remove_prefix(sizeof(Length) + length);
-    const auto subject = fields.next<Subject>();
-    if (subject != Subject::heartbeat) listener_.heard(subject, fields);
+    std::string_view frame = rest;
+    const auto length = take<Length>(frame);
+    if (length > longest_frame) throw_malformed();
+    if (frame.size() < length) break;
+    auto fields = take<std::string_view>(rest);
+    const auto type = take<MessageType>(fields);
+    if (type != MessageType::heartbeat) listener_.on_message(type, fields);
   }
   unread_.erase(0, unread_.size() - rest.size());
 }
@@ -100,7 +100,7 @@ void Link::beat() {
     return break_off(text("no answer for ", in_seconds(timeout_)));
   }
   silence_ += interval_;
-  if (is_greeted_ && backlog() == 0) send(Subject::heartbeat);
+  if (is_greeted_ && backlog() == 0) send(MessageType::heartbeat);
   loop_.after(interval_, [this] { beat(); });
 }
 

@@ -14,9 +14,9 @@ class Link {
  public:
   class Listener {
    public:
-    // May throw Garbled.
-    virtual void heard(Subject subject, Reader& fields) = 0;
-    // The other end is silent, or makes no sense. Nothing more is heard.
+    // May throw MalformedMessage.
+    virtual void on_message(MessageType type, std::string_view fields) = 0;
+    // The other end is silent, or makes no sense. Nothing more is on_message.
     virtual void broke(const std::string& reason) = 0;
     virtual void hung_up() {}
     virtual void greeted() {}
@@ -36,10 +36,8 @@ class Link {
   void open(Descriptor input, Descriptor output, Duration timeout);
 
   template <class... Fields>
-  void send(Subject subject, const Fields&... fields) {
-    Writer writer;
-    writer(subject, fields...);
-    send_frame(writer.bytes);
+  void send(MessageType type, const Fields&... fields) {
+    send_frame(serialize(type, fields...));
   }
 
   std::size_t backlog() const { return sink_ ? sink_->backlog() : 0; }
@@ -49,7 +47,7 @@ class Link {
   void shorten_timeout(Duration timeout);
   // Delivers what has arrived by now.
   void drain() { connection_->drain(); }
-  // From now on nothing is sent or heard.
+  // From now on nothing is sent or on_message.
   void abandon() { is_abandoned_ = true; }
 
  private:

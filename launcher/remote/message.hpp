@@ -2,17 +2,13 @@
 // byte order.
 #pragma once
 
-#include <cstring>
-#include <stdexcept>
-#include <utility>
-
 #include "launcher/host/host.hpp"
 #include "runtime/base/wire.hpp"
 
 namespace tagline::launcher {
 
 // Those without a comment are the calls of Host and HostEvents, with their arguments.
-enum class Subject : std::uint8_t {
+enum class MessageType : std::uint8_t {
   heartbeat,  // Both ways.
 
   start,  // A RemotePlan.
@@ -47,121 +43,41 @@ struct RemotePlan {
   std::vector<Words> host_variables;
 };
 
-struct Garbled : std::runtime_error {
-  Garbled() : std::runtime_error("a garbled message") {}
-};
-
-// Hands the members of a record to a Writer or a Reader, so that both follow one list.
-template <class Record, class Visitor>
-void visit_members(Record& record, Visitor& visit) {
-  using Plain = std::remove_const_t<Record>;
-  if constexpr (std::is_same_v<Plain, Program>) {
-    auto& [command, count, directory, search_path, environment, hosts] = record;
-    visit(command, count, directory, search_path, environment);
-  } else if constexpr (std::is_same_v<Plain, ProcessPlan>) {
-    auto& [id, rank, program, reads_input, host] = record;
-    visit(id, rank, program, reads_input);
-  } else if constexpr (std::is_same_v<Plain, HostPlan>) {
-    auto& [programs, processes, job_size, abi, binding, reports, is_terminal] = record;
-    visit(programs, processes, job_size, abi, binding, reports, is_terminal);
-  } else if constexpr (std::is_same_v<Plain, RemotePlan>) {
-    auto& [plan, directory, file_mode_mask, host_variables] = record;
-    visit(plan, directory, file_mode_mask, host_variables);
-  } else {
-    auto& [first, second] = record;
-    visit(first, second);
-  }
+// An agent needs no names of hosts. The bindings fail to compile once a record gains a member.
+auto wire_members(MaybeConst<Program> auto& record) {
+  auto& [command, count, directory, search_path, environment, hosts] = record;
+  return std::tie(command, count, directory, search_path, environment);
+}
+auto wire_members(MaybeConst<ProcessPlan> auto& record) {
+  auto& [id, rank, program, reads_input, host] = record;
+  return std::tie(id, rank, program, reads_input);
+}
+auto wire_members(MaybeConst<HostPlan> auto& record) {
+  auto& [programs, processes, job_size, abi, binding, reports, is_terminal] = record;
+  return std::tie(programs, processes, job_size, abi, binding, reports, is_terminal);
+}
+auto wire_members(MaybeConst<RemotePlan> auto& record) {
+  auto& [plan, directory, file_mode_mask, host_variables] = record;
+  return std::tie(plan, directory, file_mode_mask, host_variables);
 }
 
-class Writer {
- public:
-  template <class... Values>
-  void operator()(const Values&... values) {
-    (write(values), ...);
-  }
+inline Channel take_channel(std::string_view& fields) {
+  const auto channel = take<Channel>(fields);
+  if (static_cast<int>(channel) >= channel_count) throw_malformed();
+  return channel;
+}
 
-  std::string bytes;
-
- private:
-  template <class T>
-  void write(const T& value) {
-    if constexpr (std::is_scalar_v<T>) {
-      bytes += bytes_of(value);
-    } else if constexpr (std::is_convertible_v<T, std::string_view>) {
-      write(static_cast<std::uint32_t>(value.size()));
-      bytes += value;
-    } else if constexpr (requires { value.size(); }) {
-      write(static_cast<std::uint32_t>(value.size()));
-      for (const auto& element : value) write(element);
-    } else {
-      visit_members(value, *this);
-    }
-  }
-};
-
-// Throws Garbled if the bytes run out. A string_view that it gives points into them.
-class Reader {
- public:
-  explicit Reader(std::string_view bytes) : rest_(bytes) {}
-
-  template <class... Values>
-  void operator()(Values&... values) {
-    ((values = next<Values>()), ...);
-  }
-
-  template <class T>
-  T next() {
-    T value{};
-    if constexpr (std::is_same_v<T, bool>) {
-      value = next<char>() != 0;
-    } else if constexpr (std::is_same_v<T, Channel>) {
-      value = next_up_to(static_cast<Channel>(channel_count - 1));
-    } else if constexpr (std::is_same_v<T, Binding>) {
-      value = next_up_to(Binding::package);
-    } else if constexpr (std::is_scalar_v<T>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
-    } else if constexpr (std::is_convertible_v<T, std::string_view>) {
-      value = take(next<std::uint32_t>());
-    } else if constexpr (std::is_same_v<T, Environment>) {
-      for (auto& entry : next<std::vector<std::pair<std::string, std::string>>>()) {
-        value.insert(std::move(entry));
-      }
-    } else if constexpr (requires { value.size(); }) {
-      for (auto left = next<std::uint32_t>(); left > 0; --left) {
-        value.push_back(next<typename T::value_type>());
-      }
-    } else {
-      visit_members(value, *this);
-    }
-    return value;
-  }
-
- private:
-  template <class Enumeration>
-  Enumeration next_up_to(Enumeration last) {
-    const auto value = static_cast<Enumeration>(next<std::uint8_t>());
-    if (value > last) throw Garbled();
-    return value;
-  }
-
-  std::string_view take(std::size_t count) {
-    if (count > rest_.size()) throw Garbled();
-    return std::exchange(rest_, rest_.substr(count)).substr(0, count);
-  }
-
-  std::string_view rest_;
-};
-
-// Throws Garbled unless its parts fit together.
-inline RemotePlan read_plan(Reader& fields) {
-  auto remote = fields.next<RemotePlan>();
+// Throws MalformedMessage unless its parts fit together.
+inline RemotePlan take_plan(std::string_view& fields) {
+  auto remote = take<RemotePlan>(fields);
   const auto& programs = remote.plan.programs;
-  if (remote.host_variables.size() != programs.size()) throw Garbled();
+  if (remote.plan.binding > Binding::package) throw_malformed();
+  if (remote.host_variables.size() != programs.size()) throw_malformed();
   for (const Program& program : programs) {
-    if (program.command.empty()) throw Garbled();
+    if (program.command.empty()) throw_malformed();
   }
   for (const ProcessPlan& process : remote.plan.processes) {
-    if (process.program < 0 || process.program >= std::ssize(programs)) throw Garbled();
+    if (process.program < 0 || process.program >= std::ssize(programs)) throw_malformed();
   }
   return remote;
 }

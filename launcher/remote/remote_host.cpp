@@ -47,7 +47,7 @@ RemoteHost::RemoteHost(EventLoop& loop, HostEvents& events, std::string name, Ro
       name_(std::move(name)),
       route_(std::move(route)),
       changed_(std::move(changed)),
-      input_(loop, [this](std::string_view bytes) { link_.send(Subject::input, bytes); }),
+      input_(loop, [this](std::string_view bytes) { link_.send(MessageType::input, bytes); }),
       link_(loop, *this, Link::End::mpiexec) {}
 
 RemoteHost::~RemoteHost() {
@@ -83,7 +83,7 @@ void RemoteHost::greeted() {
 void RemoteHost::dismiss() {
   if (stage_ != Stage::connected) return;
   stage_ = Stage::dismissed;
-  link_.send(Subject::dismiss);
+  link_.send(MessageType::dismiss);
   link_.shorten_timeout(parting_timeout);
 }
 
@@ -111,76 +111,78 @@ void RemoteHost::start(const HostPlan& plan) {
     if (starts_ == 0) ranks_.push_back(process.rank);
   }
   ++starts_;
-  link_.send(Subject::start, remote);
+  link_.send(MessageType::start, remote);
 }
 
 void RemoteHost::send(ProcessId process, Channel channel, std::string_view bytes) {
-  link_.send(Subject::send, process, channel, bytes);
+  link_.send(MessageType::send, process, channel, bytes);
 }
 
-void RemoteHost::hold_output(bool held) { link_.send(Subject::hold_output, held); }
+void RemoteHost::hold_output(bool held) { link_.send(MessageType::hold_output, held); }
 
 void RemoteHost::signal(int signal) {
   if (signal == SIGSTOP || signal == SIGCONT) input_.pause(signal == SIGSTOP);
-  link_.send(Subject::signal, signal);
+  link_.send(MessageType::signal, signal);
 }
 
 void RemoteHost::offer(int signal) {
   if (stage_ < Stage::connected) return events_.declined();
-  if (!is_empty()) link_.send(Subject::offer, signal);
+  if (!is_empty()) link_.send(MessageType::offer, signal);
 }
 
 void RemoteHost::terminate(Duration grace) {
   if (stage_ < Stage::connected) return let_go();
-  link_.send(Subject::terminate, grace.count());
+  link_.send(MessageType::terminate, grace.count());
 }
 
-void RemoteHost::call_off(const Processes& processes) { link_.send(Subject::call_off, processes); }
+void RemoteHost::call_off(const Processes& processes) {
+  link_.send(MessageType::call_off, processes);
+}
 
 void RemoteHost::kill() {
   if (stage_ < Stage::connected) return let_go();
-  link_.send(Subject::kill);
+  link_.send(MessageType::kill);
   link_.shorten_timeout(parting_timeout);
 }
 
-void RemoteHost::heard(Subject subject, Reader& fields) {
-  switch (subject) {
-    case Subject::received: {
+void RemoteHost::on_message(MessageType type, std::string_view fields) {
+  switch (type) {
+    case MessageType::received: {
       const ProcessId process = process_in(fields);
-      const auto channel = fields.next<Channel>();
-      return events_.received(process, channel, fields.next<std::string_view>());
+      const auto channel = take_channel(fields);
+      return events_.received(process, channel, take<std::string_view>(fields));
     }
-    case Subject::closed: {
+    case MessageType::closed: {
       const ProcessId process = process_in(fields);
-      return events_.closed(process, fields.next<Channel>());
+      return events_.closed(process, take_channel(fields));
     }
-    case Subject::exited: {
+    case MessageType::exited: {
       const ProcessId process = process_in(fields);
-      return events_.exited(process, fields.next<Exit>());
+      return events_.exited(process, take<Exit>(fields));
     }
-    case Subject::emptied: starts_emptied_ = fields.next<int>(); return changed_();
-    case Subject::start_failed: {
-      const auto unstarted = fields.next<Processes>();
+    case MessageType::emptied: starts_emptied_ = take<int>(fields); return changed_();
+    case MessageType::start_failed: {
+      const auto unstarted = take<Processes>(fields);
       const auto is_here = [&](ProcessId process) { return processes_.contains(process); };
-      if (!std::ranges::all_of(unstarted, is_here)) throw Garbled();
-      const int status = fields.next<int>();
-      return events_.start_failed(unstarted, status, prefixed(fields.next<std::string_view>()));
+      if (!std::ranges::all_of(unstarted, is_here)) throw_malformed();
+      const int status = take<int>(fields);
+      return events_.start_failed(unstarted, status, prefixed(take<std::string_view>(fields)));
     }
-    case Subject::noted: return events_.noted(prefixed(fields.next<std::string_view>()));
-    case Subject::wants_input: return input_.request();
-    case Subject::declined: return events_.declined();
-    case Subject::interrupted: {
+    case MessageType::noted: return events_.noted(prefixed(take<std::string_view>(fields)));
+    case MessageType::wants_input: return input_.request();
+    case MessageType::declined: return events_.declined();
+    case MessageType::interrupted: {
       if (is_empty()) return;
-      const int signal = fields.next<int>();
+      const int signal = take<int>(fields);
       return events_.interrupted(signal, prefixed(text("its agent got ", describe_signal(signal))));
     }
-    default: throw Garbled();
+    default: throw_malformed();
   }
 }
 
-ProcessId RemoteHost::process_in(Reader& fields) const {
-  const auto process = fields.next<ProcessId>();
-  if (!processes_.contains(process)) throw Garbled();
+ProcessId RemoteHost::process_in(std::string_view& fields) const {
+  const auto process = take<ProcessId>(fields);
+  if (!processes_.contains(process)) throw_malformed();
   return process;
 }
 

@@ -39,12 +39,12 @@ class RemoteHost final : public Host, private Link::Listener {
 
  private:
   void take_complaint(std::string_view bytes);
-  ProcessId process_in(Reader& fields) const;
+  ProcessId process_in(std::string_view& fields) const;
   std::string prefixed(std::string_view message) const;
   void give_up(const std::string& reason);
   void let_go();
 
-  void heard(Subject subject, Reader& fields) override;
+  void on_message(MessageType type, std::string_view fields) override;
   void broke(const std::string& reason) override { give_up(reason); }
   void greeted() override;
 

@@ -1,80 +1,34 @@
 #include "runtime/watch/snapshot.hpp"
 
-#include <concepts>
-#include <tuple>
-
 #include "runtime/base/wire.hpp"
 
 namespace tagline::watch {
-namespace {
 
-template <class T, class... Choices>
-constexpr bool is = (std::same_as<std::remove_const_t<T>, Choices> || ...);
-
-// The members of each part that is not plain bytes, for writing and for reading alike.
-template <class T>
-auto members_of(T& part) {
-  if constexpr (is<T, CodePlace>) {
-    return std::tie(part.file, part.address, part.symbol);
-  } else if constexpr (is<T, CollectiveCall>) {
-    return std::tie(part.turn, part.comm_label, part.kind, part.root);
-  } else if constexpr (is<T, NeedReport>) {
-    return std::tie(part.what, part.turn, part.awaited);
-  } else if constexpr (is<T, WaitReport>) {
-    return std::tie(part.call, part.caller, part.needs, part.further_needs, part.one_suffices);
-  } else {
-    return std::tie(part.is_stalled, part.has_work, part.is_finalizing, part.meetings, part.changes,
-                    part.thread_changes, part.pending.sends, part.pending.receives,
-                    part.outside_doubt, part.thread_doubt, part.timer_doubt, part.signal_doubt,
-                    part.catches_only_pythons_interrupt, part.main_thread_is_busy,
-                    part.depends_on_other_job, part.waits, part.unreceived, part.collectives);
-  }
+auto wire_members(MaybeConst<CodePlace> auto& place) {
+  return std::tie(place.file, place.address, place.symbol);
+}
+auto wire_members(MaybeConst<CollectiveCall> auto& call) {
+  return std::tie(call.turn, call.comm_label, call.kind, call.root);
+}
+auto wire_members(MaybeConst<NeedReport> auto& need) {
+  return std::tie(need.what, need.turn, need.awaited);
+}
+auto wire_members(MaybeConst<WaitReport> auto& wait) {
+  return std::tie(wait.call, wait.caller, wait.needs, wait.further_needs, wait.one_suffices);
+}
+auto wire_members(MaybeConst<Snapshot> auto& rank) {
+  return std::tie(rank.is_stalled, rank.has_work, rank.is_finalizing, rank.meetings, rank.changes,
+                  rank.thread_changes, rank.pending.sends, rank.pending.receives,
+                  rank.outside_doubt, rank.thread_doubt, rank.timer_doubt, rank.signal_doubt,
+                  rank.catches_only_pythons_interrupt, rank.main_thread_is_busy,
+                  rank.depends_on_other_job, rank.waits, rank.unreceived, rank.collectives);
 }
 
-template <class T>
-concept Sequence = requires(T sequence) { sequence.resize(0); };
-
-template <class T>
-void write(const T& part, std::string& bytes) {
-  if constexpr (std::is_trivially_copyable_v<T>) {
-    bytes += bytes_of(part);
-  } else if constexpr (Sequence<T>) {
-    write(std::uint64_t{part.size()}, bytes);
-    for (const auto& element : part) write(element, bytes);
-  } else {
-    std::apply([&](const auto&... members) { (write(members, bytes), ...); }, members_of(part));
-  }
-}
-
-template <class T>
-void read(T& part, std::string_view& bytes) {
-  if constexpr (is<T, bool>) {
-    part = take<char>(bytes) != 0;
-  } else if constexpr (std::is_trivially_copyable_v<T>) {
-    part = take<T>(bytes);
-  } else if constexpr (Sequence<T>) {
-    // It grows with what is really there, so a wrong length takes no memory.
-    for (auto left = take<std::uint64_t>(bytes); left > 0; --left) {
-      part.push_back({});
-      read(part.back(), bytes);
-    }
-  } else {
-    std::apply([&](auto&... members) { (read(members, bytes), ...); }, members_of(part));
-  }
-}
-
-}  // namespace
-
-std::string encode(const Snapshot& snapshot) {
-  std::string bytes;
-  write(snapshot, bytes);
-  return bytes;
-}
+std::string encode(const Snapshot& snapshot) { return serialize(snapshot); }
 
 Snapshot decode(std::string_view bytes) {
-  Snapshot snapshot;
-  read(snapshot, bytes);
-  if (!bytes.empty()) fail(ErrorClass::intern, "a rank's snapshot is too long");
+  auto snapshot = take<Snapshot>(bytes);
+  if (!bytes.empty()) throw_malformed();
   return snapshot;
 }
 

@@ -79,7 +79,7 @@ struct Snapshot {
 };
 
 std::string encode(const Snapshot& snapshot);
-// Throws an Error if the bytes are no snapshot.
+// Throws MalformedMessage if the bytes are no snapshot.
 Snapshot decode(std::string_view bytes);
 
 }  // namespace tagline::watch

@@ -156,19 +156,15 @@ void pmi_requests(std::string_view input) {
 }
 
 struct Ear final : Link::Listener {
-  void heard(Subject subject, Reader& fields) override {
-    if (subject == Subject::start) {
-      const RemotePlan remote = read_plan(fields);
-      Writer first;
-      first(remote);
-      Reader again(first.bytes);
-      Writer second;
-      second(read_plan(again));
-      require(first.bytes == second.bytes, "a plan survives a round trip");
+  void on_message(MessageType type, std::string_view fields) override {
+    if (type == MessageType::start) {
+      const std::string first = serialize(take_plan(fields));
+      std::string_view again = first;
+      require(serialize(take_plan(again)) == first, "a plan survives a round trip");
     } else {
-      fields.next<Processes>();
-      require(static_cast<int>(fields.next<Channel>()) < channel_count, "a channel exists");
-      fields.next<std::string_view>();
+      take<Processes>(fields);
+      require(static_cast<int>(take_channel(fields)) < channel_count, "a channel exists");
+      take<std::string_view>(fields);
     }
   }
   void broke(const std::string& /*reason*/) override { is_broken = true; }

@@ -157,15 +157,16 @@ TEST_CASE("a placement keeps who shares a host, in a few words") {
 
 TEST_CASE("a plan crosses a link whole, and a part of one is refused") {
   const Program program{{"a", "", "b\0c"s}, 3, "/d", "/p", {{"X", "1"}}};
-  Writer writer;
-  writer(RemotePlan{{{program}, {{5, 2, 0, true}}, 6, "mpich", Binding::numa}, "/w", 027, {{"H"}}});
-  const auto copy = Reader(writer.bytes).next<RemotePlan>();
+  const std::string bytes = serialize(
+      RemotePlan{{{program}, {{5, 2, 0, true}}, 6, "mpich", Binding::numa}, "/w", 027, {{"H"}}});
+  const auto read = [](std::string_view fields) { return take_plan(fields); };
+  const RemotePlan copy = read(bytes);
   CHECK(copy.plan.programs.at(0).command == program.command);
   CHECK(copy.plan.programs.at(0).environment == program.environment);
   CHECK(copy.plan.processes.at(0).reads_input);
   CHECK(copy.plan.binding == Binding::numa);
   CHECK(copy.host_variables == std::vector<Words>{{"H"}});
-  for (std::size_t length = 0; length < writer.bytes.size(); ++length) {
-    CHECK_THROWS_AS(Reader({writer.bytes.data(), length}).next<RemotePlan>(), Garbled);
+  for (std::size_t length = 0; length < bytes.size(); ++length) {
+    CHECK_THROWS_AS(read({bytes.data(), length}), MalformedMessage);
   }
 }
