@@ -2,7 +2,7 @@
 #include "libmpi/support/comm_making.hpp"
 #include "runtime/engine/engine.hpp"
 #include "runtime/engine/world.hpp"
-#include "runtime/process/meeting.hpp"
+#include "runtime/process/connect.hpp"
 #include "runtime/process/names.hpp"
 
 using namespace tagline;
@@ -24,12 +24,12 @@ process::Names names(MPI_Info info) {
   return {Engine::current().bootstrap(), Engine::current().services().settings};
 }
 
-int meet(const char* call, decltype(process::accept)& side, const char* port_name, MPI_Info info,
-         int root, MPI_Comm comm, MPI_Comm* newcomm) {
+int accept_or_connect(const char* call, decltype(process::accept)& side, const char* port_name,
+                      MPI_Info info, int root, MPI_Comm comm, MPI_Comm* newcomm) {
   return make_comm(call, comm, newcomm, [&](Comm& c) {
     Engine::current().await_job();
     return side(c, arg::root(arg::intracommunicator(c), root),
-                [&] { return process::Appointment{port_of(port_name), arg::hints(info)}; });
+                [&] { return process::PortArguments{port_of(port_name), arg::hints(info)}; });
   });
 }
 
@@ -52,13 +52,15 @@ PROFILING_ALIAS(MPI_Close_port);
 
 int PMPI_Comm_accept(const char* port_name, MPI_Info info, int root, MPI_Comm comm,
                      MPI_Comm* newcomm) {
-  return meet("MPI_Comm_accept", process::accept, port_name, info, root, comm, newcomm);
+  return accept_or_connect("MPI_Comm_accept", process::accept, port_name, info, root, comm,
+                           newcomm);
 }
 PROFILING_ALIAS(MPI_Comm_accept);
 
 int PMPI_Comm_connect(const char* port_name, MPI_Info info, int root, MPI_Comm comm,
                       MPI_Comm* newcomm) {
-  return meet("MPI_Comm_connect", process::connect, port_name, info, root, comm, newcomm);
+  return accept_or_connect("MPI_Comm_connect", process::connect, port_name, info, root, comm,
+                           newcomm);
 }
 PROFILING_ALIAS(MPI_Comm_connect);
 

@@ -34,7 +34,7 @@ int spawn(const char* call, int root, MPI_Comm comm, MPI_Comm* intercomm, int* c
           FunctionRef<Programs()> read_arguments) {
   return make_comm(call, comm, intercomm, [&](Comm& c) {
     Engine::current().await_job();
-    std::vector<process::Headcount> counts;
+    std::vector<process::SpawnCount> counts;
     // The code of a process that "soft" has left out is an error too (MPI 5.0, 11.8.2).
     const auto set_codes = [&](int code) {
       int* next = codes;

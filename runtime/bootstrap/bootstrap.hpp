@@ -82,7 +82,7 @@ class Bootstrap : public Object {
 
   // The line over which to spawn and to publish names; null if the launcher has none. For a job of
   // its own, this starts mpiexec.
-  virtual PmiClient* pmi_line() { return nullptr; }
+  virtual PmiClient* pmi_client() { return nullptr; }
 
   // mpiexec's socket for the search for deadlocks, if it was not inherited. Else negative.
   int lent_watch_socket = -1;

@@ -42,7 +42,7 @@ class PmiClient final : public Bootstrap {
   void forbid_sudden_end() override { deputy_.dismiss(); }
   void leave() override;
   void abort(int status) noexcept override;
-  PmiClient* pmi_line() override { return this; }
+  PmiClient* pmi_client() override { return this; }
 
   // Beyond the job (pmi_requests.cpp).
 

@@ -14,7 +14,7 @@
 #include <utility>
 
 #include "runtime/base/error.hpp"
-#include "runtime/base/guest.hpp"
+#include "runtime/base/scoped_state.hpp"
 #include "runtime/bootstrap/cores.hpp"
 #include "runtime/bootstrap/namespaces.hpp"
 #include "runtime/bootstrap/pmix_folder.hpp"

@@ -91,7 +91,7 @@ void Singleton::leave() {
   dismiss_mpiexec();
 }
 
-PmiClient* Singleton::pmi_line() {
+PmiClient* Singleton::pmi_client() {
   if (line_) return line_.get();
   const std::string path = find_mpiexec();
   DescriptorPair sockets = socket_pair();

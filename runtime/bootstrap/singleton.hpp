@@ -18,7 +18,7 @@ class Singleton final : public Bootstrap {
   void set_in_use(bool in_use) override;
   void leave() override;
   void abort(int /*status*/) noexcept override { dismiss_mpiexec(); }
-  PmiClient* pmi_line() override;
+  PmiClient* pmi_client() override;
 
  private:
   // Waits for it, and so for all that it has started.

@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "runtime/base/error.hpp"
-#include "runtime/base/guest.hpp"
 #include "runtime/base/log.hpp"
+#include "runtime/base/scoped_state.hpp"
 #include "runtime/config.hpp"
 #include "runtime/engine/chosen_settings.hpp"
 #include "runtime/engine/world.hpp"
@@ -65,7 +65,7 @@ Engine::~Engine() = default;
 
 Engine& Engine::open(Attendance attendance) {
   if (!instance_) {
-    const PlainProcess for_libraries;
+    const DefaultProcessState for_libraries;
     const std::vector<int> earlier_threads = watch::list_threads();
     const Ref<Bootstrap> bootstrap = Bootstrap::join(fix_settings());
     set_log_rank(bootstrap->job().rank);
@@ -98,7 +98,7 @@ void Engine::suit_containers() {
   Neighbourhood neighbourhood = Neighbourhood::survey(*bootstrap);
   const std::vector<int> earlier_threads = instance_->watch_->program_threads();
   or_die([&] {
-    const PlainProcess for_libraries;
+    const DefaultProcessState for_libraries;
     delete std::exchange(instance_, nullptr);
     instance_ =
         new Engine(Attendance::everyone, bootstrap, earlier_threads, std::move(neighbourhood));
@@ -119,7 +119,7 @@ void Engine::rest() {
 
 void Engine::wake() {
   if (!std::exchange(is_resting_, false)) return;
-  const PlainProcess for_libraries;
+  const DefaultProcessState for_libraries;
   const std::vector<int> earlier_threads = watch_->program_threads();
   bootstrap_->set_in_use(true);
   transport_.resume();
@@ -172,7 +172,7 @@ void Engine::meet_for_departure(Attendance attendance) {
   await_job();
   transport_.admit_own_hosts();
   bootstrap_->expect_departures();
-  watch_->begin_meeting();
+  watch_->begin_finalize_barrier();
   if (has_met) {
     // The others may not come, so only a barrier that excuses them will do.
     bootstrap_->begin_optional_fence();
@@ -184,7 +184,7 @@ void Engine::meet_for_departure(Attendance attendance) {
     needs.items.push_back(
         {text(needs.is_final ? "" : "with a session open, ", "waiting for the other ranks")});
   }));
-  watch_->end_meeting();
+  watch_->end_finalize_barrier();
   // Receives whose requests were freed may still have their data to take in.
   while (progress_.poll()) {
   }

@@ -18,7 +18,7 @@ void World::initialize(ThreadLevel level) {
   comm_world_->name = "MPI_COMM_WORLD";
   comm_self_ = engine.make_self().detach();
   comm_self_->name = "MPI_COMM_SELF";
-  process::meet_parents(*comm_world_, engine.job());
+  process::connect_to_parents(*comm_world_, engine.job());
   level_ = level;
   main_thread_ = pthread_self();
   if (level == ThreadLevel::multiple) ++engine.services().progress.threaded_users;

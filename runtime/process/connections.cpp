@@ -81,14 +81,14 @@ bool Connections::spans_jobs(const Comm& comm) const {
   return !is_within_job(services_, comm.group()) || !is_within_job(services_, comm.peers());
 }
 
-bool Connections::has_met_other_job() const {
+bool Connections::knows_other_job() const {
   const Directory& directory = services_.progress.transport().directory();
   return directory.size() > directory.job_size();
 }
 
 std::set<ProcessId> Connections::strangers() {
   std::set<ProcessId> found;
-  if (!has_met_other_job()) return found;
+  if (!knows_other_job()) return found;
   std::erase_if(partings_, [](const Ref<Parting>& parting) { return parting->has_ended(); });
   const Directory& directory = services_.progress.transport().directory();
   for (const Comm* comm : services_.contexts.owners()) {
@@ -101,7 +101,7 @@ std::set<ProcessId> Connections::strangers() {
 
 // Neighbours from other jobs compete for the cores as much as those of this one.
 void Connections::review() {
-  if (!has_met_other_job()) return;
+  if (!knows_other_job()) return;
   is_finalizing_ = false;  // A session may follow MPI_Finalize.
   Transport& transport = services_.progress.transport();
   transport.close_endpoints_of_exited();
@@ -129,7 +129,7 @@ void Connections::free(Comm& comm) {
 
 // All the barriers start before any is awaited, since each process has them in its own order.
 void Connections::finalize(const Object* session, bool is_last) {
-  if (!has_met_other_job()) return;
+  if (!knows_other_job()) return;
   is_finalizing_ = is_last;
   for (Comm* comm : services_.contexts.owners()) {
     const bool is_programs = comm->slot() != 0 || comm == parent.get();

@@ -19,7 +19,7 @@ class Connections final : public Object {
   explicit Connections(Services& services);
   ~Connections() override;
 
-  bool has_met_other_job() const;
+  bool knows_other_job() const;
   // To follow each meeting with another job.
   void review();
   // The processes of other jobs with which this one shares a communicator.

@@ -1,6 +1,6 @@
 runtime_sources += files(
+  'connect.cpp',
   'connections.cpp',
-  'meeting.cpp',
   'names.cpp',
   'port.cpp',
   'port_name.cpp',

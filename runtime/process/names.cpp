@@ -45,7 +45,7 @@ Names::Names(Bootstrap& bootstrap, const Settings& settings)
 }
 
 PmiClient& Names::launcher() const {
-  PmiClient* line = bootstrap_.pmi_line();
+  PmiClient* line = bootstrap_.pmi_client();
   if (!line) fail(ErrorClass::service, "under PMIx, published names need TAGLINE_NAME_FOLDER");
   return *line;
 }

@@ -10,8 +10,8 @@
 #include "runtime/base/wire.hpp"
 #include "runtime/bootstrap/variables.hpp"
 #include "runtime/construct/census.hpp"
+#include "runtime/process/connect.hpp"
 #include "runtime/process/connections.hpp"
-#include "runtime/process/meeting.hpp"
 
 namespace tagline::process {
 namespace {
@@ -89,7 +89,7 @@ void prepare(ProgramToSpawn& program, const PmiClient& launcher, bool has_networ
 
 Acquaintance start_children(Bootstrap& bootstrap, const Comm& comm,
                             std::vector<ProgramToSpawn>& programs) {
-  PmiClient* launcher = bootstrap.pmi_line();
+  PmiClient* launcher = bootstrap.pmi_client();
   if (!launcher) {
     fail(ErrorClass::spawn, "Tagline cannot spawn through PMIx; start the job with Tagline's ",
          "mpiexec or with Hydra");
@@ -118,19 +118,19 @@ void check_total(const std::vector<ProgramToSpawn>& programs) {
 
 Ref<Comm> spawn(Bootstrap& bootstrap, Comm& comm, int root,
                 FunctionRef<std::vector<ProgramToSpawn>()> read_arguments,
-                std::vector<Headcount>& counts) {
+                std::vector<SpawnCount>& counts) {
   std::vector<ProgramToSpawn> programs;
   std::string bytes;
   at_root(comm, root, [&] {
     programs = read_arguments();
     for (ProgramToSpawn& program : programs) {
       const auto asked = parse_integer(program.hints["maxprocs"]).value_or(program.count);
-      bytes += bytes_of(Headcount{static_cast<int>(asked), program.count});
+      bytes += bytes_of(SpawnCount{static_cast<int>(asked), program.count});
     }
     check_total(programs);
   });
   construct::broadcast_text(comm, coll::Kind::process, bytes, root);
-  for (std::string_view rest = bytes; !rest.empty();) counts.push_back(take<Headcount>(rest));
+  for (std::string_view rest = bytes; !rest.empty();) counts.push_back(take<SpawnCount>(rest));
   try {
     return meet(comm, root, [&] { return start_children(bootstrap, comm, programs); });
   } catch (const Error& error) {
@@ -138,7 +138,7 @@ Ref<Comm> spawn(Bootstrap& bootstrap, Comm& comm, int root,
   }
 }
 
-void meet_parents(Comm& world, const Job& job) {
+void connect_to_parents(Comm& world, const Job& job) {
   if (job.parent_port.empty()) return;
   const Ref<Comm> parent =
       meet(world, 0, [&] { return visit(world, PortName::parse(job.parent_port), never); });

@@ -7,7 +7,7 @@
 
 namespace tagline::process {
 
-struct Headcount {
+struct SpawnCount {
   int asked;
   int started;
 };
@@ -16,9 +16,9 @@ struct Headcount {
 // processes then fail to start.
 Ref<Comm> spawn(Bootstrap& bootstrap, Comm& comm, int root,
                 FunctionRef<std::vector<ProgramToSpawn>()> read_arguments,
-                std::vector<Headcount>& counts);
+                std::vector<SpawnCount>& counts);
 
 // Does nothing unless the job was spawned.
-void meet_parents(Comm& world, const Job& job);
+void connect_to_parents(Comm& world, const Job& job);
 
 }  // namespace tagline::process

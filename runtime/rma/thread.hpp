@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "runtime/base/guest.hpp"
+#include "runtime/base/scoped_state.hpp"
 
 namespace tagline::rma {
 

@@ -6,8 +6,8 @@
 
 #include "runtime/base/counters.hpp"
 #include "runtime/base/error.hpp"
-#include "runtime/base/guest.hpp"
 #include "runtime/base/log.hpp"
+#include "runtime/base/scoped_state.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/transport/directory.hpp"
@@ -143,7 +143,7 @@ ucp_ep* Transport::endpoint_to(ProcessId process) {
   const std::string remote =
       process == bootstrap_.job().rank ? address() : directory_->address_of(process);
   if (process != bootstrap_.job().rank) admit_own_hosts();
-  const PlainArithmetic for_its_scores;
+  const DefaultFloatingPoint for_its_scores;
   ucp_ep_params_t parameters{};
   parameters.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS;
   parameters.address = reinterpret_cast<const ucp_address_t*>(remote.data());

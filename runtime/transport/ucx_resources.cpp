@@ -12,8 +12,8 @@
 
 #include <cerrno>
 
-#include "runtime/base/guest.hpp"
 #include "runtime/base/machine.hpp"
+#include "runtime/base/scoped_state.hpp"
 #include "runtime/transport/ucx.hpp"
 
 namespace tagline {
@@ -35,7 +35,7 @@ int make_segment(key_t key, std::size_t bytes, int flags) noexcept {
 int make_thread(pthread_t* thread, const pthread_attr_t* attributes, void* (*body)(void*),
                 void* argument) noexcept {
   const SignalsBlocked blocked;
-  const PlainArithmetic inherited;
+  const DefaultFloatingPoint inherited;
   return pthread_create(thread, attributes, body, argument);
 }
 

@@ -75,8 +75,8 @@ bool Inspector::is_finalizing(const std::vector<Sleeping>& all) {
   return all.size() == 1 && all.front().needs.is_final;
 }
 
-bool Inspector::has_met_other_job() const {
-  return process::Connections::of(services_).has_met_other_job();
+bool Inspector::knows_other_job() const {
+  return process::Connections::of(services_).knows_other_job();
 }
 
 bool Inspector::is_leaving_other_jobs() const {

@@ -21,7 +21,7 @@ class Inspector {
 
   std::vector<Sleeping> sleeping() const;
   bool is_finalizing() const { return is_finalizing(sleeping()); }
-  bool has_met_other_job() const;
+  bool knows_other_job() const;
   bool is_leaving_other_jobs() const;
   Snapshot look() const;
   // With the parts for a report.

@@ -171,7 +171,7 @@ void Watch::heard(Note& note) {
 // And a peer's address cannot be looked up before all ranks have started.
 bool Watch::may_prove_desertion() {
   return announced_ != Verdict::stuck && inspector_.meetings.begun == 0 &&
-         (some_rank_finalizes_ || line_.descriptor() < 0 || inspector_.has_met_other_job()) &&
+         (some_rank_finalizes_ || line_.descriptor() < 0 || inspector_.knows_other_job()) &&
          bootstrap_.fence_has_ended();
 }
 

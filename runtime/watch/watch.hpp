@@ -24,8 +24,8 @@ class Watch final : public Object, private WaitWatcher, private Listener {
   std::vector<int> program_threads() const;
   void find_library_threads(const std::vector<int>& earlier_threads);
 
-  void begin_meeting() { ++inspector_.meetings.begun; }
-  void end_meeting() { ++inspector_.meetings.ended; }
+  void begin_finalize_barrier() { ++inspector_.meetings.begun; }
+  void end_finalize_barrier() { ++inspector_.meetings.ended; }
 
  private:
   Nanoseconds found_nothing() noexcept override;

@@ -1,11 +1,13 @@
-// Tagline and its libraries are guests in a process whose settings the program has chosen. Each of
-// these guards keeps some of them from code that was written for the usual ones.
+// The program chooses its signal mask, floating-point environment and locale. Each of these guards
+// hides some of that, for one scope, from library code that was written for the defaults.
 #pragma once
 
 #include <cfenv>
 #include <clocale>
 #include <csignal>
 #include <vector>
+
+#include "runtime/base/descriptor.hpp"
 
 namespace tagline {
 
@@ -22,12 +24,12 @@ class SignalsBlocked {
 };
 
 // No floating-point exception traps, or shows in the program's flags afterwards.
-class PlainArithmetic {
+class DefaultFloatingPoint {
  public:
-  PlainArithmetic();
-  PlainArithmetic(const PlainArithmetic&) = delete;
-  PlainArithmetic& operator=(const PlainArithmetic&) = delete;
-  ~PlainArithmetic();
+  DefaultFloatingPoint();
+  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
+  ~DefaultFloatingPoint();
 
  private:
   std::fenv_t before_{};
@@ -35,17 +37,17 @@ class PlainArithmetic {
 
 // For a library's start. Its thread reads numbers with a decimal point too, and a descriptor that
 // it opens does not take the place of a standard stream that the program has closed.
-class PlainProcess {
+class DefaultProcessState {
  public:
-  PlainProcess();
-  PlainProcess(const PlainProcess&) = delete;
-  PlainProcess& operator=(const PlainProcess&) = delete;
-  ~PlainProcess();
+  DefaultProcessState();
+  DefaultProcessState(const DefaultProcessState&) = delete;
+  DefaultProcessState& operator=(const DefaultProcessState&) = delete;
+  ~DefaultProcessState();
 
  private:
-  PlainArithmetic arithmetic_;
-  std::vector<int> placeholders_;
-  locale_t locale_;
+  DefaultFloatingPoint arithmetic_;
+  std::vector<Descriptor> placeholders_;
+  locale_t before_;
 };
 
 }  // namespace tagline

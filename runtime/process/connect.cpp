@@ -1,4 +1,4 @@
-#include "runtime/process/meeting.hpp"
+#include "runtime/process/connect.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -144,7 +144,7 @@ Ref<Comm> meet(Comm& comm, int root, FunctionRef<Acquaintance()> find_other) {
   return inter;
 }
 
-Ref<Comm> accept(Comm& comm, int root, FunctionRef<Appointment()> read_arguments) {
+Ref<Comm> accept(Comm& comm, int root, FunctionRef<PortArguments()> read_arguments) {
   return meet(comm, root, [&] {
     const auto [name, hints] = read_arguments();
     const Ref<Port> port = own_port(comm.services(), name);
@@ -154,7 +154,7 @@ Ref<Comm> accept(Comm& comm, int root, FunctionRef<Appointment()> read_arguments
   });
 }
 
-Ref<Comm> connect(Comm& comm, int root, FunctionRef<Appointment()> read_arguments) {
+Ref<Comm> connect(Comm& comm, int root, FunctionRef<PortArguments()> read_arguments) {
   return meet(comm, root, [&] {
     const auto [name, hints] = read_arguments();
     const auto usual = comm.services().settings.number(Setting::connect_seconds);

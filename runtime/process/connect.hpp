@@ -12,12 +12,12 @@ std::string open_port(Services& services);
 void close_port(Services& services, std::string_view name);
 
 // The arguments that count only at the root. If reading them throws, it does so at every rank.
-struct Appointment {
+struct PortArguments {
   std::string_view port;
   const Info* hints;
 };
-Ref<Comm> accept(Comm& comm, int root, FunctionRef<Appointment()> read_arguments);
-Ref<Comm> connect(Comm& comm, int root, FunctionRef<Appointment()> read_arguments);
+Ref<Comm> accept(Comm& comm, int root, FunctionRef<PortArguments()> read_arguments);
+Ref<Comm> connect(Comm& comm, int root, FunctionRef<PortArguments()> read_arguments);
 
 // Null, with a line that says why, if the two processes cannot reach each other.
 Ref<Comm> join(Services& services, int socket);
