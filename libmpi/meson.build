@@ -68,10 +68,13 @@ entry_points = files(
   'support/start_info.cpp',
   'support/stored_type.cpp',
   'support/user_errors.cpp',
+  'tools/categories.cpp',
   'tools/control.cpp',
+  'tools/enumerations.cpp',
   'tools/events.cpp',
+  'tools/initialization.cpp',
   'tools/performance.cpp',
-  'tools/tools.cpp',
+  'tools/state.cpp',
 )
 
 subdir('legacy')

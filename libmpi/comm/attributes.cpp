@@ -1,7 +1,7 @@
 // Attributes of communicators, by their present names and by those of MPI-1.
 #include "libmpi/support/comm_arguments.hpp"
 #include "libmpi/support/keyvals.hpp"
-#include "libmpi/support/user_errors.hpp"
+#include "libmpi/support/process_state.hpp"
 #include "runtime/engine/engine.hpp"
 
 using namespace tagline;
@@ -23,7 +23,7 @@ const int* predefined_attribute(int keyval) {
     case MPI_WTIME_IS_GLOBAL: return &truth[job.placement.is_one_host() ? 1 : 0];
     case MPI_APPNUM: return &job.application;
     case MPI_UNIVERSE_SIZE: return &job.universe_size;
-    case MPI_LASTUSEDCODE: return &user_errors().last_class();
+    case MPI_LASTUSEDCODE: return &process_state().user_errors.last_class();
     default: return nullptr;
   }
 }

@@ -1,7 +1,5 @@
 // Finding the predefined datatype that fits a size, a Fortran kind, or a value and an index.
-#include <map>
-#include <tuple>
-
+#include "libmpi/support/process_state.hpp"
 #include "libmpi/support/recipe.hpp"
 #include "runtime/datatype/constructors.hpp"
 
@@ -46,7 +44,7 @@ Ref<Datatype> make_f90_type(int combiner, std::span<const Kind> kinds, int preci
 int f90_type(const char* call, int combiner, std::span<const Kind> kinds, int precision, int range,
              MPI_Datatype* newtype) {
   return guarded(call, [&] {
-    static auto& known = *new std::map<std::tuple<int, int, int>, MPI_Datatype>;
+    auto& known = process_state().f90_types;
     MPI_Datatype& result = arg::out(newtype, "newtype");
     const std::tuple key{combiner, precision, range};
     if (!known.contains(key)) {

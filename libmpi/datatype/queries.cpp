@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "libmpi/support/datatype_arguments.hpp"
+#include "libmpi/support/process_state.hpp"
 #include "libmpi/support/request_arguments.hpp"
 #include "runtime/datatype/contents.hpp"
 #include "runtime/datatype/elements.hpp"
@@ -37,9 +38,8 @@ int get_true_extent(const char* call, MPI_Datatype datatype, Count* lb, Count* e
 
 // A named type has empty contents.
 const Contents& contents_of(MPI_Datatype datatype, bool takes_large_counts) {
-  static const Contents& named = *new Contents{MPI_COMBINER_NAMED};
   const Contents* contents = arg::mapped_type(datatype).contents();
-  if (!contents) return named;
+  if (!contents) return process_state().named_type_contents;
   if (!takes_large_counts && !contents->large_counts.empty()) {
     fail(ErrorClass::type, "a large-count constructor made the datatype; use this call's _c form");
   }

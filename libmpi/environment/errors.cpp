@@ -2,8 +2,7 @@
 #include "libmpi/support/comm_arguments.hpp"
 #include "libmpi/support/error_codes.hpp"
 #include "libmpi/support/error_handlers.hpp"
-#include "libmpi/support/tool_events.hpp"
-#include "libmpi/support/user_errors.hpp"
+#include "libmpi/support/process_state.hpp"
 
 using namespace tagline;
 
@@ -17,22 +16,46 @@ ErrorClass known_class(int code) {
 
 // The classes that no call of Tagline's raises: those of MPI_T, and of the ABI's extensions.
 const char* describe_other_class(int code) {
+  switch (code) {
+#define CODE(constant, meaning) \
+  case constant: return #constant ": " meaning;
+    CODE(MPI_T_ERR_CANNOT_INIT, "the tool interface cannot be initialized")
+    CODE(MPI_T_ERR_NOT_ACCESSIBLE, "the requested function is not accessible now")
+    CODE(MPI_T_ERR_NOT_INITIALIZED, "the tool interface is not initialized")
+    CODE(MPI_T_ERR_NOT_SUPPORTED, "the requested function is not supported")
+    CODE(MPI_T_ERR_MEMORY, "out of memory")
+    CODE(MPI_T_ERR_INVALID, "invalid argument or value")
+    CODE(MPI_T_ERR_INVALID_INDEX, "invalid index")
+    CODE(MPI_T_ERR_INVALID_ITEM, "invalid item of an enumeration")
+    CODE(MPI_T_ERR_INVALID_SESSION, "invalid performance session")
+    CODE(MPI_T_ERR_INVALID_HANDLE, "invalid handle")
+    CODE(MPI_T_ERR_INVALID_NAME, "no variable, event or category has that name")
+    CODE(MPI_T_ERR_OUT_OF_HANDLES, "no more handles are available")
+    CODE(MPI_T_ERR_OUT_OF_SESSIONS, "no more performance sessions are available")
+    CODE(MPI_T_ERR_CVAR_SET_NOT_NOW, "the variable cannot be set now")
+    CODE(MPI_T_ERR_CVAR_SET_NEVER, "the variable cannot be set any more")
+    CODE(MPI_T_ERR_PVAR_NO_WRITE, "the variable cannot be written or reset")
+    CODE(MPI_T_ERR_PVAR_NO_STARTSTOP, "the variable cannot be started or stopped")
+    CODE(MPI_T_ERR_PVAR_NO_ATOMIC, "the variable cannot be read and reset in one step")
 #ifdef MPI_ERR_REVOKED
-  if (code == MPI_ERR_PROC_FAILED) return "MPI_ERR_PROC_FAILED: a process has failed";
-  if (code == MPI_ERR_PROC_FAILED_PENDING)
-    return "MPI_ERR_PROC_FAILED_PENDING: a possible sender has failed";
-  if (code == MPI_ERR_REVOKED) return "MPI_ERR_REVOKED: the communicator was revoked";
+    CODE(MPI_ERR_PROC_FAILED, "a process has failed")
+    CODE(MPI_ERR_PROC_FAILED_PENDING, "a possible sender has failed")
+    CODE(MPI_ERR_REVOKED, "the communicator was revoked")
 #endif
-  return tools::describe_code(code);
+#undef CODE
+    default: return nullptr;
+  }
 }
 
 int class_of_code(int code) {
-  if (const UserErrors::Code* added = user_errors().find(code)) return added->error_class;
+  if (const UserErrors::Code* added = process_state().user_errors.find(code))
+    return added->error_class;
   return describe_other_class(code) ? code : code_of(known_class(code));
 }
 
 std::string wording_of_code(int code) {
-  if (const UserErrors::Code* added = user_errors().find(code)) return added->string.value_or("");
+  if (const UserErrors::Code* added = process_state().user_errors.find(code))
+    return added->string.value_or("");
   if (const char* words = describe_other_class(code)) return words;
   return describe(known_class(code));
 }
@@ -86,7 +109,7 @@ PROFILING_ALIAS(MPI_Error_string);
 int PMPI_Add_error_class(int* errorclass) {
   return guarded_at_any_time("MPI_Add_error_class", [&] {
     int& result = arg::out(errorclass, "errorclass");
-    result = user_errors().add_class();
+    result = process_state().user_errors.add_class();
   });
 }
 PROFILING_ALIAS(MPI_Add_error_class);
@@ -94,32 +117,32 @@ PROFILING_ALIAS(MPI_Add_error_class);
 int PMPI_Add_error_code(int errorclass, int* errorcode) {
   return guarded_at_any_time("MPI_Add_error_code", [&] {
     int& result = arg::out(errorcode, "errorcode");
-    result = user_errors().add_code(errorclass);
+    result = process_state().user_errors.add_code(errorclass);
   });
 }
 PROFILING_ALIAS(MPI_Add_error_code);
 
 int PMPI_Add_error_string(int errorcode, const char* string) {
   return guarded_at_any_time("MPI_Add_error_string", [&] {
-    user_errors().add_string(errorcode, arg::not_null(string, "string"));
+    process_state().user_errors.add_string(errorcode, arg::not_null(string, "string"));
   });
 }
 PROFILING_ALIAS(MPI_Add_error_string);
 
 int PMPI_Remove_error_class(int errorclass) {
   return guarded_at_any_time("MPI_Remove_error_class",
-                             [&] { user_errors().remove_class(errorclass); });
+                             [&] { process_state().user_errors.remove_class(errorclass); });
 }
 PROFILING_ALIAS(MPI_Remove_error_class);
 
 int PMPI_Remove_error_code(int errorcode) {
   return guarded_at_any_time("MPI_Remove_error_code",
-                             [&] { user_errors().remove_code(errorcode); });
+                             [&] { process_state().user_errors.remove_code(errorcode); });
 }
 PROFILING_ALIAS(MPI_Remove_error_code);
 
 int PMPI_Remove_error_string(int errorcode) {
   return guarded_at_any_time("MPI_Remove_error_string",
-                             [&] { user_errors().remove_string(errorcode); });
+                             [&] { process_state().user_errors.remove_string(errorcode); });
 }
 PROFILING_ALIAS(MPI_Remove_error_string);

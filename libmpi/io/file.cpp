@@ -5,14 +5,13 @@
 #include "libmpi/support/group_arguments.hpp"
 #include "libmpi/support/handle_numbers.hpp"
 #include "libmpi/support/info_arguments.hpp"
+#include "libmpi/support/process_state.hpp"
 #include "libmpi/support/start_info.hpp"
 
 using namespace tagline;
 using io::File;
 
 namespace {
-
-bool has_chosen_default_handler = false;
 
 io::Mode mode_of(int amode) {
   const auto has = [&](int flags) { return (amode & flags) != 0; };
@@ -76,7 +75,7 @@ int PMPI_File_open(MPI_Comm comm, const char* filename, int amode, MPI_Info info
                          arg::hints(info), io::names_nfs(filename)};
     });
     file->error_handler = null_file().error_handler;
-    file->prints_loss = !has_chosen_default_handler;
+    file->prints_loss = !process_state().has_set_null_file_handler;
     arg::out(fh, "fh") = Handles<File>::publish(*file);
   });
 }
@@ -199,7 +198,7 @@ int PMPI_File_set_errhandler(MPI_File file, MPI_Errhandler errhandler) {
     if (auto* opened = dynamic_cast<File*>(&target)) {
       opened->prints_loss = false;
     } else {
-      has_chosen_default_handler = true;
+      process_state().has_set_null_file_handler = true;
     }
   });
 }

@@ -20,6 +20,7 @@ namespace {
 std::array<MPI_Datatype, predefined_type_count> predefined_handles() {
   return {
 #define PREDEFINED_TYPE(name, constant, ...) constant,
+#include "libmpi/support/process_state.hpp"
 #include "runtime/datatype/predefined_types.def"
 #undef PREDEFINED_TYPE
   };
@@ -28,16 +29,17 @@ std::array<MPI_Datatype, predefined_type_count> predefined_handles() {
 #ifdef MPI_LB
 // MPI-1's MPI_LB and MPI_UB hold nothing but a marker.
 Datatype* bound_marker(MPI_Datatype handle) {
-  const auto make_marker = [](const char* name, bool is_lower) {
-    auto marker = Datatype::make_predefined(Predefined::byte, {.has_lower_marker = is_lower,
-                                                               .has_upper_marker = !is_lower,
-                                                               .placed = LayoutBuilder().finish()});
-    marker->set_name(name);
-    return marker.detach();
-  };
-  static Datatype* const lower = make_marker("MPI_LB", true);
-  static Datatype* const upper = make_marker("MPI_UB", false);
-  return handle == MPI_LB ? lower : handle == MPI_UB ? upper : nullptr;
+  const bool is_lower = handle == MPI_LB;
+  if (!is_lower && handle != MPI_UB) return nullptr;
+  Ref<Datatype>& marker =
+      is_lower ? process_state().lower_bound_marker : process_state().upper_bound_marker;
+  if (!marker) {
+    marker = Datatype::make_predefined(Predefined::byte, {.has_lower_marker = is_lower,
+                                                          .has_upper_marker = !is_lower,
+                                                          .placed = LayoutBuilder().finish()});
+    marker->set_name(is_lower ? "MPI_LB" : "MPI_UB");
+  }
+  return marker.get();
 }
 #endif
 

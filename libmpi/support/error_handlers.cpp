@@ -1,8 +1,7 @@
 #include "libmpi/support/error_handlers.hpp"
 
-#include <vector>
-
 #include "libmpi/support/error_codes.hpp"
+#include "libmpi/support/process_state.hpp"
 #include "libmpi/support/start_info.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/engine/engine.hpp"
@@ -30,12 +29,6 @@ class FatalHandler final : public NamedHandler {
   }
 };
 
-// Never destroyed, since exit handlers may still call MPI.
-std::vector<NamedHandler*>& named_handlers() {
-  static auto& handlers = *new std::vector<NamedHandler*>;
-  return handlers;
-}
-
 [[gnu::constructor(200)]] void add_predefined_handlers() {
   new FatalHandler(MPI_ERRORS_ARE_FATAL);
   new FatalHandler(MPI_ERRORS_ABORT);
@@ -46,11 +39,11 @@ std::vector<NamedHandler*>& named_handlers() {
 
 NamedHandler::NamedHandler(MPI_Errhandler name) : constant(name) {
   retain();
-  named_handlers().push_back(this);
+  process_state().named_handlers.push_back(this);
 }
 
 ErrorHandler* HandleTraits<ErrorHandler>::predefined(MPI_Errhandler handle) {
-  for (NamedHandler* handler : named_handlers()) {
+  for (NamedHandler* handler : process_state().named_handlers) {
     if (handler->constant == handle) return handler;
   }
   return nullptr;

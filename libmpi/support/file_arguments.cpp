@@ -1,17 +1,17 @@
 #include "libmpi/support/file_arguments.hpp"
 
 #include "libmpi/support/error_handlers.hpp"
+#include "libmpi/support/process_state.hpp"
 
 namespace tagline {
 
 ErrorTarget& null_file() {
-  // Never destroyed, since exit handlers may still call MPI.
-  static ErrorTarget& target = *[] {
-    auto made = make<ErrorTarget>();
-    made->error_handler = &Handles<ErrorHandler>::get(MPI_ERRORS_RETURN);
-    return made.detach();
-  }();
-  return target;
+  Ref<ErrorTarget>& target = process_state().null_file;
+  if (!target) {
+    target = make<ErrorTarget>();
+    target->error_handler = &Handles<ErrorHandler>::get(MPI_ERRORS_RETURN);
+  }
+  return *target;
 }
 
 io::File& open_file(Call& call, MPI_File handle) {

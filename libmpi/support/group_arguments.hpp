@@ -2,6 +2,7 @@
 #pragma once
 
 #include "libmpi/support/guard.hpp"
+#include "libmpi/support/process_state.hpp"
 #include "runtime/comm/group.hpp"
 
 namespace tagline {
@@ -16,9 +17,9 @@ struct HandleTraits<Group> {
 
   static Group* predefined(Handle handle) {
     if (handle != MPI_GROUP_EMPTY) return nullptr;
-    // Never destroyed, since exit handlers may still call MPI.
-    static Group* const empty = make<Group>(0, 0, 0).detach();
-    return empty;
+    Ref<Group>& empty = process_state().empty_group;
+    if (!empty) empty = make<Group>(0, 0, 0);
+    return empty.get();
   }
   static std::optional<Handle> predefined_handle(const Group& group) {
     return group.size() == 0 ? std::optional(MPI_GROUP_EMPTY) : std::nullopt;

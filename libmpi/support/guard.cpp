@@ -4,8 +4,7 @@
 
 #include "libmpi/support/error_codes.hpp"
 #include "libmpi/support/error_handlers.hpp"
-#include "libmpi/support/tool_events.hpp"
-#include "libmpi/support/user_errors.hpp"
+#include "libmpi/support/process_state.hpp"
 #include "runtime/base/advice.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/engine/engine.hpp"
@@ -40,8 +39,10 @@ int Call::report(const char* name, ErrorTarget* target) {
   }
   const int result = is_in_status ? code_of(ErrorClass::in_status) : code;
   remember_detail(result, message);
-  const UserErrors::Code* added = user_errors().find(code);
-  or_die([&] { tools::announce_error(code, added ? added->error_class : code); });
+  if (auto* const observe = process_state().error_observer) {
+    const UserErrors::Code* added = process_state().user_errors.find(code);
+    or_die([&] { observe(code, added ? added->error_class : code); });
+  }
   raise_error(target ? target : default_target(), code, message);
   return result;
 }

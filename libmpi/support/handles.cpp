@@ -1,7 +1,8 @@
 #include "libmpi/support/handles.hpp"
 
 #include <span>
-#include <vector>
+
+#include "libmpi/support/process_state.hpp"
 
 namespace tagline {
 
@@ -33,7 +34,7 @@ void HandleTable::refill() {
 }
 
 void HandleTable::revoke(FunctionRef<bool(Object&)> is_doomed) {
-  static auto& revoked = *new std::vector<const Object*>;
+  auto& revoked = process_state().invalidated_objects;
   for (const Slot& slot : std::span(slots_, mask_ + 1)) {
     if (slot.object && is_doomed(*slot.object)) vacate(*revoked.emplace_back(slot.object));
   }

@@ -1,11 +1,11 @@
 #include "libmpi/support/info_arguments.hpp"
 
 #include <sys/utsname.h>
-#include <unistd.h>
 
-#include <climits>
 #include <cstdlib>
+#include <filesystem>
 
+#include "libmpi/support/process_state.hpp"
 #include "libmpi/support/start_info.hpp"
 #include "runtime/base/machine.hpp"
 #include "runtime/base/memory_kinds.hpp"
@@ -46,8 +46,8 @@ Ref<Info> describe_environment(int argc, char** argv) {
   uname(&system);
   set("host", system.nodename);
   set("arch", system.machine);
-  char folder[PATH_MAX];
-  if (getcwd(folder, sizeof folder)) set("wdir", folder);
+  std::error_code unknown;  // It leaves the path empty.
+  set("wdir", std::filesystem::current_path(unknown).native());
   set("mpi_initial_errhandler", "mpi_errors_are_fatal");
   set("mpi_memory_alloc_kinds", memory_kinds_for(""));
   for (const auto& [key, value] : start_keys()) set(key.c_str(), value);
@@ -55,8 +55,8 @@ Ref<Info> describe_environment(int argc, char** argv) {
 }
 
 Info& environment_info() {
-  // Never destroyed, since exit handlers may still call MPI.
-  static Info* const info = describe_environment(0, nullptr).detach();
+  Ref<Info>& info = process_state().environment_info;
+  if (!info) info = describe_environment(0, nullptr);
   return *info;
 }
 

@@ -1,6 +1,7 @@
 #include "libmpi/support/start_info.hpp"
 
 #include "libmpi/support/error_handlers.hpp"
+#include "libmpi/support/process_state.hpp"
 #include "runtime/base/memory_kinds.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/engine/session.hpp"
@@ -9,10 +10,9 @@ namespace tagline {
 
 // A rank's child inherits the variables, but was not started with those keys.
 const StartKeys& start_keys() {
-  // Never destroyed, since exit handlers may still call MPI.
-  static const auto& keys =
-      *new StartKeys(Bootstrap::is_below_rank() ? StartKeys() : own_start_keys());
-  return keys;
+  std::optional<StartKeys>& keys = process_state().start_keys;
+  if (!keys) keys = Bootstrap::is_below_rank() ? StartKeys() : own_start_keys();
+  return *keys;
 }
 
 std::string start_key(const char* key) {
@@ -20,12 +20,14 @@ std::string start_key(const char* key) {
 }
 
 const ErrorHandler* initial_error_handler() {
-  static const ErrorHandler* const handler = []() -> const ErrorHandler* {
+  std::optional<const ErrorHandler*>& handler = process_state().initial_error_handler;
+  if (!handler) {
     const std::string name = start_key("mpi_initial_errhandler");
-    if (name == "mpi_errors_return") return &Handles<ErrorHandler>::get(MPI_ERRORS_RETURN);
-    return name == "mpi_errors_abort" ? &Handles<ErrorHandler>::get(MPI_ERRORS_ABORT) : nullptr;
-  }();
-  return handler;
+    handler = name == "mpi_errors_return"  ? &Handles<ErrorHandler>::get(MPI_ERRORS_RETURN)
+              : name == "mpi_errors_abort" ? &Handles<ErrorHandler>::get(MPI_ERRORS_ABORT)
+                                           : nullptr;
+  }
+  return *handler;
 }
 
 MPI_Info publish_hints(const Ref<Info>& hints, const Group& group) {

@@ -3,7 +3,6 @@
 #include <climits>
 
 #include "libmpi/support/error_codes.hpp"
-#include "runtime/base/lasting.hpp"
 
 namespace tagline {
 
@@ -79,7 +78,5 @@ void UserErrors::remove_string(int code) {
   if (!added(code).string) fail(ErrorClass::arg, "error code ", code, " has no string");
   added(code).string.reset();
 }
-
-UserErrors& user_errors() { return lasting<UserErrors>(); }
 
 }  // namespace tagline

@@ -41,6 +41,4 @@ class UserErrors {
   int last_class_ = MPI_ERR_LASTCODE;
 };
 
-UserErrors& user_errors();
-
 }  // namespace tagline

@@ -1,15 +1,13 @@
 // Control variables (MPI 5.0, 15.3.6): one for each setting, under the name of its variable.
 #include <algorithm>
 
-#include "libmpi/support/tools.hpp"
+#include "libmpi/tools/state.hpp"
 #include "runtime/engine/chosen_settings.hpp"
 
 using namespace tagline;
 using namespace tagline::tools;
 
 namespace {
-
-using ControlHandles = Registry<MPI_T_cvar_handle, Setting>;
 
 const SettingDefinition& definition_of(Setting setting) {
   return setting_definitions()[static_cast<int>(setting)];
@@ -92,8 +90,6 @@ std::vector<Category> tools::control_categories() {
   return placement;
 }
 
-void tools::free_control_handles() { lasting<ControlHandles>().objects.clear(); }
-
 int PMPI_T_cvar_get_num(int* num_cvar) {
   return tools::guarded("MPI_T_cvar_get_num", [&] {
     give(arg::not_null(num_cvar, "num_cvar"), setting_definitions().size());
@@ -112,7 +108,7 @@ int PMPI_T_cvar_get_info(int cvar_index, char* name, int* name_len, int* verbosi
     give_string(definition.meaning, desc, desc_len);
     give(verbosity, MPI_T_VERBOSITY_USER_BASIC);
     give(datatype, datatype_of(definition.kind));
-    give(enumtype, values.items.empty() ? MPI_T_ENUM_NULL : publish(values));
+    give(enumtype, values.items.empty() ? MPI_T_ENUM_NULL : state().handle_of(values));
     give(bind, MPI_T_BIND_NO_OBJECT);
     give(scope, scope_of(setting));
   });
@@ -134,14 +130,14 @@ int PMPI_T_cvar_handle_alloc(int cvar_index, void* /*obj_handle*/, MPI_T_cvar_ha
     const Setting setting = setting_at(cvar_index);
     MPI_T_cvar_handle& result = arg::out(handle, "handle");
     arg::out(count, "count") = definition_of(setting).kind == SettingKind::text ? text_capacity : 1;
-    result = lasting<ControlHandles>().add(setting);
+    result = state().control_handles.add(setting);
   });
 }
 PROFILING_ALIAS(MPI_T_cvar_handle_alloc);
 
 int PMPI_T_cvar_handle_free(MPI_T_cvar_handle* handle) {
   return tools::guarded("MPI_T_cvar_handle_free", [&] {
-    lasting<ControlHandles>().remove(arg::out(handle, "handle"));
+    state().control_handles.remove(arg::out(handle, "handle"));
     *handle = MPI_T_CVAR_HANDLE_NULL;
   });
 }
@@ -149,7 +145,7 @@ PROFILING_ALIAS(MPI_T_cvar_handle_free);
 
 int PMPI_T_cvar_read(MPI_T_cvar_handle handle, void* buf) {
   return tools::guarded("MPI_T_cvar_read", [&] {
-    const Setting setting = lasting<ControlHandles>().at(handle);
+    const Setting setting = state().control_handles.at(handle);
     read_setting(setting, arg::not_null(buf, "buf"));
   });
 }
@@ -157,7 +153,7 @@ PROFILING_ALIAS(MPI_T_cvar_read);
 
 int PMPI_T_cvar_write(MPI_T_cvar_handle handle, const void* buf) {
   return tools::guarded("MPI_T_cvar_write", [&] {
-    const Setting setting = lasting<ControlHandles>().at(handle);
+    const Setting setting = state().control_handles.at(handle);
     write_setting(setting, arg::not_null(buf, "buf"));
   });
 }

@@ -1,10 +1,8 @@
 // Events (MPI 5.0, 15.3.8). There is one type, "error_raised", and one source, the monotonic clock.
 // A callback runs at once, in the thread whose call failed, and nothing is buffered.
-#include <array>
-
 #include "libmpi/support/info_arguments.hpp"
-#include "libmpi/support/tool_events.hpp"
-#include "libmpi/support/tools.hpp"
+#include "libmpi/support/process_state.hpp"
+#include "libmpi/tools/state.hpp"
 #include "runtime/base/clock.hpp"
 
 using namespace tagline;
@@ -20,31 +18,8 @@ constexpr Named sources[] = {{"monotonic_clock", "The host's monotonic clock, in
 constexpr Named events[] = {
     {"error_raised", "An MPI call has failed, and its error handler is about to be called"}};
 
-struct Instance {
-  std::array<int, 2> elements;  // The error's code and class.
-  Nanoseconds time;
-};
-
-struct Callback {
-  MPI_T_event_cb_function* function;
-  void* user_data;
-};
-
-struct Registration {
-  std::map<MPI_T_cb_safety, Callback> callbacks;
-  MPI_T_event_dropped_cb_function* on_drop = nullptr;
-  MPI_Count dropped = 0;
-  bool is_in_callback = false;
-  bool was_freed = false;
-  MPI_T_event_free_cb_function* on_free = nullptr;
-  void* free_data = nullptr;
-};
-
-using Instances = Registry<MPI_T_event_instance, Instance>;
-using Registrations = Registry<MPI_T_event_registration, Registration>;
-
-Registration& registration_of(MPI_T_event_registration handle) {
-  Registration& registration = lasting<Registrations>().at(handle);
+EventRegistration& registration_of(MPI_T_event_registration handle) {
+  EventRegistration& registration = state().registrations.at(handle);
   require(!registration.was_freed, MPI_T_ERR_INVALID_HANDLE);
   return registration;
 }
@@ -62,9 +37,9 @@ void give_no_hints(MPI_Info* info) {
 }
 
 void end_if_freed(MPI_T_event_registration handle) {
-  const Registration registration = lasting<Registrations>().at(handle);
+  const EventRegistration registration = state().registrations.at(handle);
   if (!registration.was_freed || registration.is_in_callback) return;
-  lasting<Registrations>().remove(handle);
+  state().registrations.remove(handle);
   if (!registration.on_free) return;
   const Unlocked unlocked;
   registration.on_free(handle, MPI_T_CB_REQUIRE_NONE, registration.free_data);
@@ -74,15 +49,15 @@ void end_if_freed(MPI_T_event_registration handle) {
 // overlapping itself, and one whose own MPI call fails from recurring. Such events count as
 // dropped.
 void deliver(MPI_T_event_instance instance, MPI_T_event_registration handle) {
-  auto& all = lasting<Registrations>().objects;
+  auto& all = state().registrations.objects;
   const auto found = all.find(handle);
   if (found == all.end() || found->second.was_freed || found->second.callbacks.empty()) return;
-  Registration& registration = found->second;
+  EventRegistration& registration = found->second;
   if (std::exchange(registration.is_in_callback, true)) {
     ++registration.dropped;
     return;
   }
-  const Callback callback = registration.callbacks.begin()->second;
+  const EventCallback callback = registration.callbacks.begin()->second;
   const MPI_Count dropped = std::exchange(registration.dropped, 0);
   auto* const on_drop = dropped > 0 ? registration.on_drop : nullptr;
   {
@@ -95,25 +70,24 @@ void deliver(MPI_T_event_instance instance, MPI_T_event_registration handle) {
   end_if_freed(handle);
 }
 
+// The program's callbacks run before it returns.
+void raise_error_event(int code, int error_class) {
+  std::vector<MPI_T_event_registration> handles;
+  for (const auto& [handle, unused] : state().registrations.objects) handles.push_back(handle);
+  if (handles.empty()) return;
+  const auto instance = state().instances.add({{code, error_class}, monotonic_now()});
+  for (const auto handle : handles) deliver(instance, handle);
+  state().instances.remove(instance);
+}
+
 template <class Body>
 int on_instance(const char* call, MPI_T_event_instance instance, const Body& body) {
-  return tools::guarded(call, [&] { body(lasting<Instances>().at(instance)); });
+  return tools::guarded(call, [&] { body(state().instances.at(instance)); });
 }
 
 }  // namespace
 
-void tools::announce_error(int code, int error_class) {
-  std::vector<MPI_T_event_registration> handles;
-  for (const auto& [handle, unused] : lasting<Registrations>().objects) handles.push_back(handle);
-  if (handles.empty()) return;
-  const auto instance = lasting<Instances>().add({{code, error_class}, monotonic_now()});
-  for (const auto handle : handles) deliver(instance, handle);
-  lasting<Instances>().remove(instance);
-}
-
 std::vector<Category> tools::event_categories() { return {Category::tagline}; }
-
-void tools::free_event_registrations() { lasting<Registrations>().objects.clear(); }
 
 int PMPI_T_source_get_num(int* num_sources) {
   return tools::guarded("MPI_T_source_get_num",
@@ -166,7 +140,7 @@ int PMPI_T_event_get_info(int event_index, char* name, int* name_len, int* verbo
     give_string(event.name, name, name_len);
     give_string(event.description, desc, desc_len);
     give(verbosity, MPI_T_VERBOSITY_USER_BASIC);
-    give(enumtype, publish(elements));
+    give(enumtype, state().handle_of(elements));
     give(bind, MPI_T_BIND_NO_OBJECT);
     give_no_hints(info);
   });
@@ -188,7 +162,8 @@ int PMPI_T_event_handle_alloc(int event_index, void* /*obj_handle*/, MPI_Info in
     entry_at(events, event_index);
     arg::hints(info);
     MPI_T_event_registration& result = arg::out(event_registration, "event_registration");
-    result = lasting<Registrations>().add({});
+    result = state().registrations.add({});
+    process_state().error_observer = raise_error_event;
   });
 }
 PROFILING_ALIAS(MPI_T_event_handle_alloc);
@@ -196,7 +171,7 @@ PROFILING_ALIAS(MPI_T_event_handle_alloc);
 int PMPI_T_event_handle_free(MPI_T_event_registration event_registration, void* user_data,
                              MPI_T_event_free_cb_function free_cb_function) {
   return tools::guarded("MPI_T_event_handle_free", [&] {
-    Registration& registration = registration_of(event_registration);
+    EventRegistration& registration = registration_of(event_registration);
     registration.was_freed = true;
     registration.on_free = free_cb_function;
     registration.free_data = user_data;
@@ -262,28 +237,29 @@ int PMPI_T_event_set_dropped_handler(MPI_T_event_registration event_registration
 PROFILING_ALIAS(MPI_T_event_set_dropped_handler);
 
 int PMPI_T_event_read(MPI_T_event_instance event_instance, int element_index, void* buffer) {
-  return on_instance("MPI_T_event_read", event_instance, [&](const Instance& instance) {
+  return on_instance("MPI_T_event_read", event_instance, [&](const EventInstance& instance) {
     arg::out(static_cast<int*>(buffer), "buffer") = entry_at(instance.elements, element_index);
   });
 }
 PROFILING_ALIAS(MPI_T_event_read);
 
 int PMPI_T_event_copy(MPI_T_event_instance event_instance, void* buffer) {
-  return on_instance("MPI_T_event_copy", event_instance, [&](const Instance& instance) {
+  return on_instance("MPI_T_event_copy", event_instance, [&](const EventInstance& instance) {
     std::memcpy(arg::not_null(buffer, "buffer"), &instance.elements, sizeof instance.elements);
   });
 }
 PROFILING_ALIAS(MPI_T_event_copy);
 
 int PMPI_T_event_get_timestamp(MPI_T_event_instance event_instance, MPI_Count* event_timestamp) {
-  return on_instance("MPI_T_event_get_timestamp", event_instance, [&](const Instance& instance) {
-    arg::out(event_timestamp, "event_timestamp") = instance.time;
-  });
+  return on_instance("MPI_T_event_get_timestamp", event_instance,
+                     [&](const EventInstance& instance) {
+                       arg::out(event_timestamp, "event_timestamp") = instance.time;
+                     });
 }
 PROFILING_ALIAS(MPI_T_event_get_timestamp);
 
 int PMPI_T_event_get_source(MPI_T_event_instance event_instance, int* source_index) {
   return on_instance("MPI_T_event_get_source", event_instance,
-                     [&](const Instance&) { arg::out(source_index, "source_index") = 0; });
+                     [&](const EventInstance&) { arg::out(source_index, "source_index") = 0; });
 }
 PROFILING_ALIAS(MPI_T_event_get_source);

@@ -1,6 +1,5 @@
-// Performance variables (MPI 5.0, 15.3.7). The totals always run; a handle shows how much its total
-// has grown while the handle was started, so no handle affects another.
-#include "libmpi/support/tools.hpp"
+// Performance variables (MPI 5.0, 15.3.7).
+#include "libmpi/tools/state.hpp"
 #include "runtime/base/counters.hpp"
 #include "runtime/engine/engine.hpp"
 
@@ -9,24 +8,12 @@ using namespace tagline::tools;
 
 namespace {
 
-struct Variable {
-  // A level shows the present state, so it can be neither stopped nor written.
-  bool is_level() const { return variable_class == MPI_T_PVAR_CLASS_LEVEL; }
-  bool is_timer() const { return variable_class == MPI_T_PVAR_CLASS_TIMER; }
-
-  const char* name;
-  int variable_class;
-  Category category;
-  std::int64_t (*total)();
-  const char* description;
-};
-
 Pending pending() {
   return Engine::is_open() ? Engine::current().services().progress.transport().pending()
                            : Pending{};
 }
 
-constexpr Variable variables[] = {
+constexpr PerformanceVariable variables[] = {
     {"messages_sent", MPI_T_PVAR_CLASS_COUNTER, Category::messages,
      [] { return counters.messages_sent; }, "Messages sent, those of collectives included"},
     {"bytes_sent", MPI_T_PVAR_CLASS_AGGREGATE, Category::messages,
@@ -56,69 +43,20 @@ constexpr Variable variables[] = {
      [] { return counters.nanoseconds_asleep; }, "Seconds that the rank has slept in waits"},
 };
 
-class Gauge {
- public:
-  explicit Gauge(const Variable& variable) : variable_(&variable) {}
-
-  bool is_level() const { return variable_->is_level(); }
-
-  void start() { run(true); }
-  void stop() { run(false); }
-  void reset() { set(0); }
-
-  void read(void* buffer) const {
-    if (variable_->is_timer()) {
-      give(static_cast<double*>(buffer), static_cast<double>(value()) / second);
-    } else {
-      give(static_cast<unsigned long long*>(buffer), value());
-    }
-  }
-
-  void write(const void* buffer) {
-    if (!variable_->is_timer()) return set(*static_cast<const unsigned long long*>(buffer));
-    const double seconds = *static_cast<const double*>(buffer);
-    require(seconds >= 0 && seconds < 1e9, MPI_T_ERR_INVALID);
-    set(static_cast<std::uint64_t>(seconds * second));
-  }
-
- private:
-  std::uint64_t running_total() const { return is_started_ || is_level() ? variable_->total() : 0; }
-  std::uint64_t value() const { return offset_ + running_total(); }
-
-  void set(std::uint64_t wanted) {
-    require(!is_level(), MPI_T_ERR_PVAR_NO_WRITE);
-    offset_ = wanted - running_total();
-  }
-
-  void run(bool is_started) {
-    require(!is_level(), MPI_T_ERR_PVAR_NO_STARTSTOP);
-    const std::uint64_t so_far = value();
-    is_started_ = is_started;
-    set(so_far);
-  }
-
-  const Variable* variable_;
-  std::uint64_t offset_ = 0;
-  bool is_started_ = false;
-};
-
-using Gauges = Registry<MPI_T_pvar_handle, Gauge>;
-using Sessions = Registry<MPI_T_pvar_session, Gauges, MPI_T_ERR_INVALID_SESSION>;
-
 template <class Body>
-int on_gauge(const char* call, MPI_T_pvar_session session, MPI_T_pvar_handle handle,
-             const Body& body) {
-  return tools::guarded(call, [&] { body(lasting<Sessions>().at(session).at(handle)); });
+int on_handle(const char* call, MPI_T_pvar_session session, MPI_T_pvar_handle handle,
+              const Body& body) {
+  return tools::guarded(call, [&] { body(state().sessions.at(session).at(handle)); });
 }
 
 // MPI_T_PVAR_ALL_HANDLES leaves out the variables to which the action does not apply.
 int on_one_or_all(const char* call, MPI_T_pvar_session session, MPI_T_pvar_handle handle,
-                  void (Gauge::*action)()) {
+                  void (PerformanceHandle::*action)()) {
   return tools::guarded(call, [&] {
-    Gauges& gauges = lasting<Sessions>().at(session);
-    if (handle != MPI_T_PVAR_ALL_HANDLES) return (gauges.at(handle).*action)();
-    for (auto& [each, gauge] : gauges.objects) {
-      if (!gauge.is_level()) (gauge.*action)();
+    PerformanceSession& handles = state().sessions.at(session);
+    if (handle != MPI_T_PVAR_ALL_HANDLES) return (handles.at(handle).*action)();
+    for (auto& [each, pvar] : handles.objects) {
+      if (!pvar.is_level()) (pvar.*action)();
     }
   });
 }
@@ -127,11 +65,9 @@ int on_one_or_all(const char* call, MPI_T_pvar_session session, MPI_T_pvar_handl
 
 std::vector<Category> tools::performance_categories() {
   std::vector<Category> placement;
-  for (const Variable& variable : variables) placement.push_back(variable.category);
+  for (const PerformanceVariable& variable : variables) placement.push_back(variable.category);
   return placement;
 }
-
-void tools::free_performance_sessions() { lasting<Sessions>().objects.clear(); }
 
 int PMPI_T_pvar_get_num(int* num_pvar) {
   return tools::guarded("MPI_T_pvar_get_num",
@@ -143,7 +79,7 @@ int PMPI_T_pvar_get_info(int pvar_index, char* name, int* name_len, int* verbosi
                          MPI_Datatype* datatype, MPI_T_enum* enumtype, char* desc, int* desc_len,
                          int* bind, int* readonly, int* continuous, int* atomic) {
   return tools::guarded("MPI_T_pvar_get_info", [&] {
-    const Variable& variable = entry_at(variables, pvar_index);
+    const PerformanceVariable& variable = entry_at(variables, pvar_index);
     give_string(variable.name, name, name_len);
     give_string(variable.description, desc, desc_len);
     give(verbosity, MPI_T_VERBOSITY_USER_BASIC);
@@ -161,9 +97,10 @@ PROFILING_ALIAS(MPI_T_pvar_get_info);
 int PMPI_T_pvar_get_index(const char* name, int var_class, int* pvar_index) {
   return tools::guarded("MPI_T_pvar_get_index", [&] {
     const std::string_view wanted = arg::string(name, "name");
-    arg::out(pvar_index, "pvar_index") = index_where(variables, [&](const Variable& variable) {
-      return variable.name == wanted && variable.variable_class == var_class;
-    });
+    arg::out(pvar_index, "pvar_index") =
+        index_where(variables, [&](const PerformanceVariable& variable) {
+          return variable.name == wanted && variable.variable_class == var_class;
+        });
   });
 }
 PROFILING_ALIAS(MPI_T_pvar_get_index);
@@ -171,14 +108,14 @@ PROFILING_ALIAS(MPI_T_pvar_get_index);
 int PMPI_T_pvar_session_create(MPI_T_pvar_session* session) {
   return tools::guarded("MPI_T_pvar_session_create", [&] {
     MPI_T_pvar_session& result = arg::out(session, "session");
-    result = lasting<Sessions>().add({});
+    result = state().sessions.add({});
   });
 }
 PROFILING_ALIAS(MPI_T_pvar_session_create);
 
 int PMPI_T_pvar_session_free(MPI_T_pvar_session* session) {
   return tools::guarded("MPI_T_pvar_session_free", [&] {
-    lasting<Sessions>().remove(arg::out(session, "session"));
+    state().sessions.remove(arg::out(session, "session"));
     *session = MPI_T_PVAR_SESSION_NULL;
   });
 }
@@ -187,53 +124,53 @@ PROFILING_ALIAS(MPI_T_pvar_session_free);
 int PMPI_T_pvar_handle_alloc(MPI_T_pvar_session session, int pvar_index, void* /*obj_handle*/,
                              MPI_T_pvar_handle* handle, int* count) {
   return tools::guarded("MPI_T_pvar_handle_alloc", [&] {
-    Gauges& gauges = lasting<Sessions>().at(session);
+    PerformanceSession& handles = state().sessions.at(session);
     MPI_T_pvar_handle& result = arg::out(handle, "handle");
     arg::out(count, "count") = 1;
-    result = gauges.add(Gauge(entry_at(variables, pvar_index)));
+    result = handles.add(PerformanceHandle(entry_at(variables, pvar_index)));
   });
 }
 PROFILING_ALIAS(MPI_T_pvar_handle_alloc);
 
 int PMPI_T_pvar_handle_free(MPI_T_pvar_session session, MPI_T_pvar_handle* handle) {
   return tools::guarded("MPI_T_pvar_handle_free", [&] {
-    lasting<Sessions>().at(session).remove(arg::out(handle, "handle"));
+    state().sessions.at(session).remove(arg::out(handle, "handle"));
     *handle = MPI_T_PVAR_HANDLE_NULL;
   });
 }
 PROFILING_ALIAS(MPI_T_pvar_handle_free);
 
 int PMPI_T_pvar_start(MPI_T_pvar_session session, MPI_T_pvar_handle handle) {
-  return on_one_or_all("MPI_T_pvar_start", session, handle, &Gauge::start);
+  return on_one_or_all("MPI_T_pvar_start", session, handle, &PerformanceHandle::start);
 }
 PROFILING_ALIAS(MPI_T_pvar_start);
 
 int PMPI_T_pvar_stop(MPI_T_pvar_session session, MPI_T_pvar_handle handle) {
-  return on_one_or_all("MPI_T_pvar_stop", session, handle, &Gauge::stop);
+  return on_one_or_all("MPI_T_pvar_stop", session, handle, &PerformanceHandle::stop);
 }
 PROFILING_ALIAS(MPI_T_pvar_stop);
 
 int PMPI_T_pvar_reset(MPI_T_pvar_session session, MPI_T_pvar_handle handle) {
-  return on_one_or_all("MPI_T_pvar_reset", session, handle, &Gauge::reset);
+  return on_one_or_all("MPI_T_pvar_reset", session, handle, &PerformanceHandle::reset);
 }
 PROFILING_ALIAS(MPI_T_pvar_reset);
 
 int PMPI_T_pvar_read(MPI_T_pvar_session session, MPI_T_pvar_handle handle, void* buf) {
-  return on_gauge("MPI_T_pvar_read", session, handle,
-                  [&](const Gauge& gauge) { gauge.read(arg::not_null(buf, "buf")); });
+  return on_handle("MPI_T_pvar_read", session, handle,
+                   [&](const PerformanceHandle& pvar) { pvar.read(arg::not_null(buf, "buf")); });
 }
 PROFILING_ALIAS(MPI_T_pvar_read);
 
 int PMPI_T_pvar_write(MPI_T_pvar_session session, MPI_T_pvar_handle handle, const void* buf) {
-  return on_gauge("MPI_T_pvar_write", session, handle,
-                  [&](Gauge& gauge) { gauge.write(arg::not_null(buf, "buf")); });
+  return on_handle("MPI_T_pvar_write", session, handle,
+                   [&](PerformanceHandle& pvar) { pvar.write(arg::not_null(buf, "buf")); });
 }
 PROFILING_ALIAS(MPI_T_pvar_write);
 
 int PMPI_T_pvar_readreset(MPI_T_pvar_session session, MPI_T_pvar_handle handle, void* buf) {
-  return on_gauge("MPI_T_pvar_readreset", session, handle, [&](Gauge& gauge) {
-    gauge.read(arg::not_null(buf, "buf"));
-    gauge.reset();
+  return on_handle("MPI_T_pvar_readreset", session, handle, [&](PerformanceHandle& pvar) {
+    pvar.read(arg::not_null(buf, "buf"));
+    pvar.reset();
   });
 }
 PROFILING_ALIAS(MPI_T_pvar_readreset);
