@@ -1,5 +1,5 @@
 // Allgather.
-#include "libmpi/support/collective_arguments.hpp"
+#include "libmpi/coll/arguments.hpp"
 
 using namespace tagline;
 using coll::Blocks;

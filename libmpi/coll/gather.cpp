@@ -1,5 +1,5 @@
 // Gather and scatter.
-#include "libmpi/support/collective_arguments.hpp"
+#include "libmpi/coll/arguments.hpp"
 
 using namespace tagline;
 using coll::Blocks;

@@ -1,5 +1,5 @@
 // Neighbourhood collectives.
-#include "libmpi/support/collective_arguments.hpp"
+#include "libmpi/coll/arguments.hpp"
 #include "runtime/comm/topology.hpp"
 
 using namespace tagline;

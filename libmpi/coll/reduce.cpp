@@ -1,5 +1,5 @@
 // Reduce, allreduce and the scans.
-#include "libmpi/support/collective_arguments.hpp"
+#include "libmpi/coll/arguments.hpp"
 #include "libmpi/support/op_arguments.hpp"
 
 using namespace tagline;

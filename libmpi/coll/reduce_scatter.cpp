@@ -1,5 +1,5 @@
 // Reduce-scatter.
-#include "libmpi/support/collective_arguments.hpp"
+#include "libmpi/coll/arguments.hpp"
 #include "libmpi/support/op_arguments.hpp"
 
 using namespace tagline;

@@ -1,5 +1,5 @@
 // Cartesian topologies.
-#include "libmpi/support/topology_arguments.hpp"
+#include "libmpi/comm/topology_arguments.hpp"
 
 using namespace tagline;
 

@@ -1,5 +1,5 @@
 // Graph and distributed-graph topologies.
-#include "libmpi/support/topology_arguments.hpp"
+#include "libmpi/comm/topology_arguments.hpp"
 #include "runtime/construct/distributed_graph.hpp"
 #include "runtime/construct/duplicate.hpp"
 

@@ -1,7 +1,7 @@
 // Datatypes for parts of multidimensional arrays.
 #include <algorithm>
 
-#include "libmpi/support/recipe.hpp"
+#include "libmpi/datatype/contents_builder.hpp"
 #include "runtime/datatype/constructors.hpp"
 
 using namespace tagline;
@@ -37,14 +37,14 @@ int subarray(const char* call, int ndims, const Count* sizes, const Count* subsi
              const Count* starts, int order, MPI_Datatype oldtype, MPI_Datatype* newtype) {
   return construct_type(call, newtype, [&] {
     Datatype& old = arg::datatype(oldtype);
-    Recipe<Count> recipe(MPI_COMBINER_SUBARRAY);
-    recipe.integers(ndims).counts(per_dimension(sizes, ndims, "array_of_sizes"),
-                                  per_dimension(subsizes, ndims, "array_of_subsizes"),
-                                  per_dimension(starts, ndims, "array_of_starts"));
+    ContentsBuilder<Count> contents(MPI_COMBINER_SUBARRAY);
+    contents.integers(ndims).counts(per_dimension(sizes, ndims, "array_of_sizes"),
+                                    per_dimension(subsizes, ndims, "array_of_subsizes"),
+                                    per_dimension(starts, ndims, "array_of_starts"));
     std::vector<SubarrayAxis> axes(ndims);
     for (int i = 0; i < ndims; ++i) axes[i] = subarray_axis(i, sizes[i], subsizes[i], starts[i]);
     put_in_c_order(axes, order);
-    return recipe.integers(order).type(old).attach_to(make_subarray(axes, old));
+    return contents.integers(order).type(old).attach_to(make_subarray(axes, old));
   });
 }
 
@@ -73,11 +73,11 @@ int darray(const char* call, int size, int rank, int ndims, const Count* gsizes,
     if (rank < 0 || rank >= size) {
       fail(ErrorClass::arg, "rank ", rank, " is outside a grid of ", size, " processes");
     }
-    Recipe<Count> recipe(MPI_COMBINER_DARRAY);
-    recipe.integers(size, rank, ndims).counts(per_dimension(gsizes, ndims, "array_of_gsizes"));
-    recipe.integers(per_dimension(distribs, ndims, "array_of_distribs"),
-                    per_dimension(dargs, ndims, "array_of_dargs"),
-                    per_dimension(psizes, ndims, "array_of_psizes"), order);
+    ContentsBuilder<Count> contents(MPI_COMBINER_DARRAY);
+    contents.integers(size, rank, ndims).counts(per_dimension(gsizes, ndims, "array_of_gsizes"));
+    contents.integers(per_dimension(distribs, ndims, "array_of_distribs"),
+                      per_dimension(dargs, ndims, "array_of_dargs"),
+                      per_dimension(psizes, ndims, "array_of_psizes"), order);
     // The grid of processes is in row-major order, whatever the array's order.
     std::vector<DistributedAxis> axes(ndims);
     int rest = size;
@@ -90,7 +90,7 @@ int darray(const char* call, int size, int rank, int ndims, const Count* gsizes,
                  rank / rest % psizes[i]};
     }
     put_in_c_order(axes, order);
-    return recipe.type(old).attach_to(make_distributed_array(axes, old));
+    return contents.type(old).attach_to(make_distributed_array(axes, old));
   });
 }
 

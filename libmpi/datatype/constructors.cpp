@@ -1,6 +1,6 @@
 // The constructors of derived datatypes, except those for arrays.
-#include "libmpi/support/recipe.hpp"
 #include "runtime/datatype/constructors.hpp"
+#include "libmpi/datatype/contents_builder.hpp"
 
 using namespace tagline;
 
@@ -20,11 +20,11 @@ std::int64_t in_bytes(std::int64_t distance, const Datatype& old) {
 }
 
 template <Unit unit, class Count>
-Recipe<Count>& record_distance(Recipe<Count>& recipe, const auto& distance) {
+ContentsBuilder<Count>& record_distance(ContentsBuilder<Count>& contents, const auto& distance) {
   if constexpr (unit == Unit::byte) {
-    return recipe.addresses(distance);
+    return contents.addresses(distance);
   } else {
-    return recipe.counts(distance);
+    return contents.counts(distance);
   }
 }
 
@@ -32,8 +32,8 @@ template <class Count>
 int contiguous(const char* call, Count count, MPI_Datatype oldtype, MPI_Datatype* newtype) {
   return construct_type(call, newtype, [&] {
     Datatype& old = arg::datatype(oldtype);
-    Recipe<Count> recipe(MPI_COMBINER_CONTIGUOUS);
-    return recipe.counts(count).type(old).attach_to(make_contiguous(arg::count(count), old));
+    ContentsBuilder<Count> contents(MPI_COMBINER_CONTIGUOUS);
+    return contents.counts(count).type(old).attach_to(make_contiguous(arg::count(count), old));
   });
 }
 
@@ -43,9 +43,10 @@ int vector(const char* call, Count count, Count length, Distance stride, MPI_Dat
   return construct_type(call, newtype, [&] {
     Datatype& old = arg::datatype(oldtype);
     const std::int64_t step = arg::count(count) > 1 ? in_bytes<unit>(stride, old) : 0;
-    Recipe<Count> recipe(unit == Unit::byte ? MPI_COMBINER_HVECTOR : MPI_COMBINER_VECTOR);
-    record_distance<unit>(recipe.counts(count, length), stride).type(old);
-    return recipe.attach_to(make_vector(count, block_length(length), step, old));
+    ContentsBuilder<Count> contents(unit == Unit::byte ? MPI_COMBINER_HVECTOR
+                                                       : MPI_COMBINER_VECTOR);
+    record_distance<unit>(contents.counts(count, length), stride).type(old);
+    return contents.attach_to(make_vector(count, block_length(length), step, old));
   });
 }
 
@@ -58,20 +59,20 @@ int indexed(const char* call, Count count, Lengths lengths, const Distance* disp
                                      {MPI_COMBINER_INDEXED, MPI_COMBINER_HINDEXED}};
     Datatype& old = arg::datatype(oldtype);
     const auto places = arg::array(displacements, count, "array_of_displacements");
-    Recipe<Count> recipe(combiners[std::is_pointer_v<Lengths>][unit == Unit::byte]);
+    ContentsBuilder<Count> contents(combiners[std::is_pointer_v<Lengths>][unit == Unit::byte]);
     TypeBuilder builder;
     builder.add(0, 0, old);  // The old type is checked even if there are no blocks.
     if constexpr (std::is_pointer_v<Lengths>) {
-      recipe.counts(count, arg::array(lengths, count, "array_of_blocklengths"));
+      contents.counts(count, arg::array(lengths, count, "array_of_blocklengths"));
       for (const Distance place : places) {
         builder.add(in_bytes<unit>(place, old), block_length(*lengths++), old);
       }
     } else {
-      recipe.counts(count, lengths);
+      contents.counts(count, lengths);
       const std::int64_t length = block_length(lengths);
       for (const Distance place : places) builder.add(in_bytes<unit>(place, old), length, old);
     }
-    return record_distance<unit>(recipe, places).type(old).attach_to(builder.finish());
+    return record_distance<unit>(contents, places).type(old).attach_to(builder.finish());
   });
 }
 
@@ -79,16 +80,16 @@ template <class Count, class Address>
 int structure(const char* call, Count count, const Count* lengths, const Address* displacements,
               const MPI_Datatype* types, MPI_Datatype* newtype) {
   return construct_type(call, newtype, [&] {
-    Recipe<Count> recipe(MPI_COMBINER_STRUCT);
-    recipe.counts(count, arg::array(lengths, count, "array_of_blocklengths"));
-    recipe.addresses(arg::array(displacements, count, "array_of_displacements"));
+    ContentsBuilder<Count> contents(MPI_COMBINER_STRUCT);
+    contents.counts(count, arg::array(lengths, count, "array_of_blocklengths"));
+    contents.addresses(arg::array(displacements, count, "array_of_displacements"));
     TypeBuilder builder;
     for (const MPI_Datatype& handle : arg::array(types, count, "array_of_types")) {
       Datatype& member = arg::datatype(handle);
       builder.add(*displacements++, block_length(*lengths++), member);
-      recipe.type(member);
+      contents.type(member);
     }
-    return recipe.attach_to(builder.finish());
+    return contents.attach_to(builder.finish());
   });
 }
 
@@ -97,8 +98,8 @@ int resized(const char* call, MPI_Datatype oldtype, std::int64_t lb, std::int64_
             MPI_Datatype* newtype) {
   return construct_type(call, newtype, [&] {
     Datatype& old = arg::datatype(oldtype);
-    Recipe<Count> recipe(MPI_COMBINER_RESIZED);
-    return recipe.addresses(lb, extent).type(old).attach_to(make_resized(old, lb, extent));
+    ContentsBuilder<Count> contents(MPI_COMBINER_RESIZED);
+    return contents.addresses(lb, extent).type(old).attach_to(make_resized(old, lb, extent));
   });
 }
 

@@ -1,7 +1,7 @@
 // MPIX_Type_create_custom, and the calls of the program's callbacks.
-#include "libmpi/support/error_codes.hpp"
-#include "libmpi/support/recipe.hpp"
 #include "runtime/datatype/custom.hpp"
+#include "libmpi/datatype/contents_builder.hpp"
+#include "libmpi/support/error_codes.hpp"
 
 // It uses the types of the ABI, which the headers above bring.
 #include "include/mpi-ext.h"

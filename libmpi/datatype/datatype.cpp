@@ -1,6 +1,6 @@
 // Committing, duplicating and freeing datatypes, and their names and attributes.
+#include "libmpi/datatype/contents_builder.hpp"
 #include "libmpi/support/keyvals.hpp"
-#include "libmpi/support/recipe.hpp"
 #include "runtime/datatype/constructors.hpp"
 
 using namespace tagline;
@@ -8,7 +8,7 @@ using namespace tagline;
 namespace {
 
 Ref<Datatype> duplicate(Datatype& old) {
-  auto type = Recipe<int>(MPI_COMBINER_DUP).type(old).attach_to(make_duplicate(old));
+  auto type = ContentsBuilder<int>(MPI_COMBINER_DUP).type(old).attach_to(make_duplicate(old));
   try {
     old.attributes.copy_to(old, type->attributes);
   } catch (const Error&) {

@@ -1,6 +1,6 @@
 // Finding the predefined datatype that fits a size, a Fortran kind, or a value and an index.
+#include "libmpi/datatype/contents_builder.hpp"
 #include "libmpi/support/process_state.hpp"
-#include "libmpi/support/recipe.hpp"
 #include "runtime/datatype/constructors.hpp"
 
 using namespace tagline;
@@ -30,11 +30,11 @@ Ref<Datatype> make_f90_type(int combiner, std::span<const Kind> kinds, int preci
   if (precision == MPI_UNDEFINED && range == MPI_UNDEFINED) {
     fail(ErrorClass::arg, "neither a precision nor a range is given");
   }
-  Recipe<int> recipe(combiner);
-  if (combiner != MPI_COMBINER_F90_INTEGER) recipe.integers(precision);
+  ContentsBuilder<int> contents(combiner);
+  if (combiner != MPI_COMBINER_F90_INTEGER) contents.integers(precision);
   for (const Kind& kind : kinds) {
     if (precision > kind.precision || range > kind.range) continue;
-    return recipe.integers(range).attach_to(make_duplicate(predefined_type(kind.type)));
+    return contents.integers(range).attach_to(make_duplicate(predefined_type(kind.type)));
   }
   fail(ErrorClass::arg, "the largest kind has precision ", kinds.back().precision, " and range ",
        kinds.back().range);

@@ -53,7 +53,7 @@ int class_of_code(int code) {
   return describe_other_class(code) ? code : code_of(known_class(code));
 }
 
-std::string wording_of_code(int code) {
+std::string string_of_code(int code) {
   if (const UserErrors::Code* added = process_state().user_errors.find(code))
     return added->string.value_or("");
   if (const char* words = describe_other_class(code)) return words;
@@ -99,7 +99,7 @@ PROFILING_ALIAS(MPI_Error_class);
 
 int PMPI_Error_string(int errorcode, char* string, int* resultlen) {
   return guarded_at_any_time("MPI_Error_string", [&] {
-    const std::string words = wording_of_code(errorcode);
+    const std::string words = string_of_code(errorcode);
     arg::out(resultlen, "resultlen") =
         write_string(words, arg::not_null(string, "string"), MPI_MAX_ERROR_STRING);
   });

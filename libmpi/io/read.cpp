@@ -1,5 +1,5 @@
 // The calls that read files.
-#include "libmpi/support/file_access.hpp"
+#include "libmpi/io/access.hpp"
 
 using namespace tagline;
 

@@ -1,10 +1,10 @@
 // File views and data representations.
 #include <array>
 
+#include "libmpi/io/stored_type.hpp"
 #include "libmpi/support/datatype_arguments.hpp"
 #include "libmpi/support/file_arguments.hpp"
 #include "libmpi/support/info_arguments.hpp"
-#include "libmpi/support/stored_type.hpp"
 #include "runtime/io/portions.hpp"
 
 using namespace tagline;
@@ -43,9 +43,9 @@ class UserRepresentation final : public io::Representation {
  private:
   void call_back(const char* role, const Datatype& type,
                  FunctionRef<int(MPI_Datatype)> function) const {
-    const LentHandle<Datatype> lent(type);
+    const TemporaryHandle<Datatype> temporary(type);
     const Unlocked unlocked;
-    if (const int code = function(lent.handle); code != MPI_SUCCESS) {
+    if (const int code = function(temporary.handle); code != MPI_SUCCESS) {
       fail(ErrorClass::conversion, "the ", role, " function of ", name(), " returned ", code);
     }
   }

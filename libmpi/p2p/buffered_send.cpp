@@ -1,5 +1,5 @@
 // Buffered sends, and the buffers that the process and communicators attach for them.
-#include "libmpi/support/message_arguments.hpp"
+#include "libmpi/p2p/arguments.hpp"
 #include "libmpi/support/send_buffers.hpp"
 
 using namespace tagline;

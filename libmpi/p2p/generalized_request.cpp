@@ -1,6 +1,6 @@
 // Generalized requests: operations that the program carries out itself (MPI 5.0, 13.2).
+#include "libmpi/p2p/request_list.hpp"
 #include "libmpi/support/error_codes.hpp"
-#include "libmpi/support/request_list.hpp"
 
 using namespace tagline;
 

@@ -1,8 +1,8 @@
 // Partitioned communication.
 #include "runtime/p2p/partitioned.hpp"
 
+#include "libmpi/p2p/arguments.hpp"
 #include "libmpi/support/info_arguments.hpp"
-#include "libmpi/support/message_arguments.hpp"
 
 using namespace tagline;
 

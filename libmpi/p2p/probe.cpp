@@ -1,6 +1,6 @@
 // Probes, matched probes and matched receives.
-#include "libmpi/support/matched_arguments.hpp"
-#include "libmpi/support/message_arguments.hpp"
+#include "libmpi/p2p/arguments.hpp"
+#include "libmpi/p2p/matched_arguments.hpp"
 
 using namespace tagline;
 
@@ -20,8 +20,8 @@ int probe(const char* call, p2p::Probing probing, int source, int tag, MPI_Comm 
   });
 }
 
-int claim(const char* call, p2p::Probing probing, int source, int tag, MPI_Comm comm, int* flag,
-          MPI_Message* message, MPI_Status* status) {
+int matched_probe(const char* call, p2p::Probing probing, int source, int tag, MPI_Comm comm,
+                  int* flag, MPI_Message* message, MPI_Status* status) {
   return guarded(call, comm, [&](Comm& c) {
     const int peer = arg::source(c, source);
     const int wanted = arg::receive_tag(tag);
@@ -92,13 +92,15 @@ PROFILING_ALIAS(MPI_Iprobe);
 [[gnu::flatten]] int PMPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message* message,
                                  MPI_Status* status) {
   int flag = 0;
-  return claim("MPI_Mprobe", p2p::Probing::blocking, source, tag, comm, &flag, message, status);
+  return matched_probe("MPI_Mprobe", p2p::Probing::blocking, source, tag, comm, &flag, message,
+                       status);
 }
 PROFILING_ALIAS(MPI_Mprobe);
 
 int PMPI_Improbe(int source, int tag, MPI_Comm comm, int* flag, MPI_Message* message,
                  MPI_Status* status) {
-  return claim("MPI_Improbe", p2p::Probing::nonblocking, source, tag, comm, flag, message, status);
+  return matched_probe("MPI_Improbe", p2p::Probing::nonblocking, source, tag, comm, flag, message,
+                       status);
 }
 PROFILING_ALIAS(MPI_Improbe);
 

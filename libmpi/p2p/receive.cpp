@@ -1,7 +1,7 @@
 // Receives.
 #include "runtime/p2p/receive.hpp"
 
-#include "libmpi/support/message_arguments.hpp"
+#include "libmpi/p2p/arguments.hpp"
 
 using namespace tagline;
 

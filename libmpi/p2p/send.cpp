@@ -1,7 +1,7 @@
 // Standard, synchronous and ready sends.
 #include "runtime/p2p/send.hpp"
 
-#include "libmpi/support/message_arguments.hpp"
+#include "libmpi/p2p/arguments.hpp"
 
 using namespace tagline;
 
@@ -11,8 +11,8 @@ namespace {
 // all queue behind the last message's, which waits for a cache line of the receiver's.
 [[gnu::always_inline]] inline bool sent_at_once(const void* buf, int count, MPI_Datatype datatype,
                                                 int dest, int tag, MPI_Comm comm) {
-  return took_shortcut<Comm>(comm, [&](const Comm& c) __attribute__((always_inline)) {
-    const Datatype* type = HandleTraits<Datatype>::familiar(datatype);
+  return took_fast_path<Comm>(comm, [&](const Comm& c) __attribute__((always_inline)) {
+    const Datatype* type = HandleTraits<Datatype>::cached(datatype);
     return usually(type && type->is_dense()) && usually(count >= 0 && tag >= 0) &&
            usually(buf && buf != MPI_IN_PLACE) && arg::is_peer(c, dest) &&
            c.transport().try_send(c.peers().process(dest), c.envelope_to(dest, tag), buf,

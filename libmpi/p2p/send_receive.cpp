@@ -1,7 +1,7 @@
 // A send and a receive in one call.
 #include "runtime/p2p/send_receive.hpp"
 
-#include "libmpi/support/message_arguments.hpp"
+#include "libmpi/p2p/arguments.hpp"
 
 using namespace tagline;
 

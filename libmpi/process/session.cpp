@@ -1,10 +1,10 @@
 // Sessions, their process sets, buffers and error handlers, and communicators made from groups.
 #include "runtime/engine/session.hpp"
 
+#include "libmpi/process/unfreed_handles.hpp"
 #include "libmpi/support/comm_making.hpp"
 #include "libmpi/support/error_handlers.hpp"
 #include "libmpi/support/group_arguments.hpp"
-#include "libmpi/support/leftovers.hpp"
 #include "libmpi/support/loaded_libraries.hpp"
 #include "libmpi/support/send_buffers.hpp"
 #include "libmpi/support/start_info.hpp"
@@ -108,7 +108,7 @@ int PMPI_Session_finalize(MPI_Session* session) {
     Handles<Session>::withdraw(closing);
     *session = MPI_SESSION_NULL;
     closing.finalize();
-    revoke_leftovers();
+    invalidate_unfreed_handles();
   });
 }
 PROFILING_ALIAS(MPI_Session_finalize);

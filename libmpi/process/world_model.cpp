@@ -1,8 +1,8 @@
 // Starting and ending the world model.
+#include "libmpi/process/unfreed_handles.hpp"
 #include "libmpi/support/arguments.hpp"
 #include "libmpi/support/comm_making.hpp"
 #include "libmpi/support/guard.hpp"
-#include "libmpi/support/leftovers.hpp"
 #include "libmpi/support/loaded_libraries.hpp"
 #include "libmpi/support/start_info.hpp"
 #include "runtime/base/log.hpp"
@@ -66,10 +66,10 @@ int PMPI_Finalize() {
     try {
       world.finalize();
     } catch (...) {
-      revoke_leftovers();
+      invalidate_unfreed_handles();
       throw;
     }
-    revoke_leftovers();
+    invalidate_unfreed_handles();
   });
 }
 PROFILING_ALIAS(MPI_Finalize);

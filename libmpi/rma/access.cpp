@@ -1,9 +1,9 @@
 // The one-sided communication calls (MPI 5.0, 12.3).
+#include "runtime/rma/access.hpp"
 #include "libmpi/support/datatype_arguments.hpp"
 #include "libmpi/support/op_arguments.hpp"
 #include "libmpi/support/request_arguments.hpp"
 #include "libmpi/support/window_arguments.hpp"
-#include "runtime/rma/access.hpp"
 
 using namespace tagline;
 using rma::Window;
@@ -255,14 +255,14 @@ PROFILING_ALIAS(MPI_Rget_accumulate_c);
 int PMPI_Fetch_and_op(const void* origin_addr, void* result_addr, MPI_Datatype datatype,
                       int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win) {
   const auto add = [&](const Window& window) __attribute__((always_inline)) {
-    const Datatype* type = HandleTraits<Datatype>::familiar(datatype);
+    const Datatype* type = HandleTraits<Datatype>::cached(datatype);
     return usually(type && origin_addr && result_addr) &&
            arg::is_peer(window.comm(), target_rank) &&
            usually(window.is_locked_or_started(target_rank)) &&
            rma::try_fetch_and_op(window, PredefinedOp::sum, origin_addr, result_addr,
                                  {target_rank, target_disp, 1, type});
   };
-  if (op == MPI_SUM && took_shortcut<Window>(win, add)) return MPI_SUCCESS;
+  if (op == MPI_SUM && took_fast_path<Window>(win, add)) return MPI_SUCCESS;
   return fetch_and_op(origin_addr, result_addr, datatype, target_rank, target_disp, op, win);
 }
 PROFILING_ALIAS(MPI_Fetch_and_op);

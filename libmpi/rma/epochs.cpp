@@ -38,7 +38,7 @@ rma::LockKind lock_kind(int lock_type) {
   const auto skip = [&](Window& window) {
     return arg::is_peer(window.comm(), rank) && window.try_flush();
   };
-  return took_shortcut<Window>(win, skip) ? MPI_SUCCESS : flush_guarded(call, rank, depth, win);
+  return took_fast_path<Window>(win, skip) ? MPI_SUCCESS : flush_guarded(call, rank, depth, win);
 }
 
 }  // namespace

@@ -16,12 +16,12 @@ struct HandleTraits<Datatype> {
   static Handle null() { return MPI_DATATYPE_NULL; }
 
   // Null unless the type is predefined and has been used lately.
-  static Datatype* familiar(Handle handle) {
+  static Datatype* cached(Handle handle) {
     const Known& known = known_[place_of(handle)];
     return usually(known.handle == handle) ? known.type : nullptr;
   }
   static Datatype* predefined(Handle handle) {
-    Datatype* type = familiar(handle);
+    Datatype* type = cached(handle);
     return usually(type) ? type : search(handle);
   }
   static std::optional<Handle> predefined_handle(const Datatype& type);

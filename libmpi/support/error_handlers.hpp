@@ -48,9 +48,9 @@ class UserErrorHandler final : public ErrorHandler {
 
   void handle(ErrorTarget& target, int code, const char* message) const override {
     // A target of another class stands for the null handle, as for files that failed to open.
-    std::optional<LentHandle<T>> lent;
-    if (auto* object = dynamic_cast<T*>(&target)) lent.emplace(*object);
-    HandleOf<T> handle = lent ? lent->handle : HandleTraits<T>::null();
+    std::optional<TemporaryHandle<T>> temporary;
+    if (auto* object = dynamic_cast<T*>(&target)) temporary.emplace(*object);
+    HandleOf<T> handle = temporary ? temporary->handle : HandleTraits<T>::null();
     const Unlocked unlocked;
     if (proxy) return proxy(handle, code, message);
     function(&handle, &code, message, nullptr);

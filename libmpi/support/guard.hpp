@@ -96,11 +96,11 @@ template <class Handle, class Body>
   });
 }
 
-// A way past the guard, for calls so short that it would take a large part of their time. `attempt`
-// takes the object, and neither waits nor throws. If this is false, nothing has been done, and the
-// call takes its guarded way, which also finds the errors.
+// A fast path past the guard, for calls so short that it would take a large part of their time.
+// `attempt` takes the object, and neither waits nor throws. If this is false, nothing has been
+// done, and the call takes its guarded path, which also finds the errors.
 template <class T, class Attempt>
-[[gnu::always_inline]] inline bool took_shortcut(HandleOf<T> handle, const Attempt& attempt) {
+[[gnu::always_inline]] inline bool took_fast_path(HandleOf<T> handle, const Attempt& attempt) {
   return engine_lock.briefly([&]() __attribute__((always_inline)) {
     T* object = Handles<T>::find(handle);
     return usually(object) && usually(attempt(*object));

@@ -33,10 +33,10 @@ void HandleTable::refill() {
   }
 }
 
-void HandleTable::revoke(FunctionRef<bool(Object&)> is_doomed) {
-  auto& revoked = process_state().invalidated_objects;
+void HandleTable::invalidate(FunctionRef<bool(Object&)> has_ended) {
+  auto& invalidated = process_state().invalidated_objects;
   for (const Slot& slot : std::span(slots_, mask_ + 1)) {
-    if (slot.object && is_doomed(*slot.object)) vacate(*revoked.emplace_back(slot.object));
+    if (slot.object && has_ended(*slot.object)) vacate(*invalidated.emplace_back(slot.object));
   }
 }
 

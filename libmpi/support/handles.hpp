@@ -57,7 +57,7 @@ class HandleTable {
   std::uint32_t add(Object& object) {
     if (object.slot() != 0) [[unlikely]] {
       std::uint32_t& others = slots_[object.slot() & mask_].others;
-      if (others != countless) ++others;
+      if (others != saturated) ++others;
       return object.slot();
     }
     if (first_free_ == 0) refill();
@@ -73,7 +73,7 @@ class HandleTable {
 
   void remove(const Object& object) {
     if (std::uint32_t& others = slots_[object.slot() & mask_].others; rarely(others > 0)) {
-      if (others != countless) --others;
+      if (others != saturated) --others;
       return;
     }
     vacate(object);
@@ -81,11 +81,11 @@ class HandleTable {
   }
 
   // Makes all handles to some objects invalid. The objects are never destroyed.
-  void revoke(FunctionRef<bool(Object&)> is_doomed);
+  void invalidate(FunctionRef<bool(Object&)> has_ended);
 
  private:
   static constexpr std::uint32_t number_mask = (1U << number_bits) - 1;
-  static constexpr std::uint32_t countless = UINT32_MAX;
+  static constexpr std::uint32_t saturated = UINT32_MAX;
 
   struct Slot {
     Object* object;
@@ -186,8 +186,8 @@ class Handles {
   }
 
   template <class Predicate>
-  static void revoke(const Predicate& is_doomed) {
-    table().revoke([&](Object& object) { return is_doomed(static_cast<T&>(object)); });
+  static void invalidate(const Predicate& has_ended) {
+    table().invalidate([&](Object& object) { return has_ended(static_cast<T&>(object)); });
   }
 
  private:
@@ -201,12 +201,13 @@ class Handles {
 
 // A handle for the length of a callback, even if the program has freed its own.
 template <class T>
-class LentHandle {
+class TemporaryHandle {
  public:
-  explicit LentHandle(const T& object) : object_(&object), handle(Handles<T>::publish(object)) {}
-  LentHandle(const LentHandle&) = delete;
-  LentHandle& operator=(const LentHandle&) = delete;
-  ~LentHandle() { Handles<T>::withdraw(*object_); }
+  explicit TemporaryHandle(const T& object)
+      : object_(&object), handle(Handles<T>::publish(object)) {}
+  TemporaryHandle(const TemporaryHandle&) = delete;
+  TemporaryHandle& operator=(const TemporaryHandle&) = delete;
+  ~TemporaryHandle() { Handles<T>::withdraw(*object_); }
 
  private:
   Ref<const T> object_;

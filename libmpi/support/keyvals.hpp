@@ -59,8 +59,8 @@ class UserKeyval final : public Keyval {
  private:
   template <class Function, class... Rest>
   void call(const Function& function, const char* name, Object& owner, Rest... rest) {
-    const LentHandle<T> object(static_cast<T&>(owner));
-    const LentHandle<Keyval> key(*this);
+    const TemporaryHandle<T> object(static_cast<T&>(owner));
+    const TemporaryHandle<Keyval> key(*this);
     int code = MPI_SUCCESS;
     {
       const Unlocked unlocked;

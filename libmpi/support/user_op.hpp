@@ -20,14 +20,14 @@ class UserOp final : public Op {
   // A count that is too large for the function's parameter takes several calls.
   void apply(const void* in, void* inout, std::int64_t count, const Datatype& type) const override {
     const Ref<const Op> alive(this);
-    const LentHandle<Datatype> lent(type);
+    const TemporaryHandle<Datatype> temporary(type);
     const Unlocked unlocked;
     for (std::int64_t done = 0; done < count;) {
       const std::int64_t offset = done * type.extent();
       auto length = static_cast<Count>(
           std::min<std::int64_t>(count - done, std::numeric_limits<Count>::max()));
       done += length;
-      MPI_Datatype handle = lent.handle;
+      MPI_Datatype handle = temporary.handle;
       if (proxy) {
         proxy(displaced(in, offset), displaced(inout, offset), length, handle);
       } else {

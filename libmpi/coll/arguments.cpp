@@ -1,4 +1,4 @@
-#include "libmpi/support/collective_arguments.hpp"
+#include "libmpi/coll/arguments.hpp"
 
 #include "libmpi/support/info_arguments.hpp"
 

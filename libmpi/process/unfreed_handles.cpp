@@ -1,4 +1,4 @@
-#include "libmpi/support/leftovers.hpp"
+#include "libmpi/process/unfreed_handles.hpp"
 
 #include "libmpi/support/comm_arguments.hpp"
 #include "libmpi/support/file_arguments.hpp"
@@ -8,14 +8,15 @@
 
 namespace tagline {
 
-void revoke_leftovers() {
+void invalidate_unfreed_handles() {
   if (Engine::is_open() && !world.was_finalized()) return;
-  const auto is_over = [](const Comm& comm) {
+  const auto has_ended = [](const Comm& comm) {
     return !Engine::is_open() || !comm.group().session();
   };
-  Handles<Comm>::revoke(is_over);
-  Handles<rma::Window>::revoke([&](const rma::Window& window) { return is_over(window.comm()); });
-  Handles<io::File>::revoke([&](const io::File& file) { return is_over(file.comm()); });
+  Handles<Comm>::invalidate(has_ended);
+  Handles<rma::Window>::invalidate(
+      [&](const rma::Window& window) { return has_ended(window.comm()); });
+  Handles<io::File>::invalidate([&](const io::File& file) { return has_ended(file.comm()); });
 }
 
 }  // namespace tagline

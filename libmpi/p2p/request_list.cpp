@@ -1,4 +1,4 @@
-#include "libmpi/support/request_list.hpp"
+#include "libmpi/p2p/request_list.hpp"
 
 #include "libmpi/support/error_codes.hpp"
 #include "runtime/engine/engine.hpp"
@@ -23,9 +23,9 @@ void StatusList::record_failure(int index, const Error& error) {
     first_failure_ = Error::in_status(error, text("request ", index, " failed: ", error.what()));
 }
 
-RequestList::RequestList(Call& call, Manner manner, int count, const MPI_Request* handles)
+RequestList::RequestList(Call& call, CompletionMode mode, int count, const MPI_Request* handles)
     : call_(call),
-      manner_(manner),
+      mode_(mode),
       count_(count),
       handles_(const_cast<MPI_Request*>(arg::array(handles, count, "the request").data())) {
   bool any = false;
@@ -39,7 +39,7 @@ RequestList::RequestList(Call& call, Manner manner, int count, const MPI_Request
 template <class Done>
 bool RequestList::await(const Done& done) {
   Progress& progress = Engine::current().services().progress;
-  if (manner_ != Manner::wait) return progress.test(done);
+  if (mode_ != CompletionMode::wait) return progress.test(done);
   progress.wait(*this, done);
   return true;
 }
@@ -78,7 +78,7 @@ void RequestList::describe(Needs& needs) const {
 }
 
 inline void RequestList::retire(Request& request, int index) {
-  if (manner_ == Manner::look) return;
+  if (mode_ == CompletionMode::get_status) return;
   if (!request.is_persistent()) {
     Handles<Request>::withdraw(request);
     handles_[index] = MPI_REQUEST_NULL;
@@ -108,7 +108,7 @@ void RequestList::finish_alone(int index, MPI_Status* status) {
     }
   } else if (is_finished_request(handles_[index])) {
     write_status({handles_[index] == null_process_request() ? null_process : any_source}, status);
-    if (manner_ != Manner::look) handles_[index] = MPI_REQUEST_NULL;
+    if (mode_ != CompletionMode::get_status) handles_[index] = MPI_REQUEST_NULL;
   } else if (handles_[index] == MPI_REQUEST_NULL) {
     write_empty_status(status);
   } else {
@@ -118,7 +118,7 @@ void RequestList::finish_alone(int index, MPI_Status* status) {
 
 void RequestList::finish_all(StatusList& results) {
   int next = 0;
-  if (results.is_ignored() && manner_ != Manner::look) {
+  if (results.is_ignored() && mode_ != CompletionMode::get_status) {
     MPI_Request* const handles = handles_;
     for (const int count = count_; next < count && dispose(handles[next]);) ++next;
   }

@@ -1,4 +1,4 @@
-#include "libmpi/support/file_access.hpp"
+#include "libmpi/io/access.hpp"
 
 #include "libmpi/support/datatype_arguments.hpp"
 #include "libmpi/support/file_arguments.hpp"

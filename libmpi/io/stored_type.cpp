@@ -1,4 +1,4 @@
-#include "libmpi/support/stored_type.hpp"
+#include "libmpi/io/stored_type.hpp"
 
 #include <algorithm>
 #include <unordered_map>

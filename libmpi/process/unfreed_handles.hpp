@@ -5,6 +5,6 @@ namespace tagline {
 
 // Makes the handles to such communicators, windows and files invalid, so that a call on one is an
 // error and never reaches an engine that is not running.
-void revoke_leftovers();
+void invalidate_unfreed_handles();
 
 }  // namespace tagline

@@ -9,23 +9,23 @@ namespace tagline {
 // Count is `int` or MPI_Count. Section 5.1.13: a large-count constructor reports its counts and its
 // addresses as large counts.
 template <class Count>
-class Recipe {
+class ContentsBuilder {
  public:
-  explicit Recipe(int combiner) { contents_.combiner = combiner; }
+  explicit ContentsBuilder(int combiner) { contents_.combiner = combiner; }
 
   // Each takes numbers and spans of numbers, in the order of the constructor's parameters.
-  Recipe& integers(const auto&... values) { return append(contents_.integers, values...); }
-  Recipe& counts(const auto&... values) {
+  ContentsBuilder& integers(const auto&... values) { return append(contents_.integers, values...); }
+  ContentsBuilder& counts(const auto&... values) {
     if constexpr (is_large) {
       return append(contents_.large_counts, values...);
     } else {
       return integers(values...);
     }
   }
-  Recipe& addresses(const auto&... values) {
+  ContentsBuilder& addresses(const auto&... values) {
     return append(is_large ? contents_.large_counts : contents_.addresses, values...);
   }
-  Recipe& type(Datatype& old) {
+  ContentsBuilder& type(Datatype& old) {
     contents_.types.emplace_back(&old);
     return *this;
   }
@@ -38,7 +38,7 @@ class Recipe {
  private:
   static constexpr bool is_large = sizeof(Count) > sizeof(int);
 
-  Recipe& append(auto& list, const auto&... values) {
+  ContentsBuilder& append(auto& list, const auto&... values) {
     (append_one(list, values), ...);
     return *this;
   }

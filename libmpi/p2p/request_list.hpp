@@ -5,10 +5,10 @@
 
 namespace tagline {
 
-enum class Manner : std::uint8_t {
+enum class CompletionMode : std::uint8_t {
   wait,
   test,
-  look,  // As test, but the requests stay as they are.
+  get_status,  // As test, but the requests stay as they are.
 };
 
 void write_empty_status(MPI_Status* status);
@@ -41,7 +41,7 @@ class StatusList {
 class RequestList final : private Awaited {
  public:
   // Checks every handle.
-  RequestList(Call& call, Manner manner, int count, const MPI_Request* handles);
+  RequestList(Call& call, CompletionMode mode, int count, const MPI_Request* handles);
 
   bool has_active() const { return has_active_; }
   // Active, and no longer pending.
@@ -51,13 +51,13 @@ class RequestList final : private Awaited {
                    : is_finished_request(handles_[index]);
   }
 
-  // These block or not, as the manner says.
+  // These block or not, as the mode says.
   std::optional<int> await_any();
   bool await_all();
 
-  // Reports a request that is not pending, and retires it unless the manner is `look`.
+  // Reports a request that is not pending, and retires it unless the mode is `get_status`.
   void finish(int index, StatusList& results) {
-    if (!results.is_ignored() || manner_ == Manner::look || !dispose(handles_[index]))
+    if (!results.is_ignored() || mode_ == CompletionMode::get_status || !dispose(handles_[index]))
       finish_with_status(index, results);
   }
   void finish_all(StatusList& results);
@@ -84,7 +84,7 @@ class RequestList final : private Awaited {
   void describe(Needs& needs) const override;
 
   Call& call_;
-  Manner manner_;
+  CompletionMode mode_;
   int count_;
   MPI_Request* handles_;
   bool has_active_ = false;
