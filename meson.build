@@ -29,6 +29,7 @@ ucx_headers = ucx.partial_dependency(compile_args: true, includes: true).as_syst
 
 root_include = include_directories('.')
 
+subdir('libmpi/generate')
 subdir('include')
 subdir('runtime')
 subdir('launcher')

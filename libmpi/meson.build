@@ -89,20 +89,25 @@ abi_libraries = []
 foreach abi : abis
   abi_code_options = {
     'override_options': ['unity_size=20'],
-    'include_directories': [root_include, include_directories('abi' / abi)],
+    'include_directories': [root_include, public_include, include_directories('abi' / abi)],
     'gnu_symbol_visibility': 'inlineshidden',
     'pic': true,
   }
-  abi_code = static_library('entry_points_' + abi, entry_points, kwargs: abi_code_options)
+  # A definition that differs from its row in functions.def, or has none, has no declaration.
+  abi_code = static_library('entry_points_' + abi, entry_points,
+    cpp_args: '-Werror=missing-declarations', kwargs: abi_code_options)
+  exports = configure_file(output: f'exports_@abi@.map', command: [generate_c, 'exports', abi],
+    capture: true)
   abi_options = {
     'link_whole': abi_code,
     'dependencies': runtime,
     'gnu_symbol_visibility': 'inlineshidden',
     # The library registers an exit handler, so it must never be unloaded.
     'link_args': [
-      '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-Wl,-z,nodelete',
+      '-Wl,--version-script=' + meson.current_build_dir() / f'exports_@abi@.map',
+      '-Wl,--no-undefined-version', '-Wl,-z,nodelete',
     ],
-    'link_depends': files('exports.map'),
+    'link_depends': exports,
     'install': true,
   }
   subdir('abi' / abi)

@@ -12,15 +12,15 @@ namespace tagline {
 // What the blocking, nonblocking and persistent twins of a collective differ in.
 class CallForm {
  public:
-  static CallForm blocking(const char* call) { return {call, Mode::blocking, nullptr, {}}; }
-  static CallForm nonblocking(const char* call, MPI_Request* request) {
+  static CallForm blocking(const MpiFunction& call) { return {call, Mode::blocking, nullptr, {}}; }
+  static CallForm nonblocking(const MpiFunction& call, MPI_Request* request) {
     return {call, Mode::nonblocking, request, {}};
   }
-  static CallForm persistent(const char* call, MPI_Info info, MPI_Request* request) {
+  static CallForm persistent(const MpiFunction& call, MPI_Info info, MPI_Request* request) {
     return {call, Mode::persistent, request, info};
   }
 
-  const char* call() const { return call_; }
+  const MpiFunction& call() const { return call_; }
   bool is_blocking() const { return mode_ == Mode::blocking; }
 
   // Runs `algorithm(exchange)`, or gives the program a request for it. It must capture by value.
@@ -39,12 +39,12 @@ class CallForm {
  private:
   enum class Mode : std::uint8_t { blocking, nonblocking, persistent };
 
-  CallForm(const char* call, Mode mode, MPI_Request* request, MPI_Info info)
+  CallForm(const MpiFunction& call, Mode mode, MPI_Request* request, MPI_Info info)
       : call_(call), request_(request), info_(info), mode_(mode) {}
   coll::Lifetime check_request_arguments() const;
   void publish(const Ref<coll::Operation>& operation, coll::Keepsakes keepsakes) const;
 
-  const char* call_;
+  const MpiFunction& call_;
   MPI_Request* request_;
   MPI_Info info_;
   Mode mode_;

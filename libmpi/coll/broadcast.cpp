@@ -25,53 +25,46 @@ int broadcast(const CallForm& form, BufferArguments buffer, int root, MPI_Comm c
 
 }  // namespace
 
-int PMPI_Barrier(MPI_Comm comm) { return barrier(CallForm::blocking("MPI_Barrier"), comm); }
-PROFILING_ALIAS(MPI_Barrier);
+int PMPI_Barrier(MPI_Comm comm) { return barrier(CallForm::blocking(fn::Barrier), comm); }
 
 int PMPI_Ibarrier(MPI_Comm comm, MPI_Request* request) {
-  return barrier(CallForm::nonblocking("MPI_Ibarrier", request), comm);
+  return barrier(CallForm::nonblocking(fn::Ibarrier, request), comm);
 }
-PROFILING_ALIAS(MPI_Ibarrier);
 
 int PMPI_Barrier_init(MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return barrier(CallForm::persistent("MPI_Barrier_init", info, request), comm);
+  return barrier(CallForm::persistent(fn::Barrier_init, info, request), comm);
 }
-PROFILING_ALIAS(MPI_Barrier_init);
 
 int PMPI_Bcast(void* buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm) {
-  return broadcast(CallForm::blocking("MPI_Bcast"), {buffer, count, datatype}, root, comm);
+  return broadcast(CallForm::blocking(fn::Bcast), {buffer, count, datatype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Bcast);
 
 int PMPI_Bcast_c(void* buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm) {
-  return broadcast(CallForm::blocking("MPI_Bcast_c"), {buffer, count, datatype}, root, comm);
+  return broadcast(CallForm::blocking(fn::Bcast_c), {buffer, count, datatype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Bcast_c);
 
 int PMPI_Ibcast(void* buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm,
                 MPI_Request* request) {
-  return broadcast(CallForm::nonblocking("MPI_Ibcast", request), {buffer, count, datatype}, root,
+  return broadcast(CallForm::nonblocking(fn::Ibcast, request), {buffer, count, datatype}, root,
                    comm);
 }
-PROFILING_ALIAS(MPI_Ibcast);
 
 int PMPI_Ibcast_c(void* buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm,
                   MPI_Request* request) {
-  return broadcast(CallForm::nonblocking("MPI_Ibcast_c", request), {buffer, count, datatype}, root,
+  return broadcast(CallForm::nonblocking(fn::Ibcast_c, request), {buffer, count, datatype}, root,
                    comm);
 }
-PROFILING_ALIAS(MPI_Ibcast_c);
 
 int PMPI_Bcast_init(void* buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm,
                     MPI_Info info, MPI_Request* request) {
-  return broadcast(CallForm::persistent("MPI_Bcast_init", info, request), {buffer, count, datatype},
+  return broadcast(CallForm::persistent(fn::Bcast_init, info, request), {buffer, count, datatype},
                    root, comm);
 }
-PROFILING_ALIAS(MPI_Bcast_init);
 
 int PMPI_Bcast_init_c(void* buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm,
                       MPI_Info info, MPI_Request* request) {
-  return broadcast(CallForm::persistent("MPI_Bcast_init_c", info, request),
-                   {buffer, count, datatype}, root, comm);
+  return broadcast(CallForm::persistent(fn::Bcast_init_c, info, request), {buffer, count, datatype},
+                   root, comm);
 }
-PROFILING_ALIAS(MPI_Bcast_init_c);
+
+PROFILING_ALIASES(coll_broadcast);

@@ -35,201 +35,177 @@ int transfer(const CallForm& form, Flow flow, BufferArguments own, const BlockAr
 
 int PMPI_Gather(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
                 int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm) {
-  return transfer(CallForm::blocking("MPI_Gather"), Flow::to_root, {sendbuf, sendcount, sendtype},
+  return transfer(CallForm::blocking(fn::Gather), Flow::to_root, {sendbuf, sendcount, sendtype},
                   {recvbuf, recvcount, recvtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Gather);
 
 int PMPI_Gather_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void* recvbuf,
                   MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm) {
-  return transfer(CallForm::blocking("MPI_Gather_c"), Flow::to_root, {sendbuf, sendcount, sendtype},
+  return transfer(CallForm::blocking(fn::Gather_c), Flow::to_root, {sendbuf, sendcount, sendtype},
                   {recvbuf, recvcount, recvtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Gather_c);
 
 int PMPI_Igather(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
                  int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm,
                  MPI_Request* request) {
-  return transfer(CallForm::nonblocking("MPI_Igather", request), Flow::to_root,
+  return transfer(CallForm::nonblocking(fn::Igather, request), Flow::to_root,
                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Igather);
 
 int PMPI_Igather_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void* recvbuf,
                    MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm,
                    MPI_Request* request) {
-  return transfer(CallForm::nonblocking("MPI_Igather_c", request), Flow::to_root,
+  return transfer(CallForm::nonblocking(fn::Igather_c, request), Flow::to_root,
                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Igather_c);
 
 int PMPI_Gather_init(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
                      int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info,
                      MPI_Request* request) {
-  return transfer(CallForm::persistent("MPI_Gather_init", info, request), Flow::to_root,
+  return transfer(CallForm::persistent(fn::Gather_init, info, request), Flow::to_root,
                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Gather_init);
 
 int PMPI_Gather_init_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                        void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root,
                        MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return transfer(CallForm::persistent("MPI_Gather_init_c", info, request), Flow::to_root,
+  return transfer(CallForm::persistent(fn::Gather_init_c, info, request), Flow::to_root,
                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Gather_init_c);
 
 int PMPI_Gatherv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
                  const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root,
                  MPI_Comm comm) {
-  return transfer(CallForm::blocking("MPI_Gatherv"), Flow::to_root, {sendbuf, sendcount, sendtype},
+  return transfer(CallForm::blocking(fn::Gatherv), Flow::to_root, {sendbuf, sendcount, sendtype},
                   {recvbuf, recvcounts, displs, recvtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Gatherv);
 
 int PMPI_Gatherv_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void* recvbuf,
                    const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
                    int root, MPI_Comm comm) {
-  return transfer(CallForm::blocking("MPI_Gatherv_c"), Flow::to_root,
-                  {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype}, root,
-                  comm);
+  return transfer(CallForm::blocking(fn::Gatherv_c), Flow::to_root, {sendbuf, sendcount, sendtype},
+                  {recvbuf, recvcounts, displs, recvtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Gatherv_c);
 
 int PMPI_Igatherv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
                   const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root,
                   MPI_Comm comm, MPI_Request* request) {
-  return transfer(CallForm::nonblocking("MPI_Igatherv", request), Flow::to_root,
+  return transfer(CallForm::nonblocking(fn::Igatherv, request), Flow::to_root,
                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype}, root,
                   comm);
 }
-PROFILING_ALIAS(MPI_Igatherv);
 
 int PMPI_Igatherv_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void* recvbuf,
                     const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
                     int root, MPI_Comm comm, MPI_Request* request) {
-  return transfer(CallForm::nonblocking("MPI_Igatherv_c", request), Flow::to_root,
+  return transfer(CallForm::nonblocking(fn::Igatherv_c, request), Flow::to_root,
                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype}, root,
                   comm);
 }
-PROFILING_ALIAS(MPI_Igatherv_c);
 
 int PMPI_Gatherv_init(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
                       const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root,
                       MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return transfer(CallForm::persistent("MPI_Gatherv_init", info, request), Flow::to_root,
+  return transfer(CallForm::persistent(fn::Gatherv_init, info, request), Flow::to_root,
                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype}, root,
                   comm);
 }
-PROFILING_ALIAS(MPI_Gatherv_init);
 
 int PMPI_Gatherv_init_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                         void* recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[],
                         MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info,
                         MPI_Request* request) {
-  return transfer(CallForm::persistent("MPI_Gatherv_init_c", info, request), Flow::to_root,
+  return transfer(CallForm::persistent(fn::Gatherv_init_c, info, request), Flow::to_root,
                   {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype}, root,
                   comm);
 }
-PROFILING_ALIAS(MPI_Gatherv_init_c);
 
 int PMPI_Scatter(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
                  int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm) {
-  return transfer(CallForm::blocking("MPI_Scatter"), Flow::from_root,
-                  {recvbuf, recvcount, recvtype}, {sendbuf, sendcount, sendtype}, root, comm);
+  return transfer(CallForm::blocking(fn::Scatter), Flow::from_root, {recvbuf, recvcount, recvtype},
+                  {sendbuf, sendcount, sendtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Scatter);
 
 int PMPI_Scatter_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void* recvbuf,
                    MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm) {
-  return transfer(CallForm::blocking("MPI_Scatter_c"), Flow::from_root,
+  return transfer(CallForm::blocking(fn::Scatter_c), Flow::from_root,
                   {recvbuf, recvcount, recvtype}, {sendbuf, sendcount, sendtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Scatter_c);
 
 int PMPI_Iscatter(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
                   int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm,
                   MPI_Request* request) {
-  return transfer(CallForm::nonblocking("MPI_Iscatter", request), Flow::from_root,
+  return transfer(CallForm::nonblocking(fn::Iscatter, request), Flow::from_root,
                   {recvbuf, recvcount, recvtype}, {sendbuf, sendcount, sendtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Iscatter);
 
 int PMPI_Iscatter_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void* recvbuf,
                     MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm,
                     MPI_Request* request) {
-  return transfer(CallForm::nonblocking("MPI_Iscatter_c", request), Flow::from_root,
+  return transfer(CallForm::nonblocking(fn::Iscatter_c, request), Flow::from_root,
                   {recvbuf, recvcount, recvtype}, {sendbuf, sendcount, sendtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Iscatter_c);
 
 int PMPI_Scatter_init(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
                       int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info,
                       MPI_Request* request) {
-  return transfer(CallForm::persistent("MPI_Scatter_init", info, request), Flow::from_root,
+  return transfer(CallForm::persistent(fn::Scatter_init, info, request), Flow::from_root,
                   {recvbuf, recvcount, recvtype}, {sendbuf, sendcount, sendtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Scatter_init);
 
 int PMPI_Scatter_init_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                         void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root,
                         MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return transfer(CallForm::persistent("MPI_Scatter_init_c", info, request), Flow::from_root,
+  return transfer(CallForm::persistent(fn::Scatter_init_c, info, request), Flow::from_root,
                   {recvbuf, recvcount, recvtype}, {sendbuf, sendcount, sendtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Scatter_init_c);
 
 int PMPI_Scatterv(const void* sendbuf, const int sendcounts[], const int displs[],
                   MPI_Datatype sendtype, void* recvbuf, int recvcount, MPI_Datatype recvtype,
                   int root, MPI_Comm comm) {
-  return transfer(CallForm::blocking("MPI_Scatterv"), Flow::from_root,
-                  {recvbuf, recvcount, recvtype}, {sendbuf, sendcounts, displs, sendtype}, root,
-                  comm);
+  return transfer(CallForm::blocking(fn::Scatterv), Flow::from_root, {recvbuf, recvcount, recvtype},
+                  {sendbuf, sendcounts, displs, sendtype}, root, comm);
 }
-PROFILING_ALIAS(MPI_Scatterv);
 
 int PMPI_Scatterv_c(const void* sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[],
                     MPI_Datatype sendtype, void* recvbuf, MPI_Count recvcount,
                     MPI_Datatype recvtype, int root, MPI_Comm comm) {
-  return transfer(CallForm::blocking("MPI_Scatterv_c"), Flow::from_root,
+  return transfer(CallForm::blocking(fn::Scatterv_c), Flow::from_root,
                   {recvbuf, recvcount, recvtype}, {sendbuf, sendcounts, displs, sendtype}, root,
                   comm);
 }
-PROFILING_ALIAS(MPI_Scatterv_c);
 
 int PMPI_Iscatterv(const void* sendbuf, const int sendcounts[], const int displs[],
                    MPI_Datatype sendtype, void* recvbuf, int recvcount, MPI_Datatype recvtype,
                    int root, MPI_Comm comm, MPI_Request* request) {
-  return transfer(CallForm::nonblocking("MPI_Iscatterv", request), Flow::from_root,
+  return transfer(CallForm::nonblocking(fn::Iscatterv, request), Flow::from_root,
                   {recvbuf, recvcount, recvtype}, {sendbuf, sendcounts, displs, sendtype}, root,
                   comm);
 }
-PROFILING_ALIAS(MPI_Iscatterv);
 
 int PMPI_Iscatterv_c(const void* sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[],
                      MPI_Datatype sendtype, void* recvbuf, MPI_Count recvcount,
                      MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request* request) {
-  return transfer(CallForm::nonblocking("MPI_Iscatterv_c", request), Flow::from_root,
+  return transfer(CallForm::nonblocking(fn::Iscatterv_c, request), Flow::from_root,
                   {recvbuf, recvcount, recvtype}, {sendbuf, sendcounts, displs, sendtype}, root,
                   comm);
 }
-PROFILING_ALIAS(MPI_Iscatterv_c);
 
 int PMPI_Scatterv_init(const void* sendbuf, const int sendcounts[], const int displs[],
                        MPI_Datatype sendtype, void* recvbuf, int recvcount, MPI_Datatype recvtype,
                        int root, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return transfer(CallForm::persistent("MPI_Scatterv_init", info, request), Flow::from_root,
+  return transfer(CallForm::persistent(fn::Scatterv_init, info, request), Flow::from_root,
                   {recvbuf, recvcount, recvtype}, {sendbuf, sendcounts, displs, sendtype}, root,
                   comm);
 }
-PROFILING_ALIAS(MPI_Scatterv_init);
 
 int PMPI_Scatterv_init_c(const void* sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[],
                          MPI_Datatype sendtype, void* recvbuf, MPI_Count recvcount,
                          MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info,
                          MPI_Request* request) {
-  return transfer(CallForm::persistent("MPI_Scatterv_init_c", info, request), Flow::from_root,
+  return transfer(CallForm::persistent(fn::Scatterv_init_c, info, request), Flow::from_root,
                   {recvbuf, recvcount, recvtype}, {sendbuf, sendcounts, displs, sendtype}, root,
                   comm);
 }
-PROFILING_ALIAS(MPI_Scatterv_init_c);
+
+PROFILING_ALIASES(coll_gather);

@@ -41,274 +41,246 @@ int neighbor_alltoall(const CallForm& form, const BlockArguments& send,
 
 int PMPI_Neighbor_allgather(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                             void* recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm) {
-  return neighbor_allgather(CallForm::blocking("MPI_Neighbor_allgather"),
+  return neighbor_allgather(CallForm::blocking(fn::Neighbor_allgather),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_allgather);
 
 int PMPI_Neighbor_allgather_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                               void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                               MPI_Comm comm) {
-  return neighbor_allgather(CallForm::blocking("MPI_Neighbor_allgather_c"),
+  return neighbor_allgather(CallForm::blocking(fn::Neighbor_allgather_c),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_allgather_c);
 
 int PMPI_Ineighbor_allgather(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                              void* recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm,
                              MPI_Request* request) {
-  return neighbor_allgather(CallForm::nonblocking("MPI_Ineighbor_allgather", request),
+  return neighbor_allgather(CallForm::nonblocking(fn::Ineighbor_allgather, request),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Ineighbor_allgather);
 
 int PMPI_Ineighbor_allgather_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                                void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                                MPI_Comm comm, MPI_Request* request) {
-  return neighbor_allgather(CallForm::nonblocking("MPI_Ineighbor_allgather_c", request),
+  return neighbor_allgather(CallForm::nonblocking(fn::Ineighbor_allgather_c, request),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Ineighbor_allgather_c);
 
 int PMPI_Neighbor_allgather_init(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                                  void* recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm,
                                  MPI_Info info, MPI_Request* request) {
-  return neighbor_allgather(CallForm::persistent("MPI_Neighbor_allgather_init", info, request),
+  return neighbor_allgather(CallForm::persistent(fn::Neighbor_allgather_init, info, request),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_allgather_init);
 
 int PMPI_Neighbor_allgather_init_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                                    void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                                    MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return neighbor_allgather(CallForm::persistent("MPI_Neighbor_allgather_init_c", info, request),
+  return neighbor_allgather(CallForm::persistent(fn::Neighbor_allgather_init_c, info, request),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_allgather_init_c);
 
 int PMPI_Neighbor_allgatherv(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                              void* recvbuf, const int recvcounts[], const int displs[],
                              MPI_Datatype recvtype, MPI_Comm comm) {
-  return neighbor_allgather(CallForm::blocking("MPI_Neighbor_allgatherv"),
+  return neighbor_allgather(CallForm::blocking(fn::Neighbor_allgatherv),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
                             comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_allgatherv);
 
 int PMPI_Neighbor_allgatherv_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                                void* recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[],
                                MPI_Datatype recvtype, MPI_Comm comm) {
-  return neighbor_allgather(CallForm::blocking("MPI_Neighbor_allgatherv_c"),
+  return neighbor_allgather(CallForm::blocking(fn::Neighbor_allgatherv_c),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
                             comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_allgatherv_c);
 
 int PMPI_Ineighbor_allgatherv(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                               void* recvbuf, const int recvcounts[], const int displs[],
                               MPI_Datatype recvtype, MPI_Comm comm, MPI_Request* request) {
-  return neighbor_allgather(CallForm::nonblocking("MPI_Ineighbor_allgatherv", request),
+  return neighbor_allgather(CallForm::nonblocking(fn::Ineighbor_allgatherv, request),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
                             comm);
 }
-PROFILING_ALIAS(MPI_Ineighbor_allgatherv);
 
 int PMPI_Ineighbor_allgatherv_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                                 void* recvbuf, const MPI_Count recvcounts[],
                                 const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm,
                                 MPI_Request* request) {
-  return neighbor_allgather(CallForm::nonblocking("MPI_Ineighbor_allgatherv_c", request),
+  return neighbor_allgather(CallForm::nonblocking(fn::Ineighbor_allgatherv_c, request),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
                             comm);
 }
-PROFILING_ALIAS(MPI_Ineighbor_allgatherv_c);
 
 int PMPI_Neighbor_allgatherv_init(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                                   void* recvbuf, const int recvcounts[], const int displs[],
                                   MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
                                   MPI_Request* request) {
-  return neighbor_allgather(CallForm::persistent("MPI_Neighbor_allgatherv_init", info, request),
+  return neighbor_allgather(CallForm::persistent(fn::Neighbor_allgatherv_init, info, request),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
                             comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_allgatherv_init);
 
 int PMPI_Neighbor_allgatherv_init_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                                     void* recvbuf, const MPI_Count recvcounts[],
                                     const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm,
                                     MPI_Info info, MPI_Request* request) {
-  return neighbor_allgather(CallForm::persistent("MPI_Neighbor_allgatherv_init_c", info, request),
+  return neighbor_allgather(CallForm::persistent(fn::Neighbor_allgatherv_init_c, info, request),
                             {sendbuf, sendcount, sendtype}, {recvbuf, recvcounts, displs, recvtype},
                             comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_allgatherv_init_c);
 
 int PMPI_Neighbor_alltoall(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
                            int recvcount, MPI_Datatype recvtype, MPI_Comm comm) {
-  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoall"),
+  return neighbor_alltoall(CallForm::blocking(fn::Neighbor_alltoall),
                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoall);
 
 int PMPI_Neighbor_alltoall_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                              void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                              MPI_Comm comm) {
-  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoall_c"),
+  return neighbor_alltoall(CallForm::blocking(fn::Neighbor_alltoall_c),
                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoall_c);
 
 int PMPI_Ineighbor_alltoall(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                             void* recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm,
                             MPI_Request* request) {
-  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoall", request),
+  return neighbor_alltoall(CallForm::nonblocking(fn::Ineighbor_alltoall, request),
                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Ineighbor_alltoall);
 
 int PMPI_Ineighbor_alltoall_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                               void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                               MPI_Comm comm, MPI_Request* request) {
-  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoall_c", request),
+  return neighbor_alltoall(CallForm::nonblocking(fn::Ineighbor_alltoall_c, request),
                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Ineighbor_alltoall_c);
 
 int PMPI_Neighbor_alltoall_init(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                                 void* recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm,
                                 MPI_Info info, MPI_Request* request) {
-  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoall_init", info, request),
+  return neighbor_alltoall(CallForm::persistent(fn::Neighbor_alltoall_init, info, request),
                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoall_init);
 
 int PMPI_Neighbor_alltoall_init_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
                                   void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                                   MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoall_init_c", info, request),
+  return neighbor_alltoall(CallForm::persistent(fn::Neighbor_alltoall_init_c, info, request),
                            {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoall_init_c);
 
 int PMPI_Neighbor_alltoallv(const void* sendbuf, const int sendcounts[], const int sdispls[],
                             MPI_Datatype sendtype, void* recvbuf, const int recvcounts[],
                             const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm) {
-  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoallv"),
+  return neighbor_alltoall(CallForm::blocking(fn::Neighbor_alltoallv),
                            {sendbuf, sendcounts, sdispls, sendtype},
                            {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoallv);
 
 int PMPI_Neighbor_alltoallv_c(const void* sendbuf, const MPI_Count sendcounts[],
                               const MPI_Aint sdispls[], MPI_Datatype sendtype, void* recvbuf,
                               const MPI_Count recvcounts[], const MPI_Aint rdispls[],
                               MPI_Datatype recvtype, MPI_Comm comm) {
-  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoallv_c"),
+  return neighbor_alltoall(CallForm::blocking(fn::Neighbor_alltoallv_c),
                            {sendbuf, sendcounts, sdispls, sendtype},
                            {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoallv_c);
 
 int PMPI_Ineighbor_alltoallv(const void* sendbuf, const int sendcounts[], const int sdispls[],
                              MPI_Datatype sendtype, void* recvbuf, const int recvcounts[],
                              const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm,
                              MPI_Request* request) {
-  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallv", request),
+  return neighbor_alltoall(CallForm::nonblocking(fn::Ineighbor_alltoallv, request),
                            {sendbuf, sendcounts, sdispls, sendtype},
                            {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Ineighbor_alltoallv);
 
 int PMPI_Ineighbor_alltoallv_c(const void* sendbuf, const MPI_Count sendcounts[],
                                const MPI_Aint sdispls[], MPI_Datatype sendtype, void* recvbuf,
                                const MPI_Count recvcounts[], const MPI_Aint rdispls[],
                                MPI_Datatype recvtype, MPI_Comm comm, MPI_Request* request) {
-  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallv_c", request),
+  return neighbor_alltoall(CallForm::nonblocking(fn::Ineighbor_alltoallv_c, request),
                            {sendbuf, sendcounts, sdispls, sendtype},
                            {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Ineighbor_alltoallv_c);
 
 int PMPI_Neighbor_alltoallv_init(const void* sendbuf, const int sendcounts[], const int sdispls[],
                                  MPI_Datatype sendtype, void* recvbuf, const int recvcounts[],
                                  const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm,
                                  MPI_Info info, MPI_Request* request) {
-  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoallv_init", info, request),
+  return neighbor_alltoall(CallForm::persistent(fn::Neighbor_alltoallv_init, info, request),
                            {sendbuf, sendcounts, sdispls, sendtype},
                            {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoallv_init);
 
 int PMPI_Neighbor_alltoallv_init_c(const void* sendbuf, const MPI_Count sendcounts[],
                                    const MPI_Aint sdispls[], MPI_Datatype sendtype, void* recvbuf,
                                    const MPI_Count recvcounts[], const MPI_Aint rdispls[],
                                    MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
                                    MPI_Request* request) {
-  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoallv_init_c", info, request),
+  return neighbor_alltoall(CallForm::persistent(fn::Neighbor_alltoallv_init_c, info, request),
                            {sendbuf, sendcounts, sdispls, sendtype},
                            {recvbuf, recvcounts, rdispls, recvtype}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoallv_init_c);
 
 int PMPI_Neighbor_alltoallw(const void* sendbuf, const int sendcounts[], const MPI_Aint sdispls[],
                             const MPI_Datatype sendtypes[], void* recvbuf, const int recvcounts[],
                             const MPI_Aint rdispls[], const MPI_Datatype recvtypes[],
                             MPI_Comm comm) {
-  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoallw"),
+  return neighbor_alltoall(CallForm::blocking(fn::Neighbor_alltoallw),
                            {sendbuf, sendcounts, sdispls, sendtypes},
                            {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoallw);
 
 int PMPI_Neighbor_alltoallw_c(const void* sendbuf, const MPI_Count sendcounts[],
                               const MPI_Aint sdispls[], const MPI_Datatype sendtypes[],
                               void* recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[],
                               const MPI_Datatype recvtypes[], MPI_Comm comm) {
-  return neighbor_alltoall(CallForm::blocking("MPI_Neighbor_alltoallw_c"),
+  return neighbor_alltoall(CallForm::blocking(fn::Neighbor_alltoallw_c),
                            {sendbuf, sendcounts, sdispls, sendtypes},
                            {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoallw_c);
 
 int PMPI_Ineighbor_alltoallw(const void* sendbuf, const int sendcounts[], const MPI_Aint sdispls[],
                              const MPI_Datatype sendtypes[], void* recvbuf, const int recvcounts[],
                              const MPI_Aint rdispls[], const MPI_Datatype recvtypes[],
                              MPI_Comm comm, MPI_Request* request) {
-  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallw", request),
+  return neighbor_alltoall(CallForm::nonblocking(fn::Ineighbor_alltoallw, request),
                            {sendbuf, sendcounts, sdispls, sendtypes},
                            {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
-PROFILING_ALIAS(MPI_Ineighbor_alltoallw);
 
 int PMPI_Ineighbor_alltoallw_c(const void* sendbuf, const MPI_Count sendcounts[],
                                const MPI_Aint sdispls[], const MPI_Datatype sendtypes[],
                                void* recvbuf, const MPI_Count recvcounts[],
                                const MPI_Aint rdispls[], const MPI_Datatype recvtypes[],
                                MPI_Comm comm, MPI_Request* request) {
-  return neighbor_alltoall(CallForm::nonblocking("MPI_Ineighbor_alltoallw_c", request),
+  return neighbor_alltoall(CallForm::nonblocking(fn::Ineighbor_alltoallw_c, request),
                            {sendbuf, sendcounts, sdispls, sendtypes},
                            {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
-PROFILING_ALIAS(MPI_Ineighbor_alltoallw_c);
 
 int PMPI_Neighbor_alltoallw_init(const void* sendbuf, const int sendcounts[],
                                  const MPI_Aint sdispls[], const MPI_Datatype sendtypes[],
                                  void* recvbuf, const int recvcounts[], const MPI_Aint rdispls[],
                                  const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info,
                                  MPI_Request* request) {
-  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoallw_init", info, request),
+  return neighbor_alltoall(CallForm::persistent(fn::Neighbor_alltoallw_init, info, request),
                            {sendbuf, sendcounts, sdispls, sendtypes},
                            {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoallw_init);
 
 int PMPI_Neighbor_alltoallw_init_c(const void* sendbuf, const MPI_Count sendcounts[],
                                    const MPI_Aint sdispls[], const MPI_Datatype sendtypes[],
                                    void* recvbuf, const MPI_Count recvcounts[],
                                    const MPI_Aint rdispls[], const MPI_Datatype recvtypes[],
                                    MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return neighbor_alltoall(CallForm::persistent("MPI_Neighbor_alltoallw_init_c", info, request),
+  return neighbor_alltoall(CallForm::persistent(fn::Neighbor_alltoallw_init_c, info, request),
                            {sendbuf, sendcounts, sdispls, sendtypes},
                            {recvbuf, recvcounts, rdispls, recvtypes}, comm);
 }
-PROFILING_ALIAS(MPI_Neighbor_alltoallw_init_c);
+
+PROFILING_ALIASES(coll_neighbor);

@@ -6,7 +6,7 @@ using namespace tagline;
 namespace {
 
 template <class Count>
-int create_op(const char* call, typename UserOp<Count>::Function* function, int commute,
+int create_op(const MpiFunction& call, typename UserOp<Count>::Function* function, int commute,
               MPI_Op* op) {
   return guarded(call, [&] {
     MPI_Op& result = arg::out(op, "op");
@@ -22,7 +22,7 @@ void free_op(MPI_Op& handle) {
   handle = MPI_OP_NULL;
 }
 
-int reduce_local(const char* call, const void* inbuf, void* inoutbuf, MPI_Count count,
+int reduce_local(const MpiFunction& call, const void* inbuf, void* inoutbuf, MPI_Count count,
                  MPI_Datatype datatype, MPI_Op op) {
   return guarded(call, [&] {
     const Buffer in = arg::buffer(inbuf, count, datatype);
@@ -37,35 +37,31 @@ int reduce_local(const char* call, const void* inbuf, void* inoutbuf, MPI_Count 
 }  // namespace
 
 int PMPI_Op_create(MPI_User_function* user_fn, int commute, MPI_Op* op) {
-  return create_op<int>("MPI_Op_create", user_fn, commute, op);
+  return create_op<int>(fn::Op_create, user_fn, commute, op);
 }
-PROFILING_ALIAS(MPI_Op_create);
 
 int PMPI_Op_create_c(MPI_User_function_c* user_fn, int commute, MPI_Op* op) {
-  return create_op<MPI_Count>("MPI_Op_create_c", user_fn, commute, op);
+  return create_op<MPI_Count>(fn::Op_create_c, user_fn, commute, op);
 }
-PROFILING_ALIAS(MPI_Op_create_c);
 
 int PMPI_Op_free(MPI_Op* op) {
-  return guarded("MPI_Op_free", [&] { free_op(arg::out(op, "op")); });
+  return guarded(fn::Op_free, [&] { free_op(arg::out(op, "op")); });
 }
-PROFILING_ALIAS(MPI_Op_free);
 
 int PMPI_Op_commutative(MPI_Op op, int* commute) {
-  return guarded("MPI_Op_commutative", [&] {
+  return guarded(fn::Op_commutative, [&] {
     arg::out(commute, "commute") = Handles<Op>::get(op).is_commutative() ? 1 : 0;
   });
 }
-PROFILING_ALIAS(MPI_Op_commutative);
 
 int PMPI_Reduce_local(const void* inbuf, void* inoutbuf, int count, MPI_Datatype datatype,
                       MPI_Op op) {
-  return reduce_local("MPI_Reduce_local", inbuf, inoutbuf, count, datatype, op);
+  return reduce_local(fn::Reduce_local, inbuf, inoutbuf, count, datatype, op);
 }
-PROFILING_ALIAS(MPI_Reduce_local);
 
 int PMPI_Reduce_local_c(const void* inbuf, void* inoutbuf, MPI_Count count, MPI_Datatype datatype,
                         MPI_Op op) {
-  return reduce_local("MPI_Reduce_local_c", inbuf, inoutbuf, count, datatype, op);
+  return reduce_local(fn::Reduce_local_c, inbuf, inoutbuf, count, datatype, op);
 }
-PROFILING_ALIAS(MPI_Reduce_local_c);
+
+PROFILING_ALIASES(coll_ops);

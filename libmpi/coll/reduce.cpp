@@ -49,169 +49,147 @@ int reduce_for_all(const CallForm& form, Kind kind, const void* sendbuf, BufferA
 
 int PMPI_Reduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
                 int root, MPI_Comm comm) {
-  return reduce(CallForm::blocking("MPI_Reduce"), sendbuf, {recvbuf, count, datatype}, op, root,
+  return reduce(CallForm::blocking(fn::Reduce), sendbuf, {recvbuf, count, datatype}, op, root,
                 comm);
 }
-PROFILING_ALIAS(MPI_Reduce);
 
 int PMPI_Reduce_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
                   MPI_Op op, int root, MPI_Comm comm) {
-  return reduce(CallForm::blocking("MPI_Reduce_c"), sendbuf, {recvbuf, count, datatype}, op, root,
+  return reduce(CallForm::blocking(fn::Reduce_c), sendbuf, {recvbuf, count, datatype}, op, root,
                 comm);
 }
-PROFILING_ALIAS(MPI_Reduce_c);
 
 int PMPI_Ireduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
                  int root, MPI_Comm comm, MPI_Request* request) {
-  return reduce(CallForm::nonblocking("MPI_Ireduce", request), sendbuf, {recvbuf, count, datatype},
+  return reduce(CallForm::nonblocking(fn::Ireduce, request), sendbuf, {recvbuf, count, datatype},
                 op, root, comm);
 }
-PROFILING_ALIAS(MPI_Ireduce);
 
 int PMPI_Ireduce_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
                    MPI_Op op, int root, MPI_Comm comm, MPI_Request* request) {
-  return reduce(CallForm::nonblocking("MPI_Ireduce_c", request), sendbuf,
-                {recvbuf, count, datatype}, op, root, comm);
+  return reduce(CallForm::nonblocking(fn::Ireduce_c, request), sendbuf, {recvbuf, count, datatype},
+                op, root, comm);
 }
-PROFILING_ALIAS(MPI_Ireduce_c);
 
 int PMPI_Reduce_init(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype,
                      MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return reduce(CallForm::persistent("MPI_Reduce_init", info, request), sendbuf,
+  return reduce(CallForm::persistent(fn::Reduce_init, info, request), sendbuf,
                 {recvbuf, count, datatype}, op, root, comm);
 }
-PROFILING_ALIAS(MPI_Reduce_init);
 
 int PMPI_Reduce_init_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
                        MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return reduce(CallForm::persistent("MPI_Reduce_init_c", info, request), sendbuf,
+  return reduce(CallForm::persistent(fn::Reduce_init_c, info, request), sendbuf,
                 {recvbuf, count, datatype}, op, root, comm);
 }
-PROFILING_ALIAS(MPI_Reduce_init_c);
 
 int PMPI_Allreduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
                    MPI_Comm comm) {
-  return reduce_for_all(CallForm::blocking("MPI_Allreduce"), Kind::allreduce, sendbuf,
+  return reduce_for_all(CallForm::blocking(fn::Allreduce), Kind::allreduce, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Allreduce);
 
 int PMPI_Allreduce_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
                      MPI_Op op, MPI_Comm comm) {
-  return reduce_for_all(CallForm::blocking("MPI_Allreduce_c"), Kind::allreduce, sendbuf,
+  return reduce_for_all(CallForm::blocking(fn::Allreduce_c), Kind::allreduce, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Allreduce_c);
 
 int PMPI_Iallreduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
                     MPI_Comm comm, MPI_Request* request) {
-  return reduce_for_all(CallForm::nonblocking("MPI_Iallreduce", request), Kind::allreduce, sendbuf,
+  return reduce_for_all(CallForm::nonblocking(fn::Iallreduce, request), Kind::allreduce, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Iallreduce);
 
 int PMPI_Iallreduce_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
                       MPI_Op op, MPI_Comm comm, MPI_Request* request) {
-  return reduce_for_all(CallForm::nonblocking("MPI_Iallreduce_c", request), Kind::allreduce,
-                        sendbuf, {recvbuf, count, datatype}, op, comm);
+  return reduce_for_all(CallForm::nonblocking(fn::Iallreduce_c, request), Kind::allreduce, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Iallreduce_c);
 
 int PMPI_Allreduce_init(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype,
                         MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return reduce_for_all(CallForm::persistent("MPI_Allreduce_init", info, request), Kind::allreduce,
+  return reduce_for_all(CallForm::persistent(fn::Allreduce_init, info, request), Kind::allreduce,
                         sendbuf, {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Allreduce_init);
 
 int PMPI_Allreduce_init_c(const void* sendbuf, void* recvbuf, MPI_Count count,
                           MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info,
                           MPI_Request* request) {
-  return reduce_for_all(CallForm::persistent("MPI_Allreduce_init_c", info, request),
-                        Kind::allreduce, sendbuf, {recvbuf, count, datatype}, op, comm);
+  return reduce_for_all(CallForm::persistent(fn::Allreduce_init_c, info, request), Kind::allreduce,
+                        sendbuf, {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Allreduce_init_c);
 
 int PMPI_Scan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
               MPI_Comm comm) {
-  return reduce_for_all(CallForm::blocking("MPI_Scan"), Kind::scan, sendbuf,
+  return reduce_for_all(CallForm::blocking(fn::Scan), Kind::scan, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Scan);
 
 int PMPI_Scan_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
                 MPI_Op op, MPI_Comm comm) {
-  return reduce_for_all(CallForm::blocking("MPI_Scan_c"), Kind::scan, sendbuf,
+  return reduce_for_all(CallForm::blocking(fn::Scan_c), Kind::scan, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Scan_c);
 
 int PMPI_Iscan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
                MPI_Comm comm, MPI_Request* request) {
-  return reduce_for_all(CallForm::nonblocking("MPI_Iscan", request), Kind::scan, sendbuf,
+  return reduce_for_all(CallForm::nonblocking(fn::Iscan, request), Kind::scan, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Iscan);
 
 int PMPI_Iscan_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
                  MPI_Op op, MPI_Comm comm, MPI_Request* request) {
-  return reduce_for_all(CallForm::nonblocking("MPI_Iscan_c", request), Kind::scan, sendbuf,
+  return reduce_for_all(CallForm::nonblocking(fn::Iscan_c, request), Kind::scan, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Iscan_c);
 
 int PMPI_Scan_init(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
                    MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return reduce_for_all(CallForm::persistent("MPI_Scan_init", info, request), Kind::scan, sendbuf,
+  return reduce_for_all(CallForm::persistent(fn::Scan_init, info, request), Kind::scan, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Scan_init);
 
 int PMPI_Scan_init_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
                      MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return reduce_for_all(CallForm::persistent("MPI_Scan_init_c", info, request), Kind::scan, sendbuf,
+  return reduce_for_all(CallForm::persistent(fn::Scan_init_c, info, request), Kind::scan, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Scan_init_c);
 
 int PMPI_Exscan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
                 MPI_Comm comm) {
-  return reduce_for_all(CallForm::blocking("MPI_Exscan"), Kind::exscan, sendbuf,
+  return reduce_for_all(CallForm::blocking(fn::Exscan), Kind::exscan, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Exscan);
 
 int PMPI_Exscan_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
                   MPI_Op op, MPI_Comm comm) {
-  return reduce_for_all(CallForm::blocking("MPI_Exscan_c"), Kind::exscan, sendbuf,
+  return reduce_for_all(CallForm::blocking(fn::Exscan_c), Kind::exscan, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Exscan_c);
 
 int PMPI_Iexscan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
                  MPI_Comm comm, MPI_Request* request) {
-  return reduce_for_all(CallForm::nonblocking("MPI_Iexscan", request), Kind::exscan, sendbuf,
+  return reduce_for_all(CallForm::nonblocking(fn::Iexscan, request), Kind::exscan, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Iexscan);
 
 int PMPI_Iexscan_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
                    MPI_Op op, MPI_Comm comm, MPI_Request* request) {
-  return reduce_for_all(CallForm::nonblocking("MPI_Iexscan_c", request), Kind::exscan, sendbuf,
+  return reduce_for_all(CallForm::nonblocking(fn::Iexscan_c, request), Kind::exscan, sendbuf,
                         {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Iexscan_c);
 
 int PMPI_Exscan_init(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype,
                      MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return reduce_for_all(CallForm::persistent("MPI_Exscan_init", info, request), Kind::exscan,
-                        sendbuf, {recvbuf, count, datatype}, op, comm);
+  return reduce_for_all(CallForm::persistent(fn::Exscan_init, info, request), Kind::exscan, sendbuf,
+                        {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Exscan_init);
 
 int PMPI_Exscan_init_c(const void* sendbuf, void* recvbuf, MPI_Count count, MPI_Datatype datatype,
                        MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return reduce_for_all(CallForm::persistent("MPI_Exscan_init_c", info, request), Kind::exscan,
+  return reduce_for_all(CallForm::persistent(fn::Exscan_init_c, info, request), Kind::exscan,
                         sendbuf, {recvbuf, count, datatype}, op, comm);
 }
-PROFILING_ALIAS(MPI_Exscan_init_c);
+
+PROFILING_ALIASES(coll_reduce);

@@ -45,90 +45,80 @@ auto equal(MPI_Count count) {
 
 int PMPI_Reduce_scatter(const void* sendbuf, void* recvbuf, const int recvcounts[],
                         MPI_Datatype datatype, MPI_Op op, MPI_Comm comm) {
-  return reduce_scatter(CallForm::blocking("MPI_Reduce_scatter"), sendbuf, recvbuf,
+  return reduce_scatter(CallForm::blocking(fn::Reduce_scatter), sendbuf, recvbuf,
                         listed(recvcounts), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Reduce_scatter);
 
 int PMPI_Reduce_scatter_c(const void* sendbuf, void* recvbuf, const MPI_Count recvcounts[],
                           MPI_Datatype datatype, MPI_Op op, MPI_Comm comm) {
-  return reduce_scatter(CallForm::blocking("MPI_Reduce_scatter_c"), sendbuf, recvbuf,
+  return reduce_scatter(CallForm::blocking(fn::Reduce_scatter_c), sendbuf, recvbuf,
                         listed(recvcounts), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Reduce_scatter_c);
 
 int PMPI_Ireduce_scatter(const void* sendbuf, void* recvbuf, const int recvcounts[],
                          MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request* request) {
-  return reduce_scatter(CallForm::nonblocking("MPI_Ireduce_scatter", request), sendbuf, recvbuf,
+  return reduce_scatter(CallForm::nonblocking(fn::Ireduce_scatter, request), sendbuf, recvbuf,
                         listed(recvcounts), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Ireduce_scatter);
 
 int PMPI_Ireduce_scatter_c(const void* sendbuf, void* recvbuf, const MPI_Count recvcounts[],
                            MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request* request) {
-  return reduce_scatter(CallForm::nonblocking("MPI_Ireduce_scatter_c", request), sendbuf, recvbuf,
+  return reduce_scatter(CallForm::nonblocking(fn::Ireduce_scatter_c, request), sendbuf, recvbuf,
                         listed(recvcounts), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Ireduce_scatter_c);
 
 int PMPI_Reduce_scatter_init(const void* sendbuf, void* recvbuf, const int recvcounts[],
                              MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info,
                              MPI_Request* request) {
-  return reduce_scatter(CallForm::persistent("MPI_Reduce_scatter_init", info, request), sendbuf,
+  return reduce_scatter(CallForm::persistent(fn::Reduce_scatter_init, info, request), sendbuf,
                         recvbuf, listed(recvcounts), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Reduce_scatter_init);
 
 int PMPI_Reduce_scatter_init_c(const void* sendbuf, void* recvbuf, const MPI_Count recvcounts[],
                                MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info,
                                MPI_Request* request) {
-  return reduce_scatter(CallForm::persistent("MPI_Reduce_scatter_init_c", info, request), sendbuf,
+  return reduce_scatter(CallForm::persistent(fn::Reduce_scatter_init_c, info, request), sendbuf,
                         recvbuf, listed(recvcounts), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Reduce_scatter_init_c);
 
 int PMPI_Reduce_scatter_block(const void* sendbuf, void* recvbuf, int recvcount,
                               MPI_Datatype datatype, MPI_Op op, MPI_Comm comm) {
-  return reduce_scatter(CallForm::blocking("MPI_Reduce_scatter_block"), sendbuf, recvbuf,
+  return reduce_scatter(CallForm::blocking(fn::Reduce_scatter_block), sendbuf, recvbuf,
                         equal(recvcount), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Reduce_scatter_block);
 
 int PMPI_Reduce_scatter_block_c(const void* sendbuf, void* recvbuf, MPI_Count recvcount,
                                 MPI_Datatype datatype, MPI_Op op, MPI_Comm comm) {
-  return reduce_scatter(CallForm::blocking("MPI_Reduce_scatter_block_c"), sendbuf, recvbuf,
+  return reduce_scatter(CallForm::blocking(fn::Reduce_scatter_block_c), sendbuf, recvbuf,
                         equal(recvcount), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Reduce_scatter_block_c);
 
 int PMPI_Ireduce_scatter_block(const void* sendbuf, void* recvbuf, int recvcount,
                                MPI_Datatype datatype, MPI_Op op, MPI_Comm comm,
                                MPI_Request* request) {
-  return reduce_scatter(CallForm::nonblocking("MPI_Ireduce_scatter_block", request), sendbuf,
-                        recvbuf, equal(recvcount), datatype, op, comm);
+  return reduce_scatter(CallForm::nonblocking(fn::Ireduce_scatter_block, request), sendbuf, recvbuf,
+                        equal(recvcount), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Ireduce_scatter_block);
 
 int PMPI_Ireduce_scatter_block_c(const void* sendbuf, void* recvbuf, MPI_Count recvcount,
                                  MPI_Datatype datatype, MPI_Op op, MPI_Comm comm,
                                  MPI_Request* request) {
-  return reduce_scatter(CallForm::nonblocking("MPI_Ireduce_scatter_block_c", request), sendbuf,
+  return reduce_scatter(CallForm::nonblocking(fn::Ireduce_scatter_block_c, request), sendbuf,
                         recvbuf, equal(recvcount), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Ireduce_scatter_block_c);
 
 int PMPI_Reduce_scatter_block_init(const void* sendbuf, void* recvbuf, int recvcount,
                                    MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info,
                                    MPI_Request* request) {
-  return reduce_scatter(CallForm::persistent("MPI_Reduce_scatter_block_init", info, request),
-                        sendbuf, recvbuf, equal(recvcount), datatype, op, comm);
+  return reduce_scatter(CallForm::persistent(fn::Reduce_scatter_block_init, info, request), sendbuf,
+                        recvbuf, equal(recvcount), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Reduce_scatter_block_init);
 
 int PMPI_Reduce_scatter_block_init_c(const void* sendbuf, void* recvbuf, MPI_Count recvcount,
                                      MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info,
                                      MPI_Request* request) {
-  return reduce_scatter(CallForm::persistent("MPI_Reduce_scatter_block_init_c", info, request),
+  return reduce_scatter(CallForm::persistent(fn::Reduce_scatter_block_init_c, info, request),
                         sendbuf, recvbuf, equal(recvcount), datatype, op, comm);
 }
-PROFILING_ALIAS(MPI_Reduce_scatter_block_init_c);
+
+PROFILING_ALIASES(coll_reduce_scatter);

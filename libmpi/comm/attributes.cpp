@@ -34,7 +34,7 @@ int changeable(int keyval) {
   return keyval;
 }
 
-int get(const char* call, MPI_Comm comm, int keyval, void* attribute_val, int* flag) {
+int get(const MpiFunction& call, MPI_Comm comm, int keyval, void* attribute_val, int* flag) {
   return guarded(call, comm, [&](Comm& c) {
     const int* value = predefined_attribute(keyval);
     if (!value) return get_attribute(c, keyval, attribute_val, flag);
@@ -42,11 +42,11 @@ int get(const char* call, MPI_Comm comm, int keyval, void* attribute_val, int* f
   });
 }
 
-int set(const char* call, MPI_Comm comm, int keyval, void* attribute_val) {
+int set(const MpiFunction& call, MPI_Comm comm, int keyval, void* attribute_val) {
   return guarded(call, comm, [&](Comm& c) { set_attribute(c, changeable(keyval), attribute_val); });
 }
 
-int erase(const char* call, MPI_Comm comm, int keyval) {
+int erase(const MpiFunction& call, MPI_Comm comm, int keyval) {
   return guarded(call, comm, [&](Comm& c) { delete_attribute(c, changeable(keyval)); });
 }
 
@@ -55,49 +55,41 @@ int erase(const char* call, MPI_Comm comm, int keyval) {
 int PMPI_Comm_create_keyval(MPI_Comm_copy_attr_function* comm_copy_attr_fn,
                             MPI_Comm_delete_attr_function* comm_delete_attr_fn, int* comm_keyval,
                             void* extra_state) {
-  return create_keyval<Comm>("MPI_Comm_create_keyval", comm_copy_attr_fn, comm_delete_attr_fn,
+  return create_keyval<Comm>(fn::Comm_create_keyval, comm_copy_attr_fn, comm_delete_attr_fn,
                              comm_keyval, extra_state);
 }
-PROFILING_ALIAS(MPI_Comm_create_keyval);
 
 int PMPI_Keyval_create(MPI_Copy_function* copy_fn, MPI_Delete_function* delete_fn, int* keyval,
                        void* extra_state) {
-  return create_keyval<Comm>("MPI_Keyval_create", copy_fn, delete_fn, keyval, extra_state);
+  return create_keyval<Comm>(fn::Keyval_create, copy_fn, delete_fn, keyval, extra_state);
 }
-PROFILING_ALIAS(MPI_Keyval_create);
 
 int PMPI_Comm_free_keyval(int* comm_keyval) {
-  return free_keyval<Comm>("MPI_Comm_free_keyval", comm_keyval);
+  return free_keyval<Comm>(fn::Comm_free_keyval, comm_keyval);
 }
-PROFILING_ALIAS(MPI_Comm_free_keyval);
 
-int PMPI_Keyval_free(int* keyval) { return free_keyval<Comm>("MPI_Keyval_free", keyval); }
-PROFILING_ALIAS(MPI_Keyval_free);
+int PMPI_Keyval_free(int* keyval) { return free_keyval<Comm>(fn::Keyval_free, keyval); }
 
 int PMPI_Comm_get_attr(MPI_Comm comm, int comm_keyval, void* attribute_val, int* flag) {
-  return get("MPI_Comm_get_attr", comm, comm_keyval, attribute_val, flag);
+  return get(fn::Comm_get_attr, comm, comm_keyval, attribute_val, flag);
 }
-PROFILING_ALIAS(MPI_Comm_get_attr);
 
 int PMPI_Attr_get(MPI_Comm comm, int keyval, void* attribute_val, int* flag) {
-  return get("MPI_Attr_get", comm, keyval, attribute_val, flag);
+  return get(fn::Attr_get, comm, keyval, attribute_val, flag);
 }
-PROFILING_ALIAS(MPI_Attr_get);
 
 int PMPI_Comm_set_attr(MPI_Comm comm, int comm_keyval, void* attribute_val) {
-  return set("MPI_Comm_set_attr", comm, comm_keyval, attribute_val);
+  return set(fn::Comm_set_attr, comm, comm_keyval, attribute_val);
 }
-PROFILING_ALIAS(MPI_Comm_set_attr);
 
 int PMPI_Attr_put(MPI_Comm comm, int keyval, void* attribute_val) {
-  return set("MPI_Attr_put", comm, keyval, attribute_val);
+  return set(fn::Attr_put, comm, keyval, attribute_val);
 }
-PROFILING_ALIAS(MPI_Attr_put);
 
 int PMPI_Comm_delete_attr(MPI_Comm comm, int comm_keyval) {
-  return erase("MPI_Comm_delete_attr", comm, comm_keyval);
+  return erase(fn::Comm_delete_attr, comm, comm_keyval);
 }
-PROFILING_ALIAS(MPI_Comm_delete_attr);
 
-int PMPI_Attr_delete(MPI_Comm comm, int keyval) { return erase("MPI_Attr_delete", comm, keyval); }
-PROFILING_ALIAS(MPI_Attr_delete);
+int PMPI_Attr_delete(MPI_Comm comm, int keyval) { return erase(fn::Attr_delete, comm, keyval); }
+
+PROFILING_ALIASES(comm_attributes);

@@ -42,7 +42,7 @@ void require_room(const Cartesian& grid, int maxdims) {
 }  // namespace
 
 int PMPI_Dims_create(int nnodes, int ndims, int dims[]) {
-  return guarded("MPI_Dims_create", [&] {
+  return guarded(fn::Dims_create, [&] {
     if (nnodes < 1) fail(ErrorClass::dims, "nnodes is not positive: ", nnodes);
     int rest = nnodes;
     int open = 0;
@@ -64,11 +64,10 @@ int PMPI_Dims_create(int nnodes, int ndims, int dims[]) {
     }
   });
 }
-PROFILING_ALIAS(MPI_Dims_create);
 
 int PMPI_Cart_create(MPI_Comm comm_old, int ndims, const int dims[], const int periods[],
                      int /*reorder*/, MPI_Comm* comm_cart) {
-  return make_comm("MPI_Cart_create", comm_old, comm_cart, [&](Comm& c) {
+  return make_comm(fn::Cart_create, comm_old, comm_cart, [&](Comm& c) {
     const int nodes = node_count(c, ndims, dims);
     std::vector<Cartesian::Dimension> dimensions;
     for (const int is_periodic : arg::list(periods, ndims, "periods")) {
@@ -79,18 +78,16 @@ int PMPI_Cart_create(MPI_Comm comm_old, int ndims, const int dims[], const int p
     return grid;
   });
 }
-PROFILING_ALIAS(MPI_Cart_create);
 
 int PMPI_Cart_map(MPI_Comm comm, int ndims, const int dims[], const int /*periods*/[],
                   int* newrank) {
-  return guarded("MPI_Cart_map", comm, [&](Comm& c) {
+  return guarded(fn::Cart_map, comm, [&](Comm& c) {
     arg::out(newrank, "newrank") = rank_among_first(c, node_count(c, ndims, dims));
   });
 }
-PROFILING_ALIAS(MPI_Cart_map);
 
 int PMPI_Cart_sub(MPI_Comm comm, const int remain_dims[], MPI_Comm* newcomm) {
-  return make_comm("MPI_Cart_sub", comm, newcomm, [&](Comm& c) {
+  return make_comm(fn::Cart_sub, comm, newcomm, [&](Comm& c) {
     const Cartesian& grid = grid_of(c);
     const auto remains = arg::list(remain_dims, dimension_count(grid), "remain_dims");
     std::vector<int> origin = grid.coordinates_of(c.rank());
@@ -105,16 +102,14 @@ int PMPI_Cart_sub(MPI_Comm comm, const int remain_dims[], MPI_Comm* newcomm) {
     return part;
   });
 }
-PROFILING_ALIAS(MPI_Cart_sub);
 
 int PMPI_Cartdim_get(MPI_Comm comm, int* ndims) {
-  return guarded("MPI_Cartdim_get", comm,
+  return guarded(fn::Cartdim_get, comm,
                  [&](Comm& c) { arg::out(ndims, "ndims") = dimension_count(grid_of(c)); });
 }
-PROFILING_ALIAS(MPI_Cartdim_get);
 
 int PMPI_Cart_get(MPI_Comm comm, int maxdims, int dims[], int periods[], int coords[]) {
-  return guarded("MPI_Cart_get", comm, [&](Comm& c) {
+  return guarded(fn::Cart_get, comm, [&](Comm& c) {
     const Cartesian& grid = grid_of(c);
     require_room(grid, maxdims);
     for (int i = 0; i < dimension_count(grid); ++i) {
@@ -124,27 +119,24 @@ int PMPI_Cart_get(MPI_Comm comm, int maxdims, int dims[], int periods[], int coo
     write_list(grid.coordinates_of(c.rank()), coords, maxdims, "coords");
   });
 }
-PROFILING_ALIAS(MPI_Cart_get);
 
 int PMPI_Cart_rank(MPI_Comm comm, const int coords[], int* rank) {
-  return guarded("MPI_Cart_rank", comm, [&](Comm& c) {
+  return guarded(fn::Cart_rank, comm, [&](Comm& c) {
     const Cartesian& grid = grid_of(c);
     arg::out(rank, "rank") = grid.rank_at(arg::list(coords, dimension_count(grid), "coords"));
   });
 }
-PROFILING_ALIAS(MPI_Cart_rank);
 
 int PMPI_Cart_coords(MPI_Comm comm, int rank, int maxdims, int coords[]) {
-  return guarded("MPI_Cart_coords", comm, [&](Comm& c) {
+  return guarded(fn::Cart_coords, comm, [&](Comm& c) {
     const Cartesian& grid = grid_of(c);
     require_room(grid, maxdims);
     write_list(grid.coordinates_of(arg::node(c, rank)), coords, maxdims, "coords");
   });
 }
-PROFILING_ALIAS(MPI_Cart_coords);
 
 int PMPI_Cart_shift(MPI_Comm comm, int direction, int disp, int* rank_source, int* rank_dest) {
-  return guarded("MPI_Cart_shift", comm, [&](Comm& c) {
+  return guarded(fn::Cart_shift, comm, [&](Comm& c) {
     const Cartesian& grid = grid_of(c);
     if (direction < 0 || direction >= dimension_count(grid)) {
       fail(ErrorClass::arg, "there is no direction ", direction, " in a grid of ",
@@ -158,4 +150,5 @@ int PMPI_Cart_shift(MPI_Comm comm, int direction, int disp, int* rank_source, in
     arg::out(rank_dest, "rank_dest") = neighbor(disp);
   });
 }
-PROFILING_ALIAS(MPI_Cart_shift);
+
+PROFILING_ALIASES(comm_cartesian);

@@ -20,8 +20,8 @@ int comparison(const Comm& left, const Comm& right) {
 }
 
 // Operations that are still pending keep the communicator alive.
-int free_comm(const char* name, MPI_Comm* handle, bool awaits_other_ranks) {
-  return guarded(name, [&](Call& call) {
+int free_comm(const MpiFunction& function, MPI_Comm* handle, bool awaits_other_ranks) {
+  return guarded(function, [&](Call& call) {
     Comm& comm = Handles<Comm>::get(arg::out(handle, "comm"));
     call.raise_on(&comm);
     if (HandleTraits<Comm>::predefined_handle(comm)) {
@@ -38,64 +38,56 @@ int free_comm(const char* name, MPI_Comm* handle, bool awaits_other_ranks) {
 }  // namespace
 
 int PMPI_Comm_rank(MPI_Comm comm, int* rank) {
-  return guarded("MPI_Comm_rank", comm, [&](Comm& c) { arg::out(rank, "rank") = c.rank(); });
+  return guarded(fn::Comm_rank, comm, [&](Comm& c) { arg::out(rank, "rank") = c.rank(); });
 }
-PROFILING_ALIAS(MPI_Comm_rank);
 
 int PMPI_Comm_size(MPI_Comm comm, int* size) {
-  return guarded("MPI_Comm_size", comm, [&](Comm& c) { arg::out(size, "size") = c.size(); });
+  return guarded(fn::Comm_size, comm, [&](Comm& c) { arg::out(size, "size") = c.size(); });
 }
-PROFILING_ALIAS(MPI_Comm_size);
 
 int PMPI_Comm_group(MPI_Comm comm, MPI_Group* group) {
-  return guarded("MPI_Comm_group", comm, [&](Comm& c) {
+  return guarded(fn::Comm_group, comm, [&](Comm& c) {
     MPI_Group& result = arg::out(group, "group");
     result = Handles<Group>::publish(c.group());
   });
 }
-PROFILING_ALIAS(MPI_Comm_group);
 
 int PMPI_Comm_compare(MPI_Comm comm1, MPI_Comm comm2, int* result) {
-  return guarded("MPI_Comm_compare", comm1, [&](Comm& c) {
+  return guarded(fn::Comm_compare, comm1, [&](Comm& c) {
     arg::out(result, "result") = comparison(c, Handles<Comm>::get(comm2));
   });
 }
-PROFILING_ALIAS(MPI_Comm_compare);
 
-int PMPI_Comm_free(MPI_Comm* comm) { return free_comm("MPI_Comm_free", comm, false); }
-PROFILING_ALIAS(MPI_Comm_free);
+int PMPI_Comm_free(MPI_Comm* comm) { return free_comm(fn::Comm_free, comm, false); }
 
-int PMPI_Comm_disconnect(MPI_Comm* comm) { return free_comm("MPI_Comm_disconnect", comm, true); }
-PROFILING_ALIAS(MPI_Comm_disconnect);
+int PMPI_Comm_disconnect(MPI_Comm* comm) { return free_comm(fn::Comm_disconnect, comm, true); }
 
 int PMPI_Comm_set_name(MPI_Comm comm, const char* comm_name) {
-  return guarded("MPI_Comm_set_name", comm, [&](Comm& c) {
+  return guarded(fn::Comm_set_name, comm, [&](Comm& c) {
     // Trailing spaces do not count (MPI 5.0, 7.8).
     const auto name = arg::string(comm_name, "comm_name").substr(0, MPI_MAX_OBJECT_NAME - 1);
     c.name = name.substr(0, name.find_last_not_of(' ') + 1);
   });
 }
-PROFILING_ALIAS(MPI_Comm_set_name);
 
 int PMPI_Comm_get_name(MPI_Comm comm, char* comm_name, int* resultlen) {
   const auto answer = [&](std::string_view name) {
     arg::out(resultlen, "resultlen") =
         write_string(name, arg::not_null(comm_name, "comm_name"), MPI_MAX_OBJECT_NAME);
   };
-  if (comm == MPI_COMM_NULL) return guarded("MPI_Comm_get_name", [&] { answer("MPI_COMM_NULL"); });
-  return guarded("MPI_Comm_get_name", comm, [&](Comm& c) { answer(c.name); });
+  if (comm == MPI_COMM_NULL) return guarded(fn::Comm_get_name, [&] { answer("MPI_COMM_NULL"); });
+  return guarded(fn::Comm_get_name, comm, [&](Comm& c) { answer(c.name); });
 }
-PROFILING_ALIAS(MPI_Comm_get_name);
 
 int PMPI_Comm_set_info(MPI_Comm comm, MPI_Info info) {
-  return guarded("MPI_Comm_set_info", comm, [&](Comm& c) { add_hints(c, arg::hints(info)); });
+  return guarded(fn::Comm_set_info, comm, [&](Comm& c) { add_hints(c, arg::hints(info)); });
 }
-PROFILING_ALIAS(MPI_Comm_set_info);
 
 int PMPI_Comm_get_info(MPI_Comm comm, MPI_Info* info_used) {
-  return guarded("MPI_Comm_get_info", comm, [&](Comm& c) {
+  return guarded(fn::Comm_get_info, comm, [&](Comm& c) {
     MPI_Info& result = arg::out(info_used, "info_used");
     result = publish_hints(hints_in_effect(c), c.group());
   });
 }
-PROFILING_ALIAS(MPI_Comm_get_info);
+
+PROFILING_ALIASES(comm_comm);

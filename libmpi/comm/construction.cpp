@@ -27,7 +27,7 @@ void inherit(Comm& original, Comm& copy, const Info* hints) {
   }
 }
 
-int duplicate(const char* call, MPI_Comm comm, MPI_Info info, MPI_Comm* newcomm) {
+int duplicate(const MpiFunction& call, MPI_Comm comm, MPI_Info info, MPI_Comm* newcomm) {
   return make_comm(call, comm, newcomm, [&](Comm& c) {
     const Ref<const Info> hints = arg::hints(info);
     Ref<Comm> copy = construct::private_copy(c);
@@ -36,7 +36,7 @@ int duplicate(const char* call, MPI_Comm comm, MPI_Info info, MPI_Comm* newcomm)
   });
 }
 
-int start_duplicate(const char* call, MPI_Comm comm, MPI_Info info, MPI_Comm* newcomm,
+int start_duplicate(const MpiFunction& call, MPI_Comm comm, MPI_Info info, MPI_Comm* newcomm,
                     MPI_Request* request) {
   return make_comm(call, comm, newcomm, [&](Comm& c) {
     arg::out(request, "request") = MPI_REQUEST_NULL;
@@ -86,55 +86,49 @@ Ref<Comm> split_by_type(Comm& comm, int split_type, int key, Info* hints) {
 }  // namespace
 
 int PMPI_Comm_dup(MPI_Comm comm, MPI_Comm* newcomm) {
-  return duplicate("MPI_Comm_dup", comm, MPI_INFO_NULL, newcomm);
+  return duplicate(fn::Comm_dup, comm, MPI_INFO_NULL, newcomm);
 }
-PROFILING_ALIAS(MPI_Comm_dup);
 
 int PMPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm* newcomm) {
-  return duplicate("MPI_Comm_dup_with_info", comm, info, newcomm);
+  return duplicate(fn::Comm_dup_with_info, comm, info, newcomm);
 }
-PROFILING_ALIAS(MPI_Comm_dup_with_info);
 
 int PMPI_Comm_idup(MPI_Comm comm, MPI_Comm* newcomm, MPI_Request* request) {
-  return start_duplicate("MPI_Comm_idup", comm, MPI_INFO_NULL, newcomm, request);
+  return start_duplicate(fn::Comm_idup, comm, MPI_INFO_NULL, newcomm, request);
 }
-PROFILING_ALIAS(MPI_Comm_idup);
 
 int PMPI_Comm_idup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm* newcomm,
                              MPI_Request* request) {
-  return start_duplicate("MPI_Comm_idup_with_info", comm, info, newcomm, request);
+  return start_duplicate(fn::Comm_idup_with_info, comm, info, newcomm, request);
 }
-PROFILING_ALIAS(MPI_Comm_idup_with_info);
 
 int PMPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm* newcomm) {
-  return make_comm("MPI_Comm_create", comm, newcomm,
+  return make_comm(fn::Comm_create, comm, newcomm,
                    [&](Comm& c) { return construct::restrict_to(c, arg::group(group)); });
 }
-PROFILING_ALIAS(MPI_Comm_create);
 
 int PMPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm* newcomm) {
-  return make_comm("MPI_Comm_create_group", comm, newcomm, [&](Comm& c) {
+  return make_comm(fn::Comm_create_group, comm, newcomm, [&](Comm& c) {
     return construct::from_subgroup(arg::intracommunicator(c), arg::group(group),
                                     arg::send_tag(tag));
   });
 }
-PROFILING_ALIAS(MPI_Comm_create_group);
 
 int PMPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm* newcomm) {
-  return make_comm("MPI_Comm_split", comm, newcomm, [&](Comm& c) {
+  return make_comm(fn::Comm_split, comm, newcomm, [&](Comm& c) {
     if (color < 0 && color != MPI_UNDEFINED)
       fail(ErrorClass::arg, "color ", color, " is negative, and not MPI_UNDEFINED");
     return construct::split(c, color == MPI_UNDEFINED ? construct::no_color : color, key);
   });
 }
-PROFILING_ALIAS(MPI_Comm_split);
 
 int PMPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm* newcomm) {
-  return make_comm("MPI_Comm_split_type", comm, newcomm, [&](Comm& c) {
+  return make_comm(fn::Comm_split_type, comm, newcomm, [&](Comm& c) {
     const Ref<Info> hints = info == MPI_INFO_NULL ? nullptr : &Handles<Info>::get(info);
     Ref<Comm> part = split_by_type(c, split_type, key, hints.get());
     if (part) add_hints(*part, hints.get());
     return part;
   });
 }
-PROFILING_ALIAS(MPI_Comm_split_type);
+
+PROFILING_ALIASES(comm_construction);

@@ -63,68 +63,61 @@ void write_weights(std::span<const int> weights, int* out, int room) {
 }  // namespace
 
 int PMPI_Topo_test(MPI_Comm comm, int* status) {
-  return guarded("MPI_Topo_test", comm, [&](Comm& c) {
+  return guarded(fn::Topo_test, comm, [&](Comm& c) {
     constexpr int kinds[] = {MPI_CART, MPI_GRAPH, MPI_DIST_GRAPH};
     arg::out(status, "status") =
         c.topology ? kinds[static_cast<int>(c.topology->kind())] : MPI_UNDEFINED;
   });
 }
-PROFILING_ALIAS(MPI_Topo_test);
 
 int PMPI_Graph_create(MPI_Comm comm_old, int nnodes, const int indx[], const int edges[],
                       int /*reorder*/, MPI_Comm* comm_graph) {
-  return make_comm("MPI_Graph_create", comm_old, comm_graph, [&](Comm& c) {
+  return make_comm(fn::Graph_create, comm_old, comm_graph, [&](Comm& c) {
     const std::span<const int> all = checked_edges(c, nnodes, indx, edges);
     Ref<Comm> graph = first_ranks(c, nnodes);
     if (graph) graph->topology = make<Graph>(std::span(indx, nnodes), all, graph->rank());
     return graph;
   });
 }
-PROFILING_ALIAS(MPI_Graph_create);
 
 int PMPI_Graph_map(MPI_Comm comm, int nnodes, const int indx[], const int edges[], int* newrank) {
-  return guarded("MPI_Graph_map", comm, [&](Comm& c) {
+  return guarded(fn::Graph_map, comm, [&](Comm& c) {
     checked_edges(c, nnodes, indx, edges);
     arg::out(newrank, "newrank") = rank_among_first(c, nnodes);
   });
 }
-PROFILING_ALIAS(MPI_Graph_map);
 
 int PMPI_Graphdims_get(MPI_Comm comm, int* nnodes, int* nedges) {
-  return guarded("MPI_Graphdims_get", comm, [&](Comm& c) {
+  return guarded(fn::Graphdims_get, comm, [&](Comm& c) {
     arg::out(nnodes, "nnodes") = length_of(graph_of(c).index());
     arg::out(nedges, "nedges") = length_of(graph_of(c).edges());
   });
 }
-PROFILING_ALIAS(MPI_Graphdims_get);
 
 int PMPI_Graph_get(MPI_Comm comm, int maxindex, int maxedges, int indx[], int edges[]) {
-  return guarded("MPI_Graph_get", comm, [&](Comm& c) {
+  return guarded(fn::Graph_get, comm, [&](Comm& c) {
     write_list(graph_of(c).index(), indx, maxindex, "index");
     write_list(graph_of(c).edges(), edges, maxedges, "edges");
   });
 }
-PROFILING_ALIAS(MPI_Graph_get);
 
 int PMPI_Graph_neighbors_count(MPI_Comm comm, int rank, int* nneighbors) {
-  return guarded("MPI_Graph_neighbors_count", comm, [&](Comm& c) {
+  return guarded(fn::Graph_neighbors_count, comm, [&](Comm& c) {
     arg::out(nneighbors, "nneighbors") = length_of(graph_of(c).neighbors_of(arg::node(c, rank)));
   });
 }
-PROFILING_ALIAS(MPI_Graph_neighbors_count);
 
 int PMPI_Graph_neighbors(MPI_Comm comm, int rank, int maxneighbors, int neighbors[]) {
-  return guarded("MPI_Graph_neighbors", comm, [&](Comm& c) {
+  return guarded(fn::Graph_neighbors, comm, [&](Comm& c) {
     write_list(graph_of(c).neighbors_of(arg::node(c, rank)), neighbors, maxneighbors, "neighbors");
   });
 }
-PROFILING_ALIAS(MPI_Graph_neighbors);
 
 int PMPI_Dist_graph_create_adjacent(MPI_Comm comm_old, int indegree, const int sources[],
                                     const int* sourceweights, int outdegree,
                                     const int destinations[], const int* destweights, MPI_Info info,
                                     int /*reorder*/, MPI_Comm* comm_dist_graph) {
-  return make_comm("MPI_Dist_graph_create_adjacent", comm_old, comm_dist_graph, [&](Comm& c) {
+  return make_comm(fn::Dist_graph_create_adjacent, comm_old, comm_dist_graph, [&](Comm& c) {
     arg::intracommunicator(c);
     const bool is_weighted = sourceweights != MPI_UNWEIGHTED || destweights != MPI_UNWEIGHTED;
     const auto graph = make<DistributedGraph>(
@@ -133,12 +126,11 @@ int PMPI_Dist_graph_create_adjacent(MPI_Comm comm_old, int indegree, const int s
     return with_topology(c, graph, arg::hints(info));
   });
 }
-PROFILING_ALIAS(MPI_Dist_graph_create_adjacent);
 
 int PMPI_Dist_graph_create(MPI_Comm comm_old, int n, const int sources[], const int degrees[],
                            const int destinations[], const int* weights, MPI_Info info,
                            int /*reorder*/, MPI_Comm* comm_dist_graph) {
-  return make_comm("MPI_Dist_graph_create", comm_old, comm_dist_graph, [&](Comm& c) {
+  return make_comm(fn::Dist_graph_create, comm_old, comm_dist_graph, [&](Comm& c) {
     arg::intracommunicator(c);
     const Info* hints = arg::hints(info);
     std::vector<construct::Edge> edges;
@@ -155,21 +147,19 @@ int PMPI_Dist_graph_create(MPI_Comm comm_old, int n, const int sources[], const 
     return with_topology(c, construct::distribute(c, edges, weights != MPI_UNWEIGHTED), hints);
   });
 }
-PROFILING_ALIAS(MPI_Dist_graph_create);
 
 int PMPI_Dist_graph_neighbors_count(MPI_Comm comm, int* indegree, int* outdegree, int* weighted) {
-  return guarded("MPI_Dist_graph_neighbors_count", comm, [&](Comm& c) {
+  return guarded(fn::Dist_graph_neighbors_count, comm, [&](Comm& c) {
     const DistributedGraph& graph = distributed_graph_of(c);
     arg::out(indegree, "indegree") = length_of(graph.sources());
     arg::out(outdegree, "outdegree") = length_of(graph.destinations());
     arg::out(weighted, "weighted") = graph.is_weighted() ? 1 : 0;
   });
 }
-PROFILING_ALIAS(MPI_Dist_graph_neighbors_count);
 
 int PMPI_Dist_graph_neighbors(MPI_Comm comm, int maxindegree, int sources[], int* sourceweights,
                               int maxoutdegree, int destinations[], int* destweights) {
-  return guarded("MPI_Dist_graph_neighbors", comm, [&](Comm& c) {
+  return guarded(fn::Dist_graph_neighbors, comm, [&](Comm& c) {
     const DistributedGraph& graph = distributed_graph_of(c);
     write_list(graph.sources(), sources, maxindegree, "sources");
     write_list(graph.destinations(), destinations, maxoutdegree, "destinations");
@@ -177,4 +167,5 @@ int PMPI_Dist_graph_neighbors(MPI_Comm comm, int maxindegree, int sources[], int
     write_weights(graph.destination_weights(), destweights, maxoutdegree);
   });
 }
-PROFILING_ALIAS(MPI_Dist_graph_neighbors);
+
+PROFILING_ALIASES(comm_graph);

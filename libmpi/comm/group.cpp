@@ -38,7 +38,7 @@ std::vector<int> ranks_in(const Group& group, std::span<int[3]> ranges) {
   return ranks;
 }
 
-int combine(const char* call, Combination* combination, MPI_Group left, MPI_Group right,
+int combine(const MpiFunction& call, Combination* combination, MPI_Group left, MPI_Group right,
             MPI_Group* newgroup) {
   return guarded(call, [&] {
     MPI_Group& result = arg::out(newgroup, "newgroup");
@@ -46,16 +46,16 @@ int combine(const char* call, Combination* combination, MPI_Group left, MPI_Grou
   });
 }
 
-int select_ranks(const char* call, Selection* selection, MPI_Group group, int n, const int* ranks,
-                 MPI_Group* newgroup) {
+int select_ranks(const MpiFunction& call, Selection* selection, MPI_Group group, int n,
+                 const int* ranks, MPI_Group* newgroup) {
   return guarded(call, [&] {
     MPI_Group& result = arg::out(newgroup, "newgroup");
     result = Handles<Group>::publish(*selection(arg::group(group), list(ranks, n, "ranks")));
   });
 }
 
-int select_ranges(const char* call, Selection* selection, MPI_Group group, int n, int ranges[][3],
-                  MPI_Group* newgroup) {
+int select_ranges(const MpiFunction& call, Selection* selection, MPI_Group group, int n,
+                  int ranges[][3], MPI_Group* newgroup) {
   return guarded(call, [&] {
     MPI_Group& result = arg::out(newgroup, "newgroup");
     const Group& whole = arg::group(group);
@@ -66,19 +66,17 @@ int select_ranges(const char* call, Selection* selection, MPI_Group group, int n
 }  // namespace
 
 int PMPI_Group_size(MPI_Group group, int* size) {
-  return guarded("MPI_Group_size", [&] { arg::out(size, "size") = arg::group(group).size(); });
+  return guarded(fn::Group_size, [&] { arg::out(size, "size") = arg::group(group).size(); });
 }
-PROFILING_ALIAS(MPI_Group_size);
 
 int PMPI_Group_rank(MPI_Group group, int* rank) {
-  return guarded("MPI_Group_rank",
+  return guarded(fn::Group_rank,
                  [&] { arg::out(rank, "rank") = rank_or_undefined(arg::group(group).rank()); });
 }
-PROFILING_ALIAS(MPI_Group_rank);
 
 int PMPI_Group_translate_ranks(MPI_Group group1, int n, const int ranks1[], MPI_Group group2,
                                int ranks2[]) {
-  return guarded("MPI_Group_translate_ranks", [&] {
+  return guarded(fn::Group_translate_ranks, [&] {
     const Group& from = arg::group(group1);
     const Group& to = arg::group(group2);
     int* translated = list(ranks2, n, "ranks2").data();
@@ -89,57 +87,49 @@ int PMPI_Group_translate_ranks(MPI_Group group1, int n, const int ranks1[], MPI_
     }
   });
 }
-PROFILING_ALIAS(MPI_Group_translate_ranks);
 
 int PMPI_Group_compare(MPI_Group group1, MPI_Group group2, int* result) {
-  return guarded("MPI_Group_compare", [&] {
+  return guarded(fn::Group_compare, [&] {
     constexpr int answers[] = {MPI_IDENT, MPI_SIMILAR, MPI_UNEQUAL};
     arg::out(result, "result") =
         answers[static_cast<int>(compare(arg::group(group1), arg::group(group2)))];
   });
 }
-PROFILING_ALIAS(MPI_Group_compare);
 
 int PMPI_Group_union(MPI_Group group1, MPI_Group group2, MPI_Group* newgroup) {
-  return combine("MPI_Group_union", union_of, group1, group2, newgroup);
+  return combine(fn::Group_union, union_of, group1, group2, newgroup);
 }
-PROFILING_ALIAS(MPI_Group_union);
 
 int PMPI_Group_intersection(MPI_Group group1, MPI_Group group2, MPI_Group* newgroup) {
-  return combine("MPI_Group_intersection", intersection_of, group1, group2, newgroup);
+  return combine(fn::Group_intersection, intersection_of, group1, group2, newgroup);
 }
-PROFILING_ALIAS(MPI_Group_intersection);
 
 int PMPI_Group_difference(MPI_Group group1, MPI_Group group2, MPI_Group* newgroup) {
-  return combine("MPI_Group_difference", difference_of, group1, group2, newgroup);
+  return combine(fn::Group_difference, difference_of, group1, group2, newgroup);
 }
-PROFILING_ALIAS(MPI_Group_difference);
 
 int PMPI_Group_incl(MPI_Group group, int n, const int ranks[], MPI_Group* newgroup) {
-  return select_ranks("MPI_Group_incl", including, group, n, ranks, newgroup);
+  return select_ranks(fn::Group_incl, including, group, n, ranks, newgroup);
 }
-PROFILING_ALIAS(MPI_Group_incl);
 
 int PMPI_Group_excl(MPI_Group group, int n, const int ranks[], MPI_Group* newgroup) {
-  return select_ranks("MPI_Group_excl", excluding, group, n, ranks, newgroup);
+  return select_ranks(fn::Group_excl, excluding, group, n, ranks, newgroup);
 }
-PROFILING_ALIAS(MPI_Group_excl);
 
 int PMPI_Group_range_incl(MPI_Group group, int n, int ranges[][3], MPI_Group* newgroup) {
-  return select_ranges("MPI_Group_range_incl", including, group, n, ranges, newgroup);
+  return select_ranges(fn::Group_range_incl, including, group, n, ranges, newgroup);
 }
-PROFILING_ALIAS(MPI_Group_range_incl);
 
 int PMPI_Group_range_excl(MPI_Group group, int n, int ranges[][3], MPI_Group* newgroup) {
-  return select_ranges("MPI_Group_range_excl", excluding, group, n, ranges, newgroup);
+  return select_ranges(fn::Group_range_excl, excluding, group, n, ranges, newgroup);
 }
-PROFILING_ALIAS(MPI_Group_range_excl);
 
 // A group may outlive its session, and freeing it then does no harm.
 int PMPI_Group_free(MPI_Group* group) {
-  return guarded_at_any_time("MPI_Group_free", [&] {
+  return guarded_at_any_time(fn::Group_free, [&] {
     Handles<Group>::withdraw(arg::group(arg::out(group, "group")));
     *group = MPI_GROUP_NULL;
   });
 }
-PROFILING_ALIAS(MPI_Group_free);
+
+PROFILING_ALIASES(comm_group);

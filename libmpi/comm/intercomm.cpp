@@ -21,28 +21,25 @@ int leader(const Comm& comm, const char* role, int rank) {
 }  // namespace
 
 int PMPI_Comm_test_inter(MPI_Comm comm, int* flag) {
-  return guarded("MPI_Comm_test_inter", comm,
+  return guarded(fn::Comm_test_inter, comm,
                  [&](Comm& c) { arg::out(flag, "flag") = c.is_inter() ? 1 : 0; });
 }
-PROFILING_ALIAS(MPI_Comm_test_inter);
 
 int PMPI_Comm_remote_size(MPI_Comm comm, int* size) {
-  return guarded("MPI_Comm_remote_size", comm,
+  return guarded(fn::Comm_remote_size, comm,
                  [&](Comm& c) { arg::out(size, "size") = intercommunicator(c).peers().size(); });
 }
-PROFILING_ALIAS(MPI_Comm_remote_size);
 
 int PMPI_Comm_remote_group(MPI_Comm comm, MPI_Group* group) {
-  return guarded("MPI_Comm_remote_group", comm, [&](Comm& c) {
+  return guarded(fn::Comm_remote_group, comm, [&](Comm& c) {
     MPI_Group& result = arg::out(group, "group");
     result = Handles<Group>::publish(intercommunicator(c).peers());
   });
 }
-PROFILING_ALIAS(MPI_Comm_remote_group);
 
 int PMPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm,
                           int remote_leader, int tag, MPI_Comm* newintercomm) {
-  return make_comm("MPI_Intercomm_create", local_comm, newintercomm, [&](Comm& c) {
+  return make_comm(fn::Intercomm_create, local_comm, newintercomm, [&](Comm& c) {
     Ref<Comm> bridge;
     if (c.rank() == leader(arg::intracommunicator(c), "the local leader", local_leader)) {
       const Comm& peer = Handles<Comm>::get(peer_comm);
@@ -52,10 +49,10 @@ int PMPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_c
     return construct::join_groups(c, local_leader, bridge.get());
   });
 }
-PROFILING_ALIAS(MPI_Intercomm_create);
 
 int PMPI_Intercomm_merge(MPI_Comm intercomm, int high, MPI_Comm* newintracomm) {
-  return make_comm("MPI_Intercomm_merge", intercomm, newintracomm,
+  return make_comm(fn::Intercomm_merge, intercomm, newintracomm,
                    [&](Comm& c) { return construct::merge(intercommunicator(c), high != 0); });
 }
-PROFILING_ALIAS(MPI_Intercomm_merge);
+
+PROFILING_ALIASES(comm_intercomm);

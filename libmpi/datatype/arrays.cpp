@@ -33,7 +33,7 @@ SubarrayAxis subarray_axis(int dimension, MPI_Count size, MPI_Count subsize, MPI
 }
 
 template <class Count>
-int subarray(const char* call, int ndims, const Count* sizes, const Count* subsizes,
+int subarray(const MpiFunction& call, int ndims, const Count* sizes, const Count* subsizes,
              const Count* starts, int order, MPI_Datatype oldtype, MPI_Datatype* newtype) {
   return construct_type(call, newtype, [&] {
     Datatype& old = arg::datatype(oldtype);
@@ -65,7 +65,7 @@ std::int64_t cyclic_block(std::int64_t size, int distribution, int argument, int
 }
 
 template <class Count>
-int darray(const char* call, int size, int rank, int ndims, const Count* gsizes,
+int darray(const MpiFunction& call, int size, int rank, int ndims, const Count* gsizes,
            const int* distribs, const int* dargs, const int* psizes, int order,
            MPI_Datatype oldtype, MPI_Datatype* newtype) {
   return construct_type(call, newtype, [&] {
@@ -99,31 +99,29 @@ int darray(const char* call, int size, int rank, int ndims, const Count* gsizes,
 int PMPI_Type_create_subarray(int ndims, const int sizes[], const int subsizes[],
                               const int starts[], int order, MPI_Datatype oldtype,
                               MPI_Datatype* newtype) {
-  return subarray("MPI_Type_create_subarray", ndims, sizes, subsizes, starts, order, oldtype,
+  return subarray(fn::Type_create_subarray, ndims, sizes, subsizes, starts, order, oldtype,
                   newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_subarray);
 
 int PMPI_Type_create_subarray_c(int ndims, const MPI_Count sizes[], const MPI_Count subsizes[],
                                 const MPI_Count starts[], int order, MPI_Datatype oldtype,
                                 MPI_Datatype* newtype) {
-  return subarray("MPI_Type_create_subarray_c", ndims, sizes, subsizes, starts, order, oldtype,
+  return subarray(fn::Type_create_subarray_c, ndims, sizes, subsizes, starts, order, oldtype,
                   newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_subarray_c);
 
 int PMPI_Type_create_darray(int size, int rank, int ndims, const int gsizes[], const int distribs[],
                             const int dargs[], const int psizes[], int order, MPI_Datatype oldtype,
                             MPI_Datatype* newtype) {
-  return darray("MPI_Type_create_darray", size, rank, ndims, gsizes, distribs, dargs, psizes, order,
+  return darray(fn::Type_create_darray, size, rank, ndims, gsizes, distribs, dargs, psizes, order,
                 oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_darray);
 
 int PMPI_Type_create_darray_c(int size, int rank, int ndims, const MPI_Count gsizes[],
                               const int distribs[], const int dargs[], const int psizes[],
                               int order, MPI_Datatype oldtype, MPI_Datatype* newtype) {
-  return darray("MPI_Type_create_darray_c", size, rank, ndims, gsizes, distribs, dargs, psizes,
-                order, oldtype, newtype);
+  return darray(fn::Type_create_darray_c, size, rank, ndims, gsizes, distribs, dargs, psizes, order,
+                oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_darray_c);
+
+PROFILING_ALIASES(datatype_arrays);

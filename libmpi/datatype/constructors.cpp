@@ -29,7 +29,7 @@ ContentsBuilder<Count>& record_distance(ContentsBuilder<Count>& contents, const 
 }
 
 template <class Count>
-int contiguous(const char* call, Count count, MPI_Datatype oldtype, MPI_Datatype* newtype) {
+int contiguous(const MpiFunction& call, Count count, MPI_Datatype oldtype, MPI_Datatype* newtype) {
   return construct_type(call, newtype, [&] {
     Datatype& old = arg::datatype(oldtype);
     ContentsBuilder<Count> contents(MPI_COMBINER_CONTIGUOUS);
@@ -38,8 +38,8 @@ int contiguous(const char* call, Count count, MPI_Datatype oldtype, MPI_Datatype
 }
 
 template <Unit unit, class Count, class Distance>
-int vector(const char* call, Count count, Count length, Distance stride, MPI_Datatype oldtype,
-           MPI_Datatype* newtype) {
+int vector(const MpiFunction& call, Count count, Count length, Distance stride,
+           MPI_Datatype oldtype, MPI_Datatype* newtype) {
   return construct_type(call, newtype, [&] {
     Datatype& old = arg::datatype(oldtype);
     const std::int64_t step = arg::count(count) > 1 ? in_bytes<unit>(stride, old) : 0;
@@ -52,7 +52,7 @@ int vector(const char* call, Count count, Count length, Distance stride, MPI_Dat
 
 // `lengths` is one block length for all, or an array of them.
 template <Unit unit, class Count, class Lengths, class Distance>
-int indexed(const char* call, Count count, Lengths lengths, const Distance* displacements,
+int indexed(const MpiFunction& call, Count count, Lengths lengths, const Distance* displacements,
             MPI_Datatype oldtype, MPI_Datatype* newtype) {
   return construct_type(call, newtype, [&] {
     constexpr int combiners[2][2] = {{MPI_COMBINER_INDEXED_BLOCK, MPI_COMBINER_HINDEXED_BLOCK},
@@ -77,8 +77,8 @@ int indexed(const char* call, Count count, Lengths lengths, const Distance* disp
 }
 
 template <class Count, class Address>
-int structure(const char* call, Count count, const Count* lengths, const Address* displacements,
-              const MPI_Datatype* types, MPI_Datatype* newtype) {
+int structure(const MpiFunction& call, Count count, const Count* lengths,
+              const Address* displacements, const MPI_Datatype* types, MPI_Datatype* newtype) {
   return construct_type(call, newtype, [&] {
     ContentsBuilder<Count> contents(MPI_COMBINER_STRUCT);
     contents.counts(count, arg::array(lengths, count, "array_of_blocklengths"));
@@ -94,7 +94,7 @@ int structure(const char* call, Count count, const Count* lengths, const Address
 }
 
 template <class Count>
-int resized(const char* call, MPI_Datatype oldtype, std::int64_t lb, std::int64_t extent,
+int resized(const MpiFunction& call, MPI_Datatype oldtype, std::int64_t lb, std::int64_t extent,
             MPI_Datatype* newtype) {
   return construct_type(call, newtype, [&] {
     Datatype& old = arg::datatype(oldtype);
@@ -106,122 +106,105 @@ int resized(const char* call, MPI_Datatype oldtype, std::int64_t lb, std::int64_
 }  // namespace
 
 int PMPI_Type_contiguous(int count, MPI_Datatype oldtype, MPI_Datatype* newtype) {
-  return contiguous("MPI_Type_contiguous", count, oldtype, newtype);
+  return contiguous(fn::Type_contiguous, count, oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_contiguous);
 
 int PMPI_Type_contiguous_c(MPI_Count count, MPI_Datatype oldtype, MPI_Datatype* newtype) {
-  return contiguous("MPI_Type_contiguous_c", count, oldtype, newtype);
+  return contiguous(fn::Type_contiguous_c, count, oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_contiguous_c);
 
 int PMPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtype,
                      MPI_Datatype* newtype) {
-  return vector<Unit::extent>("MPI_Type_vector", count, blocklength, stride, oldtype, newtype);
+  return vector<Unit::extent>(fn::Type_vector, count, blocklength, stride, oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_vector);
 
 int PMPI_Type_vector_c(MPI_Count count, MPI_Count blocklength, MPI_Count stride,
                        MPI_Datatype oldtype, MPI_Datatype* newtype) {
-  return vector<Unit::extent>("MPI_Type_vector_c", count, blocklength, stride, oldtype, newtype);
+  return vector<Unit::extent>(fn::Type_vector_c, count, blocklength, stride, oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_vector_c);
 
 int PMPI_Type_create_hvector(int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype,
                              MPI_Datatype* newtype) {
-  return vector<Unit::byte>("MPI_Type_create_hvector", count, blocklength, stride, oldtype,
-                            newtype);
+  return vector<Unit::byte>(fn::Type_create_hvector, count, blocklength, stride, oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_hvector);
 
 int PMPI_Type_create_hvector_c(MPI_Count count, MPI_Count blocklength, MPI_Count stride,
                                MPI_Datatype oldtype, MPI_Datatype* newtype) {
-  return vector<Unit::byte>("MPI_Type_create_hvector_c", count, blocklength, stride, oldtype,
+  return vector<Unit::byte>(fn::Type_create_hvector_c, count, blocklength, stride, oldtype,
                             newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_hvector_c);
 
 int PMPI_Type_indexed(int count, const int blocklengths[], const int displacements[],
                       MPI_Datatype oldtype, MPI_Datatype* newtype) {
-  return indexed<Unit::extent>("MPI_Type_indexed", count, blocklengths, displacements, oldtype,
+  return indexed<Unit::extent>(fn::Type_indexed, count, blocklengths, displacements, oldtype,
                                newtype);
 }
-PROFILING_ALIAS(MPI_Type_indexed);
 
 int PMPI_Type_indexed_c(MPI_Count count, const MPI_Count blocklengths[],
                         const MPI_Count displacements[], MPI_Datatype oldtype,
                         MPI_Datatype* newtype) {
-  return indexed<Unit::extent>("MPI_Type_indexed_c", count, blocklengths, displacements, oldtype,
+  return indexed<Unit::extent>(fn::Type_indexed_c, count, blocklengths, displacements, oldtype,
                                newtype);
 }
-PROFILING_ALIAS(MPI_Type_indexed_c);
 
 int PMPI_Type_create_hindexed(int count, const int blocklengths[], const MPI_Aint displacements[],
                               MPI_Datatype oldtype, MPI_Datatype* newtype) {
-  return indexed<Unit::byte>("MPI_Type_create_hindexed", count, blocklengths, displacements,
-                             oldtype, newtype);
+  return indexed<Unit::byte>(fn::Type_create_hindexed, count, blocklengths, displacements, oldtype,
+                             newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_hindexed);
 
 int PMPI_Type_create_hindexed_c(MPI_Count count, const MPI_Count blocklengths[],
                                 const MPI_Count displacements[], MPI_Datatype oldtype,
                                 MPI_Datatype* newtype) {
-  return indexed<Unit::byte>("MPI_Type_create_hindexed_c", count, blocklengths, displacements,
+  return indexed<Unit::byte>(fn::Type_create_hindexed_c, count, blocklengths, displacements,
                              oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_hindexed_c);
 
 int PMPI_Type_create_indexed_block(int count, int blocklength, const int displacements[],
                                    MPI_Datatype oldtype, MPI_Datatype* newtype) {
-  return indexed<Unit::extent>("MPI_Type_create_indexed_block", count, blocklength, displacements,
+  return indexed<Unit::extent>(fn::Type_create_indexed_block, count, blocklength, displacements,
                                oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_indexed_block);
 
 int PMPI_Type_create_indexed_block_c(MPI_Count count, MPI_Count blocklength,
                                      const MPI_Count displacements[], MPI_Datatype oldtype,
                                      MPI_Datatype* newtype) {
-  return indexed<Unit::extent>("MPI_Type_create_indexed_block_c", count, blocklength, displacements,
+  return indexed<Unit::extent>(fn::Type_create_indexed_block_c, count, blocklength, displacements,
                                oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_indexed_block_c);
 
 int PMPI_Type_create_hindexed_block(int count, int blocklength, const MPI_Aint displacements[],
                                     MPI_Datatype oldtype, MPI_Datatype* newtype) {
-  return indexed<Unit::byte>("MPI_Type_create_hindexed_block", count, blocklength, displacements,
+  return indexed<Unit::byte>(fn::Type_create_hindexed_block, count, blocklength, displacements,
                              oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_hindexed_block);
 
 int PMPI_Type_create_hindexed_block_c(MPI_Count count, MPI_Count blocklength,
                                       const MPI_Count displacements[], MPI_Datatype oldtype,
                                       MPI_Datatype* newtype) {
-  return indexed<Unit::byte>("MPI_Type_create_hindexed_block_c", count, blocklength, displacements,
+  return indexed<Unit::byte>(fn::Type_create_hindexed_block_c, count, blocklength, displacements,
                              oldtype, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_hindexed_block_c);
 
 int PMPI_Type_create_struct(int count, const int blocklengths[], const MPI_Aint displacements[],
                             const MPI_Datatype types[], MPI_Datatype* newtype) {
-  return structure("MPI_Type_create_struct", count, blocklengths, displacements, types, newtype);
+  return structure(fn::Type_create_struct, count, blocklengths, displacements, types, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_struct);
 
 int PMPI_Type_create_struct_c(MPI_Count count, const MPI_Count blocklengths[],
                               const MPI_Count displacements[], const MPI_Datatype types[],
                               MPI_Datatype* newtype) {
-  return structure("MPI_Type_create_struct_c", count, blocklengths, displacements, types, newtype);
+  return structure(fn::Type_create_struct_c, count, blocklengths, displacements, types, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_struct_c);
 
 int PMPI_Type_create_resized(MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent,
                              MPI_Datatype* newtype) {
-  return resized<int>("MPI_Type_create_resized", oldtype, lb, extent, newtype);
+  return resized<int>(fn::Type_create_resized, oldtype, lb, extent, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_resized);
 
 int PMPI_Type_create_resized_c(MPI_Datatype oldtype, MPI_Count lb, MPI_Count extent,
                                MPI_Datatype* newtype) {
-  return resized<MPI_Count>("MPI_Type_create_resized_c", oldtype, lb, extent, newtype);
+  return resized<MPI_Count>(fn::Type_create_resized_c, oldtype, lb, extent, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_resized_c);
+
+PROFILING_ALIASES(datatype_constructors);

@@ -55,7 +55,7 @@ class ContentsBuilder {
 
 // The frame of a type constructor. `build` returns the new type.
 template <class Build>
-int construct_type(const char* call, MPI_Datatype* newtype, const Build& build) {
+int construct_type(const MpiFunction& call, MPI_Datatype* newtype, const Build& build) {
   return guarded(call, [&] {
     MPI_Datatype& result = arg::out(newtype, "newtype");
     result = Handles<Datatype>::publish(*build());

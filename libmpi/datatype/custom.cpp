@@ -101,7 +101,7 @@ int PMPIX_Type_create_custom(MPIX_Type_custom_state_function* statefn,
                              MPIX_Type_custom_region_count_function* region_countfn,
                              MPIX_Type_custom_region_function* regionfn, void* context, int inorder,
                              MPI_Datatype* type) {
-  return construct_type("MPIX_Type_create_custom", type, [&] {
+  return construct_type(fn::Type_create_custom, type, [&] {
     if ((packfn || unpackfn) && !queryfn) {
       fail(ErrorClass::arg, "a pack or unpack callback needs a query callback");
     }
@@ -113,4 +113,5 @@ int PMPIX_Type_create_custom(MPIX_Type_custom_state_function* statefn,
                                        region_countfn, regionfn, context, inorder != 0}));
   });
 }
-PROFILING_ALIAS(MPIX_Type_create_custom);
+
+PROFILING_ALIASES(datatype_custom);

@@ -38,33 +38,28 @@ void free_type(MPI_Datatype& handle) {
 }  // namespace
 
 int PMPI_Type_commit(MPI_Datatype* datatype) {
-  return guarded("MPI_Type_commit",
-                 [&] { arg::datatype(arg::out(datatype, "datatype")).commit(); });
+  return guarded(fn::Type_commit, [&] { arg::datatype(arg::out(datatype, "datatype")).commit(); });
 }
-PROFILING_ALIAS(MPI_Type_commit);
 
 int PMPI_Type_dup(MPI_Datatype oldtype, MPI_Datatype* newtype) {
-  return construct_type("MPI_Type_dup", newtype, [&] {
+  return construct_type(fn::Type_dup, newtype, [&] {
     *newtype = MPI_DATATYPE_NULL;  // In case a copy callback fails.
     return duplicate(arg::datatype(oldtype));
   });
 }
-PROFILING_ALIAS(MPI_Type_dup);
 
 int PMPI_Type_free(MPI_Datatype* datatype) {
-  return guarded("MPI_Type_free", [&] { free_type(arg::out(datatype, "datatype")); });
+  return guarded(fn::Type_free, [&] { free_type(arg::out(datatype, "datatype")); });
 }
-PROFILING_ALIAS(MPI_Type_free);
 
 int PMPI_Type_set_name(MPI_Datatype datatype, const char* type_name) {
-  return guarded("MPI_Type_set_name", [&] {
+  return guarded(fn::Type_set_name, [&] {
     arg::datatype(datatype).set_name(std::string(arg::string(type_name, "type_name")));
   });
 }
-PROFILING_ALIAS(MPI_Type_set_name);
 
 int PMPI_Type_get_name(MPI_Datatype datatype, char* type_name, int* resultlen) {
-  return guarded("MPI_Type_get_name", [&] {  // Section 7.8 gives the null handle a name too.
+  return guarded(fn::Type_get_name, [&] {  // Section 7.8 gives the null handle a name too.
     const std::string_view name = datatype == MPI_DATATYPE_NULL
                                       ? "MPI_DATATYPE_NULL"
                                       : arg::datatype(datatype).name().c_str();
@@ -72,35 +67,31 @@ int PMPI_Type_get_name(MPI_Datatype datatype, char* type_name, int* resultlen) {
         write_string(name, arg::not_null(type_name, "type_name"), MPI_MAX_OBJECT_NAME);
   });
 }
-PROFILING_ALIAS(MPI_Type_get_name);
 
 int PMPI_Type_create_keyval(MPI_Type_copy_attr_function* type_copy_attr_fn,
                             MPI_Type_delete_attr_function* type_delete_attr_fn, int* type_keyval,
                             void* extra_state) {
-  return create_keyval<Datatype>("MPI_Type_create_keyval", type_copy_attr_fn, type_delete_attr_fn,
+  return create_keyval<Datatype>(fn::Type_create_keyval, type_copy_attr_fn, type_delete_attr_fn,
                                  type_keyval, extra_state);
 }
-PROFILING_ALIAS(MPI_Type_create_keyval);
 
 int PMPI_Type_free_keyval(int* type_keyval) {
-  return free_keyval<Datatype>("MPI_Type_free_keyval", type_keyval);
+  return free_keyval<Datatype>(fn::Type_free_keyval, type_keyval);
 }
-PROFILING_ALIAS(MPI_Type_free_keyval);
 
 int PMPI_Type_set_attr(MPI_Datatype datatype, int type_keyval, void* attribute_val) {
-  return guarded("MPI_Type_set_attr",
+  return guarded(fn::Type_set_attr,
                  [&] { set_attribute(arg::datatype(datatype), type_keyval, attribute_val); });
 }
-PROFILING_ALIAS(MPI_Type_set_attr);
 
 int PMPI_Type_get_attr(MPI_Datatype datatype, int type_keyval, void* attribute_val, int* flag) {
-  return guarded("MPI_Type_get_attr",
+  return guarded(fn::Type_get_attr,
                  [&] { get_attribute(arg::datatype(datatype), type_keyval, attribute_val, flag); });
 }
-PROFILING_ALIAS(MPI_Type_get_attr);
 
 int PMPI_Type_delete_attr(MPI_Datatype datatype, int type_keyval) {
-  return guarded("MPI_Type_delete_attr",
+  return guarded(fn::Type_delete_attr,
                  [&] { delete_attribute(arg::datatype(datatype), type_keyval); });
 }
-PROFILING_ALIAS(MPI_Type_delete_attr);
+
+PROFILING_ALIASES(datatype_datatype);

@@ -41,8 +41,8 @@ Ref<Datatype> make_f90_type(int combiner, std::span<const Kind> kinds, int preci
 }
 
 // Section 19.1.9: these types are predefined, so the same arguments give the same handle for ever.
-int f90_type(const char* call, int combiner, std::span<const Kind> kinds, int precision, int range,
-             MPI_Datatype* newtype) {
+int f90_type(const MpiFunction& call, int combiner, std::span<const Kind> kinds, int precision,
+             int range, MPI_Datatype* newtype) {
   return guarded(call, [&] {
     auto& known = process_state().f90_types;
     MPI_Datatype& result = arg::out(newtype, "newtype");
@@ -91,33 +91,30 @@ MPI_Datatype pair_of(const Datatype& value, const Datatype& index) {
 }  // namespace
 
 int PMPI_Type_create_f90_integer(int r, MPI_Datatype* newtype) {
-  return f90_type("MPI_Type_create_f90_integer", MPI_COMBINER_F90_INTEGER, integer_kinds,
+  return f90_type(fn::Type_create_f90_integer, MPI_COMBINER_F90_INTEGER, integer_kinds,
                   MPI_UNDEFINED, r, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_f90_integer);
 
 int PMPI_Type_create_f90_real(int p, int r, MPI_Datatype* newtype) {
-  return f90_type("MPI_Type_create_f90_real", MPI_COMBINER_F90_REAL, real_kinds, p, r, newtype);
+  return f90_type(fn::Type_create_f90_real, MPI_COMBINER_F90_REAL, real_kinds, p, r, newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_f90_real);
 
 int PMPI_Type_create_f90_complex(int p, int r, MPI_Datatype* newtype) {
-  return f90_type("MPI_Type_create_f90_complex", MPI_COMBINER_F90_COMPLEX, complex_kinds, p, r,
+  return f90_type(fn::Type_create_f90_complex, MPI_COMBINER_F90_COMPLEX, complex_kinds, p, r,
                   newtype);
 }
-PROFILING_ALIAS(MPI_Type_create_f90_complex);
 
 int PMPI_Type_match_size(int typeclass, int size, MPI_Datatype* datatype) {
-  return guarded("MPI_Type_match_size",
+  return guarded(fn::Type_match_size,
                  [&] { arg::out(datatype, "datatype") = type_of_size(typeclass, size); });
 }
-PROFILING_ALIAS(MPI_Type_match_size);
 
 int PMPI_Type_get_value_index(MPI_Datatype value_type, MPI_Datatype index_type,
                               MPI_Datatype* pair_type) {
-  return guarded("MPI_Type_get_value_index", [&] {
+  return guarded(fn::Type_get_value_index, [&] {
     arg::out(pair_type, "pair_type") =
         pair_of(arg::datatype(value_type), arg::datatype(index_type));
   });
 }
-PROFILING_ALIAS(MPI_Type_get_value_index);
+
+PROFILING_ALIASES(datatype_matching);

@@ -32,7 +32,7 @@ std::int64_t external_bytes(const char* datarep, std::int64_t count, const Datat
 }
 
 template <class Size>
-int pack_native(const char* call, const void* inbuf, MPI_Count count, MPI_Datatype datatype,
+int pack_native(const MpiFunction& call, const void* inbuf, MPI_Count count, MPI_Datatype datatype,
                 void* outbuf, Size size, Size* position, MPI_Comm comm) {
   return guarded(call, comm, [&](Comm&) {
     const Buffer data = arg::buffer(inbuf, count, datatype);
@@ -41,8 +41,8 @@ int pack_native(const char* call, const void* inbuf, MPI_Count count, MPI_Dataty
 }
 
 template <class Size>
-int unpack_native(const char* call, const void* inbuf, Size size, Size* position, void* outbuf,
-                  MPI_Count count, MPI_Datatype datatype, MPI_Comm comm) {
+int unpack_native(const MpiFunction& call, const void* inbuf, Size size, Size* position,
+                  void* outbuf, MPI_Count count, MPI_Datatype datatype, MPI_Comm comm) {
   return guarded(call, comm, [&](Comm&) {
     const Buffer room = arg::buffer(outbuf, count, datatype);
     unpack(room, 0, advance(inbuf, size, position, room.bytes()), room.bytes());
@@ -50,7 +50,8 @@ int unpack_native(const char* call, const void* inbuf, Size size, Size* position
 }
 
 template <class Size>
-int pack_size(const char* call, MPI_Count count, MPI_Datatype datatype, MPI_Comm comm, Size* size) {
+int pack_size(const MpiFunction& call, MPI_Count count, MPI_Datatype datatype, MPI_Comm comm,
+              Size* size) {
   return guarded(call, comm, [&](Comm&) {
     arg::out(size, "size") =
         or_undefined<Size>(checked_product(arg::count(count), arg::mapped_type(datatype).size()));
@@ -58,7 +59,7 @@ int pack_size(const char* call, MPI_Count count, MPI_Datatype datatype, MPI_Comm
 }
 
 template <class Size>
-int pack_external(const char* call, const char* datarep, const void* inbuf, MPI_Count count,
+int pack_external(const MpiFunction& call, const char* datarep, const void* inbuf, MPI_Count count,
                   MPI_Datatype datatype, void* outbuf, Size size, Size* position) {
   return guarded(call, [&] {
     const Buffer data = arg::buffer(inbuf, count, datatype);
@@ -68,7 +69,7 @@ int pack_external(const char* call, const char* datarep, const void* inbuf, MPI_
 }
 
 template <class Size>
-int unpack_external(const char* call, const char* datarep, const void* inbuf, Size size,
+int unpack_external(const MpiFunction& call, const char* datarep, const void* inbuf, Size size,
                     Size* position, void* outbuf, MPI_Count count, MPI_Datatype datatype) {
   return guarded(call, [&] {
     const Buffer room = arg::buffer(outbuf, count, datatype);
@@ -78,8 +79,8 @@ int unpack_external(const char* call, const char* datarep, const void* inbuf, Si
 }
 
 template <class Size>
-int external_size(const char* call, const char* datarep, MPI_Count count, MPI_Datatype datatype,
-                  Size* size) {
+int external_size(const MpiFunction& call, const char* datarep, MPI_Count count,
+                  MPI_Datatype datatype, Size* size) {
   return guarded(call, [&] {
     arg::out(size, "size") = external_bytes(datarep, arg::count(count), arg::mapped_type(datatype));
   });
@@ -89,76 +90,66 @@ int external_size(const char* call, const char* datarep, MPI_Count count, MPI_Da
 
 int PMPI_Pack(const void* inbuf, int incount, MPI_Datatype datatype, void* outbuf, int outsize,
               int* position, MPI_Comm comm) {
-  return pack_native("MPI_Pack", inbuf, incount, datatype, outbuf, outsize, position, comm);
+  return pack_native(fn::Pack, inbuf, incount, datatype, outbuf, outsize, position, comm);
 }
-PROFILING_ALIAS(MPI_Pack);
 
 int PMPI_Pack_c(const void* inbuf, MPI_Count incount, MPI_Datatype datatype, void* outbuf,
                 MPI_Count outsize, MPI_Count* position, MPI_Comm comm) {
-  return pack_native("MPI_Pack_c", inbuf, incount, datatype, outbuf, outsize, position, comm);
+  return pack_native(fn::Pack_c, inbuf, incount, datatype, outbuf, outsize, position, comm);
 }
-PROFILING_ALIAS(MPI_Pack_c);
 
 int PMPI_Unpack(const void* inbuf, int insize, int* position, void* outbuf, int outcount,
                 MPI_Datatype datatype, MPI_Comm comm) {
-  return unpack_native("MPI_Unpack", inbuf, insize, position, outbuf, outcount, datatype, comm);
+  return unpack_native(fn::Unpack, inbuf, insize, position, outbuf, outcount, datatype, comm);
 }
-PROFILING_ALIAS(MPI_Unpack);
 
 int PMPI_Unpack_c(const void* inbuf, MPI_Count insize, MPI_Count* position, void* outbuf,
                   MPI_Count outcount, MPI_Datatype datatype, MPI_Comm comm) {
-  return unpack_native("MPI_Unpack_c", inbuf, insize, position, outbuf, outcount, datatype, comm);
+  return unpack_native(fn::Unpack_c, inbuf, insize, position, outbuf, outcount, datatype, comm);
 }
-PROFILING_ALIAS(MPI_Unpack_c);
 
 int PMPI_Pack_size(int incount, MPI_Datatype datatype, MPI_Comm comm, int* size) {
-  return pack_size("MPI_Pack_size", incount, datatype, comm, size);
+  return pack_size(fn::Pack_size, incount, datatype, comm, size);
 }
-PROFILING_ALIAS(MPI_Pack_size);
 
 int PMPI_Pack_size_c(MPI_Count incount, MPI_Datatype datatype, MPI_Comm comm, MPI_Count* size) {
-  return pack_size("MPI_Pack_size_c", incount, datatype, comm, size);
+  return pack_size(fn::Pack_size_c, incount, datatype, comm, size);
 }
-PROFILING_ALIAS(MPI_Pack_size_c);
 
 int PMPI_Pack_external(const char* datarep, const void* inbuf, int incount, MPI_Datatype datatype,
                        void* outbuf, MPI_Aint outsize, MPI_Aint* position) {
-  return pack_external("MPI_Pack_external", datarep, inbuf, incount, datatype, outbuf, outsize,
+  return pack_external(fn::Pack_external, datarep, inbuf, incount, datatype, outbuf, outsize,
                        position);
 }
-PROFILING_ALIAS(MPI_Pack_external);
 
 int PMPI_Pack_external_c(const char* datarep, const void* inbuf, MPI_Count incount,
                          MPI_Datatype datatype, void* outbuf, MPI_Count outsize,
                          MPI_Count* position) {
-  return pack_external("MPI_Pack_external_c", datarep, inbuf, incount, datatype, outbuf, outsize,
+  return pack_external(fn::Pack_external_c, datarep, inbuf, incount, datatype, outbuf, outsize,
                        position);
 }
-PROFILING_ALIAS(MPI_Pack_external_c);
 
 int PMPI_Unpack_external(const char datarep[], const void* inbuf, MPI_Aint insize,
                          MPI_Aint* position, void* outbuf, int outcount, MPI_Datatype datatype) {
-  return unpack_external("MPI_Unpack_external", datarep, inbuf, insize, position, outbuf, outcount,
+  return unpack_external(fn::Unpack_external, datarep, inbuf, insize, position, outbuf, outcount,
                          datatype);
 }
-PROFILING_ALIAS(MPI_Unpack_external);
 
 int PMPI_Unpack_external_c(const char datarep[], const void* inbuf, MPI_Count insize,
                            MPI_Count* position, void* outbuf, MPI_Count outcount,
                            MPI_Datatype datatype) {
-  return unpack_external("MPI_Unpack_external_c", datarep, inbuf, insize, position, outbuf,
-                         outcount, datatype);
+  return unpack_external(fn::Unpack_external_c, datarep, inbuf, insize, position, outbuf, outcount,
+                         datatype);
 }
-PROFILING_ALIAS(MPI_Unpack_external_c);
 
 int PMPI_Pack_external_size(const char* datarep, int incount, MPI_Datatype datatype,
                             MPI_Aint* size) {
-  return external_size("MPI_Pack_external_size", datarep, incount, datatype, size);
+  return external_size(fn::Pack_external_size, datarep, incount, datatype, size);
 }
-PROFILING_ALIAS(MPI_Pack_external_size);
 
 int PMPI_Pack_external_size_c(const char* datarep, MPI_Count incount, MPI_Datatype datatype,
                               MPI_Count* size) {
-  return external_size("MPI_Pack_external_size_c", datarep, incount, datatype, size);
+  return external_size(fn::Pack_external_size_c, datarep, incount, datatype, size);
 }
-PROFILING_ALIAS(MPI_Pack_external_size_c);
+
+PROFILING_ALIASES(datatype_pack);

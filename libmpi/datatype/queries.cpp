@@ -12,14 +12,14 @@ using namespace tagline;
 namespace {
 
 template <class Count>
-int type_size(const char* call, MPI_Datatype datatype, Count* size) {
+int type_size(const MpiFunction& call, MPI_Datatype datatype, Count* size) {
   return guarded(call, [&] {
     arg::out(size, "size") = or_undefined<Count>(arg::mapped_type(datatype).size());
   });
 }
 
 template <class Count>
-int get_extent(const char* call, MPI_Datatype datatype, Count* lb, Count* extent) {
+int get_extent(const MpiFunction& call, MPI_Datatype datatype, Count* lb, Count* extent) {
   return guarded(call, [&] {
     const Datatype& type = arg::mapped_type(datatype);
     arg::out(lb, "lb") = type.lower_bound();
@@ -28,7 +28,7 @@ int get_extent(const char* call, MPI_Datatype datatype, Count* lb, Count* extent
 }
 
 template <class Count>
-int get_true_extent(const char* call, MPI_Datatype datatype, Count* lb, Count* extent) {
+int get_true_extent(const MpiFunction& call, MPI_Datatype datatype, Count* lb, Count* extent) {
   return guarded(call, [&] {
     const Datatype& type = arg::mapped_type(datatype);
     arg::out(lb, "true_lb") = type.true_lower_bound();
@@ -66,9 +66,9 @@ T* room_for(const auto& values, T* array, MPI_Count room, const char* name) {
 }
 
 template <class Count>
-int get_contents(const char* call, MPI_Datatype datatype, Count max_integers, Count max_addresses,
-                 Count max_large_counts, Count max_types, int* integers, MPI_Aint* addresses,
-                 MPI_Count* large_counts, MPI_Datatype* types) {
+int get_contents(const MpiFunction& call, MPI_Datatype datatype, Count max_integers,
+                 Count max_addresses, Count max_large_counts, Count max_types, int* integers,
+                 MPI_Aint* addresses, MPI_Count* large_counts, MPI_Datatype* types) {
   return guarded(call, [&] {
     const Contents& contents = contents_of(datatype, sizeof(Count) > sizeof(int));
     if (contents.combiner == MPI_COMBINER_NAMED) {
@@ -86,7 +86,8 @@ int get_contents(const char* call, MPI_Datatype datatype, Count max_integers, Co
 }
 
 template <class Count>
-int get_elements(const char* call, const MPI_Status* status, MPI_Datatype datatype, Count* count) {
+int get_elements(const MpiFunction& call, const MPI_Status* status, MPI_Datatype datatype,
+                 Count* count) {
   return guarded(call, [&] {
     const auto elements =
         basic_elements_in(arg::mapped_type(datatype), abi::status_bytes(arg::status(status)));
@@ -94,7 +95,8 @@ int get_elements(const char* call, const MPI_Status* status, MPI_Datatype dataty
   });
 }
 
-int set_elements(const char* call, MPI_Status* status, MPI_Datatype datatype, MPI_Count count) {
+int set_elements(const MpiFunction& call, MPI_Status* status, MPI_Datatype datatype,
+                 MPI_Count count) {
   return guarded(call, [&] {
     abi::set_status_bytes(arg::status(status),
                           bytes_of_basic_elements(arg::mapped_type(datatype), arg::count(count)));
@@ -104,133 +106,113 @@ int set_elements(const char* call, MPI_Status* status, MPI_Datatype datatype, MP
 }  // namespace
 
 int PMPI_Type_size(MPI_Datatype datatype, int* size) {
-  return type_size("MPI_Type_size", datatype, size);
+  return type_size(fn::Type_size, datatype, size);
 }
-PROFILING_ALIAS(MPI_Type_size);
 
 int PMPI_Type_size_c(MPI_Datatype datatype, MPI_Count* size) {
-  return type_size("MPI_Type_size_c", datatype, size);
+  return type_size(fn::Type_size_c, datatype, size);
 }
-PROFILING_ALIAS(MPI_Type_size_c);
 
 int PMPI_Type_size_x(MPI_Datatype datatype, MPI_Count* size) {
-  return type_size("MPI_Type_size_x", datatype, size);
+  return type_size(fn::Type_size_x, datatype, size);
 }
-PROFILING_ALIAS(MPI_Type_size_x);
 
 int PMPI_Type_get_extent(MPI_Datatype datatype, MPI_Aint* lb, MPI_Aint* extent) {
-  return get_extent("MPI_Type_get_extent", datatype, lb, extent);
+  return get_extent(fn::Type_get_extent, datatype, lb, extent);
 }
-PROFILING_ALIAS(MPI_Type_get_extent);
 
 int PMPI_Type_get_extent_c(MPI_Datatype datatype, MPI_Count* lb, MPI_Count* extent) {
-  return get_extent("MPI_Type_get_extent_c", datatype, lb, extent);
+  return get_extent(fn::Type_get_extent_c, datatype, lb, extent);
 }
-PROFILING_ALIAS(MPI_Type_get_extent_c);
 
 int PMPI_Type_get_extent_x(MPI_Datatype datatype, MPI_Count* lb, MPI_Count* extent) {
-  return get_extent("MPI_Type_get_extent_x", datatype, lb, extent);
+  return get_extent(fn::Type_get_extent_x, datatype, lb, extent);
 }
-PROFILING_ALIAS(MPI_Type_get_extent_x);
 
 int PMPI_Type_get_true_extent(MPI_Datatype datatype, MPI_Aint* true_lb, MPI_Aint* true_extent) {
-  return get_true_extent("MPI_Type_get_true_extent", datatype, true_lb, true_extent);
+  return get_true_extent(fn::Type_get_true_extent, datatype, true_lb, true_extent);
 }
-PROFILING_ALIAS(MPI_Type_get_true_extent);
 
 int PMPI_Type_get_true_extent_c(MPI_Datatype datatype, MPI_Count* true_lb, MPI_Count* true_extent) {
-  return get_true_extent("MPI_Type_get_true_extent_c", datatype, true_lb, true_extent);
+  return get_true_extent(fn::Type_get_true_extent_c, datatype, true_lb, true_extent);
 }
-PROFILING_ALIAS(MPI_Type_get_true_extent_c);
 
 int PMPI_Type_get_true_extent_x(MPI_Datatype datatype, MPI_Count* true_lb, MPI_Count* true_extent) {
-  return get_true_extent("MPI_Type_get_true_extent_x", datatype, true_lb, true_extent);
+  return get_true_extent(fn::Type_get_true_extent_x, datatype, true_lb, true_extent);
 }
-PROFILING_ALIAS(MPI_Type_get_true_extent_x);
 
 int PMPI_Type_get_envelope(MPI_Datatype datatype, int* num_integers, int* num_addresses,
                            int* num_datatypes, int* combiner) {
-  return guarded("MPI_Type_get_envelope", [&] {
+  return guarded(fn::Type_get_envelope, [&] {
     write_envelope(datatype, num_integers, num_addresses, num_datatypes, combiner);
   });
 }
-PROFILING_ALIAS(MPI_Type_get_envelope);
 
 int PMPI_Type_get_envelope_c(MPI_Datatype datatype, MPI_Count* num_integers,
                              MPI_Count* num_addresses, MPI_Count* num_large_counts,
                              MPI_Count* num_datatypes, int* combiner) {
-  return guarded("MPI_Type_get_envelope_c", [&] {
+  return guarded(fn::Type_get_envelope_c, [&] {
     const Contents& contents =
         write_envelope(datatype, num_integers, num_addresses, num_datatypes, combiner);
     arg::out(num_large_counts, "num_large_counts") = std::ssize(contents.large_counts);
   });
 }
-PROFILING_ALIAS(MPI_Type_get_envelope_c);
 
 int PMPI_Type_get_contents(MPI_Datatype datatype, int max_integers, int max_addresses,
                            int max_datatypes, int integers[], MPI_Aint addresses[],
                            MPI_Datatype datatypes[]) {
-  return get_contents("MPI_Type_get_contents", datatype, max_integers, max_addresses, 0,
+  return get_contents(fn::Type_get_contents, datatype, max_integers, max_addresses, 0,
                       max_datatypes, integers, addresses, nullptr, datatypes);
 }
-PROFILING_ALIAS(MPI_Type_get_contents);
 
 int PMPI_Type_get_contents_c(MPI_Datatype datatype, MPI_Count max_integers, MPI_Count max_addresses,
                              MPI_Count max_large_counts, MPI_Count max_datatypes, int integers[],
                              MPI_Aint addresses[], MPI_Count large_counts[],
                              MPI_Datatype datatypes[]) {
-  return get_contents("MPI_Type_get_contents_c", datatype, max_integers, max_addresses,
+  return get_contents(fn::Type_get_contents_c, datatype, max_integers, max_addresses,
                       max_large_counts, max_datatypes, integers, addresses, large_counts,
                       datatypes);
 }
-PROFILING_ALIAS(MPI_Type_get_contents_c);
 
 int PMPI_Get_elements(const MPI_Status* status, MPI_Datatype datatype, int* count) {
-  return get_elements("MPI_Get_elements", status, datatype, count);
+  return get_elements(fn::Get_elements, status, datatype, count);
 }
-PROFILING_ALIAS(MPI_Get_elements);
 
 int PMPI_Get_elements_c(const MPI_Status* status, MPI_Datatype datatype, MPI_Count* count) {
-  return get_elements("MPI_Get_elements_c", status, datatype, count);
+  return get_elements(fn::Get_elements_c, status, datatype, count);
 }
-PROFILING_ALIAS(MPI_Get_elements_c);
 
 int PMPI_Get_elements_x(const MPI_Status* status, MPI_Datatype datatype, MPI_Count* count) {
-  return get_elements("MPI_Get_elements_x", status, datatype, count);
+  return get_elements(fn::Get_elements_x, status, datatype, count);
 }
-PROFILING_ALIAS(MPI_Get_elements_x);
 
 int PMPI_Status_set_elements(MPI_Status* status, MPI_Datatype datatype, int count) {
-  return set_elements("MPI_Status_set_elements", status, datatype, count);
+  return set_elements(fn::Status_set_elements, status, datatype, count);
 }
-PROFILING_ALIAS(MPI_Status_set_elements);
 
 int PMPI_Status_set_elements_c(MPI_Status* status, MPI_Datatype datatype, MPI_Count count) {
-  return set_elements("MPI_Status_set_elements_c", status, datatype, count);
+  return set_elements(fn::Status_set_elements_c, status, datatype, count);
 }
-PROFILING_ALIAS(MPI_Status_set_elements_c);
 
 int PMPI_Status_set_elements_x(MPI_Status* status, MPI_Datatype datatype, MPI_Count count) {
-  return set_elements("MPI_Status_set_elements_x", status, datatype, count);
+  return set_elements(fn::Status_set_elements_x, status, datatype, count);
 }
-PROFILING_ALIAS(MPI_Status_set_elements_x);
 
 int PMPI_Get_address(const void* location, MPI_Aint* address) {
-  return guarded_at_any_time("MPI_Get_address", [&] {
+  return guarded_at_any_time(fn::Get_address, [&] {
     arg::out(address, "address") = reinterpret_cast<MPI_Aint>(location);
   });
 }
-PROFILING_ALIAS(MPI_Get_address);
 
 // Addresses are unsigned, and wrap around.
 MPI_Aint PMPI_Aint_add(MPI_Aint base, MPI_Aint disp) {
   return static_cast<MPI_Aint>(static_cast<std::uintptr_t>(base) +
                                static_cast<std::uintptr_t>(disp));
 }
-PROFILING_ALIAS(MPI_Aint_add);
 
 MPI_Aint PMPI_Aint_diff(MPI_Aint addr1, MPI_Aint addr2) {
   return static_cast<MPI_Aint>(static_cast<std::uintptr_t>(addr1) -
                                static_cast<std::uintptr_t>(addr2));
 }
-PROFILING_ALIAS(MPI_Aint_diff);
+
+PROFILING_ALIASES(datatype_queries);

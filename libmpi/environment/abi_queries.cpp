@@ -39,15 +39,14 @@ Ref<Info> fortran_properties() {
 }  // namespace
 
 int PMPI_Abi_get_version(int* abi_major, int* abi_minor) {
-  return guarded_at_any_time("MPI_Abi_get_version", [&] {
+  return guarded_at_any_time(fn::Abi_get_version, [&] {
     arg::out(abi_major, "abi_major") = is_standard_abi ? 1 : -1;
     arg::out(abi_minor, "abi_minor") = is_standard_abi ? 0 : -1;
   });
 }
-PROFILING_ALIAS(MPI_Abi_get_version);
 
 int PMPI_Abi_get_info(MPI_Info* info) {
-  return guarded_at_any_time("MPI_Abi_get_info", [&] {
+  return guarded_at_any_time(fn::Abi_get_info, [&] {
     MPI_Info& result = arg::out(info, "info");
     const auto sizes = make<Info>();
     sizes->set("mpi_aint_size", text(sizeof(MPI_Aint)));
@@ -56,27 +55,24 @@ int PMPI_Abi_get_info(MPI_Info* info) {
     result = Handles<Info>::publish(*sizes);
   });
 }
-PROFILING_ALIAS(MPI_Abi_get_info);
 
 int PMPI_Abi_get_fortran_info(MPI_Info* info) {
-  return guarded_at_any_time("MPI_Abi_get_fortran_info", [&] {
+  return guarded_at_any_time(fn::Abi_get_fortran_info, [&] {
     MPI_Info& result = arg::out(info, "info");
     result = Handles<Info>::publish(*fortran_properties());
   });
 }
-PROFILING_ALIAS(MPI_Abi_get_fortran_info);
 
 int PMPI_Abi_set_fortran_info(MPI_Info info) {
-  return guarded_at_any_time("MPI_Abi_set_fortran_info", [&] {
+  return guarded_at_any_time(fn::Abi_set_fortran_info, [&] {
     Handles<Info>::get(info);
     refuse_change();
   });
 }
-PROFILING_ALIAS(MPI_Abi_set_fortran_info);
 
 int PMPI_Abi_get_fortran_booleans(int logical_size, void* logical_true, void* logical_false,
                                   int* is_set) {
-  return guarded_at_any_time("MPI_Abi_get_fortran_booleans", [&] {
+  return guarded_at_any_time(fn::Abi_get_fortran_booleans, [&] {
     if (logical_size < 1 || logical_size > 16 || !std::has_single_bit<unsigned>(logical_size)) {
       fail(ErrorClass::arg, "there is no LOGICAL of ", logical_size, " bytes");
     }
@@ -87,10 +83,10 @@ int PMPI_Abi_get_fortran_booleans(int logical_size, void* logical_true, void* lo
     arg::out(is_set, "is_set") = 1;
   });
 }
-PROFILING_ALIAS(MPI_Abi_get_fortran_booleans);
 
 int PMPI_Abi_set_fortran_booleans(int /*logical_size*/, void* /*logical_true*/,
                                   void* /*logical_false*/) {
-  return guarded_at_any_time("MPI_Abi_set_fortran_booleans", [&] { refuse_change(); });
+  return guarded_at_any_time(fn::Abi_set_fortran_booleans, [&] { refuse_change(); });
 }
-PROFILING_ALIAS(MPI_Abi_set_fortran_booleans);
+
+PROFILING_ALIASES(environment_abi_queries);

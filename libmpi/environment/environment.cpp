@@ -24,50 +24,44 @@ std::size_t alignment(const Info* hints) {
 }  // namespace
 
 int PMPI_Get_version(int* version, int* subversion) {
-  return guarded_at_any_time("MPI_Get_version", [&] {
+  return guarded_at_any_time(fn::Get_version, [&] {
     arg::out(version, "version") = MPI_VERSION;
     arg::out(subversion, "subversion") = MPI_SUBVERSION;
   });
 }
-PROFILING_ALIAS(MPI_Get_version);
 
 int PMPI_Get_library_version(char* version, int* resultlen) {
-  return guarded_at_any_time("MPI_Get_library_version", [&] {
+  return guarded_at_any_time(fn::Get_library_version, [&] {
     const auto description = text("Tagline ", TAGLINE_VERSION, " (", abi::name,
                                   " ABI, built against UCX ", TAGLINE_UCX_VERSION, ")");
     arg::out(resultlen, "resultlen") = write_string(description, arg::not_null(version, "version"),
                                                     MPI_MAX_LIBRARY_VERSION_STRING);
   });
 }
-PROFILING_ALIAS(MPI_Get_library_version);
 
 int PMPI_Get_processor_name(char* name, int* resultlen) {
-  return guarded_at_any_time("MPI_Get_processor_name", [&] {
+  return guarded_at_any_time(fn::Get_processor_name, [&] {
     utsname system{};
     uname(&system);
     arg::out(resultlen, "resultlen") =
         write_string(system.nodename, arg::not_null(name, "name"), MPI_MAX_PROCESSOR_NAME);
   });
 }
-PROFILING_ALIAS(MPI_Get_processor_name);
 
 // The same clock for all ranks of a host.
 double PMPI_Wtime() { return static_cast<double>(monotonic_now()) / second; }
-PROFILING_ALIAS(MPI_Wtime);
 
 double PMPI_Wtick() {
   timespec resolution{};
   clock_getres(CLOCK_MONOTONIC, &resolution);
   return static_cast<double>(resolution.tv_sec * second + resolution.tv_nsec) / second;
 }
-PROFILING_ALIAS(MPI_Wtick);
 
 // It is there for profiling libraries to replace; the standard asks nothing more of it.
 int PMPI_Pcontrol(int /*level*/, ...) { return MPI_SUCCESS; }
-PROFILING_ALIAS(MPI_Pcontrol);
 
 int PMPI_Alloc_mem(MPI_Aint size, MPI_Info info, void* baseptr) {
-  return guarded("MPI_Alloc_mem", [&] {
+  return guarded(fn::Alloc_mem, [&] {
     void*& result = arg::out(static_cast<void**>(baseptr), "baseptr");
     if (size < 0) fail(ErrorClass::size, "size ", size, " is negative");
     if (posix_memalign(&result, alignment(arg::hints(info)), size > 0 ? size : 1) != 0) {
@@ -75,15 +69,13 @@ int PMPI_Alloc_mem(MPI_Aint size, MPI_Info info, void* baseptr) {
     }
   });
 }
-PROFILING_ALIAS(MPI_Alloc_mem);
 
 int PMPI_Free_mem(void* base) {
-  return guarded("MPI_Free_mem", [&] { std::free(base); });
+  return guarded(fn::Free_mem, [&] { std::free(base); });
 }
-PROFILING_ALIAS(MPI_Free_mem);
 
 int PMPI_Get_hw_resource_info(MPI_Info* hw_info) {
-  return guarded("MPI_Get_hw_resource_info", [&] {
+  return guarded(fn::Get_hw_resource_info, [&] {
     MPI_Info& result = arg::out(hw_info, "hw_info");
     const auto info = make<Info>();
     for (const construct::HardwareLevel& level : construct::hardware_levels()) {
@@ -92,4 +84,5 @@ int PMPI_Get_hw_resource_info(MPI_Info* hw_info) {
     result = Handles<Info>::publish(*info);
   });
 }
-PROFILING_ALIAS(MPI_Get_hw_resource_info);
+
+PROFILING_ALIASES(environment_environment);

@@ -64,85 +64,74 @@ std::string string_of_code(int code) {
 
 int PMPI_Comm_create_errhandler(MPI_Comm_errhandler_function* comm_errhandler_fn,
                                 MPI_Errhandler* errhandler) {
-  return create_error_handler<Comm>("MPI_Comm_create_errhandler", comm_errhandler_fn, errhandler);
+  return create_error_handler<Comm>(fn::Comm_create_errhandler, comm_errhandler_fn, errhandler);
 }
-PROFILING_ALIAS(MPI_Comm_create_errhandler);
 
 int PMPI_Comm_set_errhandler(MPI_Comm comm, MPI_Errhandler errhandler) {
-  return set_error_handler<Comm>("MPI_Comm_set_errhandler", comm, errhandler);
+  return set_error_handler<Comm>(fn::Comm_set_errhandler, comm, errhandler);
 }
-PROFILING_ALIAS(MPI_Comm_set_errhandler);
 
 int PMPI_Comm_get_errhandler(MPI_Comm comm, MPI_Errhandler* errhandler) {
-  return get_error_handler<Comm>("MPI_Comm_get_errhandler", comm, errhandler);
+  return get_error_handler<Comm>(fn::Comm_get_errhandler, comm, errhandler);
 }
-PROFILING_ALIAS(MPI_Comm_get_errhandler);
 
 int PMPI_Comm_call_errhandler(MPI_Comm comm, int errorcode) {
-  return call_error_handler<Comm>("MPI_Comm_call_errhandler", comm, errorcode);
+  return call_error_handler<Comm>(fn::Comm_call_errhandler, comm, errorcode);
 }
-PROFILING_ALIAS(MPI_Comm_call_errhandler);
 
 int PMPI_Errhandler_free(MPI_Errhandler* errhandler) {
-  return guarded_at_any_time("MPI_Errhandler_free", [&] {
+  return guarded_at_any_time(fn::Errhandler_free, [&] {
     Handles<ErrorHandler>::withdraw(Handles<ErrorHandler>::get(arg::out(errhandler, "errhandler")));
     *errhandler = MPI_ERRHANDLER_NULL;
   });
 }
-PROFILING_ALIAS(MPI_Errhandler_free);
 
 int PMPI_Error_class(int errorcode, int* errorclass) {
   return guarded_at_any_time(
-      "MPI_Error_class", [&] { arg::out(errorclass, "errorclass") = class_of_code(errorcode); });
+      fn::Error_class, [&] { arg::out(errorclass, "errorclass") = class_of_code(errorcode); });
 }
-PROFILING_ALIAS(MPI_Error_class);
 
 int PMPI_Error_string(int errorcode, char* string, int* resultlen) {
-  return guarded_at_any_time("MPI_Error_string", [&] {
+  return guarded_at_any_time(fn::Error_string, [&] {
     const std::string words = string_of_code(errorcode);
     arg::out(resultlen, "resultlen") =
         write_string(words, arg::not_null(string, "string"), MPI_MAX_ERROR_STRING);
   });
 }
-PROFILING_ALIAS(MPI_Error_string);
 
 int PMPI_Add_error_class(int* errorclass) {
-  return guarded_at_any_time("MPI_Add_error_class", [&] {
+  return guarded_at_any_time(fn::Add_error_class, [&] {
     int& result = arg::out(errorclass, "errorclass");
     result = process_state().user_errors.add_class();
   });
 }
-PROFILING_ALIAS(MPI_Add_error_class);
 
 int PMPI_Add_error_code(int errorclass, int* errorcode) {
-  return guarded_at_any_time("MPI_Add_error_code", [&] {
+  return guarded_at_any_time(fn::Add_error_code, [&] {
     int& result = arg::out(errorcode, "errorcode");
     result = process_state().user_errors.add_code(errorclass);
   });
 }
-PROFILING_ALIAS(MPI_Add_error_code);
 
 int PMPI_Add_error_string(int errorcode, const char* string) {
-  return guarded_at_any_time("MPI_Add_error_string", [&] {
+  return guarded_at_any_time(fn::Add_error_string, [&] {
     process_state().user_errors.add_string(errorcode, arg::not_null(string, "string"));
   });
 }
-PROFILING_ALIAS(MPI_Add_error_string);
 
 int PMPI_Remove_error_class(int errorclass) {
-  return guarded_at_any_time("MPI_Remove_error_class",
+  return guarded_at_any_time(fn::Remove_error_class,
                              [&] { process_state().user_errors.remove_class(errorclass); });
 }
-PROFILING_ALIAS(MPI_Remove_error_class);
 
 int PMPI_Remove_error_code(int errorcode) {
-  return guarded_at_any_time("MPI_Remove_error_code",
+  return guarded_at_any_time(fn::Remove_error_code,
                              [&] { process_state().user_errors.remove_code(errorcode); });
 }
-PROFILING_ALIAS(MPI_Remove_error_code);
 
 int PMPI_Remove_error_string(int errorcode) {
-  return guarded_at_any_time("MPI_Remove_error_string",
+  return guarded_at_any_time(fn::Remove_error_string,
                              [&] { process_state().user_errors.remove_string(errorcode); });
 }
-PROFILING_ALIAS(MPI_Remove_error_string);
+
+PROFILING_ALIASES(environment_errors);

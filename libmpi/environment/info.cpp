@@ -20,7 +20,7 @@ std::string_view checked_key(const char* key) {
 
 // Calls `use` with the key's value, if it has one.
 template <class Use>
-int look_up(const char* call, MPI_Info info, const char* key, int* flag, const Use& use) {
+int look_up(const MpiFunction& call, MPI_Info info, const char* key, int* flag, const Use& use) {
   return guarded_at_any_time(call, [&] {
     const auto value = named_info(info).find(checked_key(key));
     arg::out(flag, "flag") = value ? 1 : 0;
@@ -36,41 +36,37 @@ int checked_length(int length) {
 }  // namespace
 
 int PMPI_Info_create(MPI_Info* info) {
-  return guarded_at_any_time("MPI_Info_create", [&] {
+  return guarded_at_any_time(fn::Info_create, [&] {
     MPI_Info& result = arg::out(info, "info");
     result = Handles<Info>::publish(*make<Info>());
   });
 }
-PROFILING_ALIAS(MPI_Info_create);
 
 int PMPI_Info_create_env(int argc, char* argv[], MPI_Info* info) {
-  return guarded_at_any_time("MPI_Info_create_env", [&] {
+  return guarded_at_any_time(fn::Info_create_env, [&] {
     MPI_Info& result = arg::out(info, "info");
     result = Handles<Info>::publish(*describe_environment(argc, argv));
   });
 }
-PROFILING_ALIAS(MPI_Info_create_env);
 
 int PMPI_Info_dup(MPI_Info info, MPI_Info* newinfo) {
-  return guarded_at_any_time("MPI_Info_dup", [&] {
+  return guarded_at_any_time(fn::Info_dup, [&] {
     MPI_Info& result = arg::out(newinfo, "newinfo");
     result = Handles<Info>::publish(*named_info(info).duplicate());
   });
 }
-PROFILING_ALIAS(MPI_Info_dup);
 
 int PMPI_Info_free(MPI_Info* info) {
-  return guarded_at_any_time("MPI_Info_free", [&] {
+  return guarded_at_any_time(fn::Info_free, [&] {
     if (arg::out(info, "info") == MPI_INFO_ENV)
       fail(ErrorClass::info, "MPI_INFO_ENV cannot be freed");
     Handles<Info>::withdraw(named_info(*info));
     *info = MPI_INFO_NULL;
   });
 }
-PROFILING_ALIAS(MPI_Info_free);
 
 int PMPI_Info_set(MPI_Info info, const char* key, const char* value) {
-  return guarded_at_any_time("MPI_Info_set", [&] {
+  return guarded_at_any_time(fn::Info_set, [&] {
     Info& object = named_info(info);
     if (!value) fail(ErrorClass::info_value, "the value is a null pointer");
     if (std::strlen(value) > MPI_MAX_INFO_VAL) {
@@ -80,53 +76,48 @@ int PMPI_Info_set(MPI_Info info, const char* key, const char* value) {
     object.set(checked_key(key), value);
   });
 }
-PROFILING_ALIAS(MPI_Info_set);
 
 int PMPI_Info_delete(MPI_Info info, const char* key) {
-  return guarded_at_any_time("MPI_Info_delete", [&] {
+  return guarded_at_any_time(fn::Info_delete, [&] {
     if (!named_info(info).erase(checked_key(key)))
       fail(ErrorClass::info_nokey, "there is no key '", key, "'");
   });
 }
-PROFILING_ALIAS(MPI_Info_delete);
 
 int PMPI_Info_get_string(MPI_Info info, const char* key, int* buflen, char* value, int* flag) {
-  return look_up("MPI_Info_get_string", info, key, flag, [&](std::string_view found) {
+  return look_up(fn::Info_get_string, info, key, flag, [&](std::string_view found) {
     if (checked_length(arg::out(buflen, "buflen")) > 0)
       write_string(found, arg::not_null(value, "value"), *buflen);
     *buflen = static_cast<int>(found.size()) + 1;
   });
 }
-PROFILING_ALIAS(MPI_Info_get_string);
 
 int PMPI_Info_get(MPI_Info info, const char* key, int valuelen, char* value, int* flag) {
-  return look_up("MPI_Info_get", info, key, flag, [&](std::string_view found) {
+  return look_up(fn::Info_get, info, key, flag, [&](std::string_view found) {
     // Here the length leaves the terminator out.
     write_string(found.substr(0, checked_length(valuelen)), arg::not_null(value, "value"), INT_MAX);
   });
 }
-PROFILING_ALIAS(MPI_Info_get);
 
 int PMPI_Info_get_valuelen(MPI_Info info, const char* key, int* valuelen, int* flag) {
-  return look_up("MPI_Info_get_valuelen", info, key, flag, [&](std::string_view found) {
+  return look_up(fn::Info_get_valuelen, info, key, flag, [&](std::string_view found) {
     arg::out(valuelen, "valuelen") = static_cast<int>(found.size());
   });
 }
-PROFILING_ALIAS(MPI_Info_get_valuelen);
 
 int PMPI_Info_get_nkeys(MPI_Info info, int* nkeys) {
-  return guarded_at_any_time("MPI_Info_get_nkeys", [&] {
+  return guarded_at_any_time(fn::Info_get_nkeys, [&] {
     arg::out(nkeys, "nkeys") = static_cast<int>(named_info(info).entries().size());
   });
 }
-PROFILING_ALIAS(MPI_Info_get_nkeys);
 
 int PMPI_Info_get_nthkey(MPI_Info info, int n, char* key) {
-  return guarded_at_any_time("MPI_Info_get_nthkey", [&] {
+  return guarded_at_any_time(fn::Info_get_nthkey, [&] {
     const auto& entries = named_info(info).entries();
     if (n < 0 || n >= std::ssize(entries))
       fail(ErrorClass::arg, "there is no key ", n, " among the ", entries.size(), " keys");
     write_string(entries[n].key, arg::not_null(key, "key"), MPI_MAX_INFO_KEY);
   });
 }
-PROFILING_ALIAS(MPI_Info_get_nthkey);
+
+PROFILING_ALIASES(environment_info);

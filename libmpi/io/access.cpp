@@ -11,7 +11,7 @@ Buffer buffer_of(const FileData& data) { return arg::buffer(data.buf, data.count
 
 }  // namespace
 
-int access_file(const char* call, MPI_File fh, io::Access access, FileData data,
+int access_file(const MpiFunction& call, MPI_File fh, io::Access access, FileData data,
                 MPI_Status* status) {
   return guarded_file(call, fh, [&](io::File& file) {
     std::optional<StatusOut> result;
@@ -23,7 +23,7 @@ int access_file(const char* call, MPI_File fh, io::Access access, FileData data,
   });
 }
 
-int start_file_access(const char* call, MPI_File fh, io::Access access, FileData data,
+int start_file_access(const MpiFunction& call, MPI_File fh, io::Access access, FileData data,
                       MPI_Request* request) {
   return guarded_file(call, fh, [&](io::File& file) {
     const Ref<Request> started = io::start_access(file, access, data.offset, [&] {
@@ -34,13 +34,13 @@ int start_file_access(const char* call, MPI_File fh, io::Access access, FileData
   });
 }
 
-int begin_file_access(const char* call, MPI_File fh, io::Access access, FileData data) {
+int begin_file_access(const MpiFunction& call, MPI_File fh, io::Access access, FileData data) {
   return guarded_file(call, fh, [&](io::File& file) {
     io::begin_access(file, access, data.offset, [&] { return buffer_of(data); });
   });
 }
 
-int end_file_access(const char* call, MPI_File fh, io::Access access, MPI_Status* status) {
+int end_file_access(const MpiFunction& call, MPI_File fh, io::Access access, MPI_Status* status) {
   return guarded_file(call, fh, [&](io::File& file) {
     StatusOut result(status);
     io::end_access(file, access, result);

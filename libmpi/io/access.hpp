@@ -13,11 +13,11 @@ struct FileData {
   MPI_Offset offset = 0;
 };
 
-int access_file(const char* call, MPI_File fh, io::Access access, FileData data,
+int access_file(const MpiFunction& call, MPI_File fh, io::Access access, FileData data,
                 MPI_Status* status);
-int start_file_access(const char* call, MPI_File fh, io::Access access, FileData data,
+int start_file_access(const MpiFunction& call, MPI_File fh, io::Access access, FileData data,
                       MPI_Request* request);
-int begin_file_access(const char* call, MPI_File fh, io::Access access, FileData data);
-int end_file_access(const char* call, MPI_File fh, io::Access access, MPI_Status* status);
+int begin_file_access(const MpiFunction& call, MPI_File fh, io::Access access, FileData data);
+int end_file_access(const MpiFunction& call, MPI_File fh, io::Access access, MPI_Status* status);
 
 }  // namespace tagline

@@ -3,7 +3,6 @@
 #include "libmpi/support/error_handlers.hpp"
 #include "libmpi/support/file_arguments.hpp"
 #include "libmpi/support/group_arguments.hpp"
-#include "libmpi/support/handle_numbers.hpp"
 #include "libmpi/support/info_arguments.hpp"
 #include "libmpi/support/process_state.hpp"
 #include "libmpi/support/start_info.hpp"
@@ -50,13 +49,14 @@ io::Whence whence_of(int whence) {
 }
 
 // For the calls that take MPI_FILE_NULL too.
-int with_error_target(const char* name, MPI_File fh, FunctionRef<void(ErrorTarget&)> body) {
+int with_error_target(const MpiFunction& function, MPI_File fh,
+                      FunctionRef<void(ErrorTarget&)> body) {
   return guarded_null_file(
-      name, [&](Call& call) { body(fh == MPI_FILE_NULL ? null_file() : open_file(call, fh)); });
+      function, [&](Call& call) { body(fh == MPI_FILE_NULL ? null_file() : open_file(call, fh)); });
 }
 
 template <class T, class Query>
-int answer(const char* call, MPI_File fh, T* result, const char* name, const Query& query) {
+int answer(const MpiFunction& call, MPI_File fh, T* result, const char* name, const Query& query) {
   return guarded_file(call, fh, [&](File& file) {
     T& out = arg::out(result, name);
     out = query(file);
@@ -66,7 +66,7 @@ int answer(const char* call, MPI_File fh, T* result, const char* name, const Que
 }  // namespace
 
 int PMPI_File_open(MPI_Comm comm, const char* filename, int amode, MPI_Info info, MPI_File* fh) {
-  return guarded_null_file("MPI_File_open", [&](Call& /*call*/) {
+  return guarded_null_file(fn::File_open, [&](Call& /*call*/) {
     if (fh) *fh = MPI_FILE_NULL;
     const Ref<Comm> ranks = &arg::intracommunicator(Handles<Comm>::get(comm));
     const auto file = make<File>(*ranks, [&] {
@@ -79,121 +79,100 @@ int PMPI_File_open(MPI_Comm comm, const char* filename, int amode, MPI_Info info
     arg::out(fh, "fh") = Handles<File>::publish(*file);
   });
 }
-PROFILING_ALIAS(MPI_File_open);
 
 int PMPI_File_close(MPI_File* fh) {
-  return guarded_null_file("MPI_File_close", [&](Call& call) {
+  return guarded_null_file(fn::File_close, [&](Call& call) {
     File& file = open_file(call, arg::out(fh, "fh"));
     Handles<File>::withdraw(file);
     *fh = MPI_FILE_NULL;
     file.close();
   });
 }
-PROFILING_ALIAS(MPI_File_close);
 
 int PMPI_File_delete(const char* filename, MPI_Info info) {
-  return guarded_null_file("MPI_File_delete", [&](Call& /*call*/) {
+  return guarded_null_file(fn::File_delete, [&](Call& /*call*/) {
     arg::hints(info);
     io::remove_file(io::path_of(arg::string(filename, "filename")));
   });
 }
-PROFILING_ALIAS(MPI_File_delete);
 
 int PMPI_File_set_size(MPI_File fh, MPI_Offset size) {
-  return guarded_file("MPI_File_set_size", fh, [&](File& file) { file.set_size(size); });
+  return guarded_file(fn::File_set_size, fh, [&](File& file) { file.set_size(size); });
 }
-PROFILING_ALIAS(MPI_File_set_size);
 
 int PMPI_File_preallocate(MPI_File fh, MPI_Offset size) {
-  return guarded_file("MPI_File_preallocate", fh, [&](File& file) { file.preallocate(size); });
+  return guarded_file(fn::File_preallocate, fh, [&](File& file) { file.preallocate(size); });
 }
-PROFILING_ALIAS(MPI_File_preallocate);
 
 int PMPI_File_get_size(MPI_File fh, MPI_Offset* size) {
-  return answer("MPI_File_get_size", fh, size, "size", [](File& file) { return file.size(); });
+  return answer(fn::File_get_size, fh, size, "size", [](File& file) { return file.size(); });
 }
-PROFILING_ALIAS(MPI_File_get_size);
 
 int PMPI_File_get_group(MPI_File fh, MPI_Group* group) {
-  return answer("MPI_File_get_group", fh, group, "group",
+  return answer(fn::File_get_group, fh, group, "group",
                 [](File& file) { return Handles<Group>::publish(file.comm().group()); });
 }
-PROFILING_ALIAS(MPI_File_get_group);
 
 int PMPI_File_get_amode(MPI_File fh, int* amode) {
-  return answer("MPI_File_get_amode", fh, amode, "amode",
+  return answer(fn::File_get_amode, fh, amode, "amode",
                 [](File& file) { return file.mode().amode; });
 }
-PROFILING_ALIAS(MPI_File_get_amode);
 
 int PMPI_File_set_info(MPI_File fh, MPI_Info info) {
-  return guarded_file("MPI_File_set_info", fh,
-                      [&](File& file) { file.set_hints(arg::hints(info)); });
+  return guarded_file(fn::File_set_info, fh, [&](File& file) { file.set_hints(arg::hints(info)); });
 }
-PROFILING_ALIAS(MPI_File_set_info);
 
 int PMPI_File_get_info(MPI_File fh, MPI_Info* info_used) {
-  return answer("MPI_File_get_info", fh, info_used, "info_used",
+  return answer(fn::File_get_info, fh, info_used, "info_used",
                 [](File& file) { return publish_hints(file.hints_in_use(), file.comm().group()); });
 }
-PROFILING_ALIAS(MPI_File_get_info);
 
 int PMPI_File_set_atomicity(MPI_File fh, int flag) {
-  return guarded_file("MPI_File_set_atomicity", fh,
+  return guarded_file(fn::File_set_atomicity, fh,
                       [&](File& file) { file.set_atomicity(flag != 0); });
 }
-PROFILING_ALIAS(MPI_File_set_atomicity);
 
 int PMPI_File_get_atomicity(MPI_File fh, int* flag) {
-  return answer("MPI_File_get_atomicity", fh, flag, "flag",
+  return answer(fn::File_get_atomicity, fh, flag, "flag",
                 [](File& file) { return file.is_atomic() ? 1 : 0; });
 }
-PROFILING_ALIAS(MPI_File_get_atomicity);
 
 int PMPI_File_sync(MPI_File fh) {
-  return guarded_file("MPI_File_sync", fh, [](File& file) { file.sync(); });
+  return guarded_file(fn::File_sync, fh, [](File& file) { file.sync(); });
 }
-PROFILING_ALIAS(MPI_File_sync);
 
 int PMPI_File_seek(MPI_File fh, MPI_Offset offset, int whence) {
-  return guarded_file("MPI_File_seek", fh,
-                      [&](File& file) { file.seek(offset, whence_of(whence)); });
+  return guarded_file(fn::File_seek, fh, [&](File& file) { file.seek(offset, whence_of(whence)); });
 }
-PROFILING_ALIAS(MPI_File_seek);
 
 int PMPI_File_seek_shared(MPI_File fh, MPI_Offset offset, int whence) {
-  return guarded_file("MPI_File_seek_shared", fh, [&](File& file) {
+  return guarded_file(fn::File_seek_shared, fh, [&](File& file) {
     file.seek_shared(offset, [&] { return whence_of(whence); });
   });
 }
-PROFILING_ALIAS(MPI_File_seek_shared);
 
 int PMPI_File_get_position(MPI_File fh, MPI_Offset* offset) {
-  return answer("MPI_File_get_position", fh, offset, "offset",
+  return answer(fn::File_get_position, fh, offset, "offset",
                 [](File& file) { return file.offset(); });
 }
-PROFILING_ALIAS(MPI_File_get_position);
 
 int PMPI_File_get_position_shared(MPI_File fh, MPI_Offset* offset) {
-  return answer("MPI_File_get_position_shared", fh, offset, "offset",
+  return answer(fn::File_get_position_shared, fh, offset, "offset",
                 [](File& file) { return file.shared_offset(); });
 }
-PROFILING_ALIAS(MPI_File_get_position_shared);
 
 int PMPI_File_get_byte_offset(MPI_File fh, MPI_Offset offset, MPI_Offset* disp) {
-  return answer("MPI_File_get_byte_offset", fh, disp, "disp",
+  return answer(fn::File_get_byte_offset, fh, disp, "disp",
                 [&](File& file) { return file.view().position_of(file.view().place_of(offset)); });
 }
-PROFILING_ALIAS(MPI_File_get_byte_offset);
 
 int PMPI_File_create_errhandler(MPI_File_errhandler_function* file_errhandler_fn,
                                 MPI_Errhandler* errhandler) {
-  return create_error_handler<File>("MPI_File_create_errhandler", file_errhandler_fn, errhandler);
+  return create_error_handler<File>(fn::File_create_errhandler, file_errhandler_fn, errhandler);
 }
-PROFILING_ALIAS(MPI_File_create_errhandler);
 
 int PMPI_File_set_errhandler(MPI_File file, MPI_Errhandler errhandler) {
-  return with_error_target("MPI_File_set_errhandler", file, [&](ErrorTarget& target) {
+  return with_error_target(fn::File_set_errhandler, file, [&](ErrorTarget& target) {
     target.error_handler = &arg::error_handler<File>(errhandler);
     if (auto* opened = dynamic_cast<File*>(&target)) {
       opened->prints_loss = false;
@@ -202,23 +181,20 @@ int PMPI_File_set_errhandler(MPI_File file, MPI_Errhandler errhandler) {
     }
   });
 }
-PROFILING_ALIAS(MPI_File_set_errhandler);
 
 int PMPI_File_get_errhandler(MPI_File file, MPI_Errhandler* errhandler) {
-  return with_error_target("MPI_File_get_errhandler", file, [&](ErrorTarget& target) {
+  return with_error_target(fn::File_get_errhandler, file, [&](ErrorTarget& target) {
     MPI_Errhandler& result = arg::out(errhandler, "errhandler");
     result = publish_error_handler(target);
   });
 }
-PROFILING_ALIAS(MPI_File_get_errhandler);
 
 int PMPI_File_call_errhandler(MPI_File fh, int errorcode) {
-  const char* call = "MPI_File_call_errhandler";
+  const MpiFunction& call = fn::File_call_errhandler;
   return with_error_target(call, fh, [&](ErrorTarget& target) {
     raise_error(&target, errorcode,
-                text(call, ": the program raised error code ", errorcode).c_str());
+                text(call.name, ": the program raised error code ", errorcode).c_str());
   });
 }
-PROFILING_ALIAS(MPI_File_call_errhandler);
 
-HANDLE_CONVERSIONS(MPI_File, MPI_File);
+PROFILING_ALIASES(io_file);

@@ -74,7 +74,7 @@ class UserRepresentation final : public io::Representation {
 };
 
 template <class Count>
-int register_datarep(const char* call, const char* datarep,
+int register_datarep(const MpiFunction& call, const char* datarep,
                      typename UserRepresentation<Count>::Convert* read,
                      typename UserRepresentation<Count>::Convert* write,
                      MPI_Datarep_extent_function* extent, void* state) {
@@ -96,7 +96,7 @@ io::ViewType view_type(MPI_Datatype handle, const io::Representation& representa
 }
 
 template <class Extent>
-int get_type_extent(const char* call, MPI_File fh, MPI_Datatype datatype, Extent* extent) {
+int get_type_extent(const MpiFunction& call, MPI_File fh, MPI_Datatype datatype, Extent* extent) {
   return guarded_file(call, fh, [&](File& file) {
     arg::out(extent, "extent") =
         stored_type(arg::mapped_type(datatype), file.view().representation())->extent();
@@ -107,7 +107,7 @@ int get_type_extent(const char* call, MPI_File fh, MPI_Datatype datatype, Extent
 
 int PMPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype,
                        const char* datarep, MPI_Info info) {
-  return guarded_file("MPI_File_set_view", fh, [&](File& file) {
+  return guarded_file(fn::File_set_view, fh, [&](File& file) {
     file.set_view([&] {
       const bool is_current = disp == MPI_DISPLACEMENT_CURRENT;
       if (disp < 0 && !is_current) fail(ErrorClass::arg, "displacement ", disp, " is negative");
@@ -119,11 +119,10 @@ int PMPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Dat
     });
   });
 }
-PROFILING_ALIAS(MPI_File_set_view);
 
 int PMPI_File_get_view(MPI_File fh, MPI_Offset* disp, MPI_Datatype* etype, MPI_Datatype* filetype,
                        char* datarep) {
-  return guarded_file("MPI_File_get_view", fh, [&](File& file) {
+  return guarded_file(fn::File_get_view, fh, [&](File& file) {
     const io::View& view = file.view();
     MPI_Datatype& elementary = arg::out(etype, "etype");
     MPI_Datatype& pattern = arg::out(filetype, "filetype");
@@ -134,31 +133,28 @@ int PMPI_File_get_view(MPI_File fh, MPI_Offset* disp, MPI_Datatype* etype, MPI_D
     pattern = Handles<Datatype>::publish(view.filetype());
   });
 }
-PROFILING_ALIAS(MPI_File_get_view);
 
 int PMPI_File_get_type_extent(MPI_File fh, MPI_Datatype datatype, MPI_Aint* extent) {
-  return get_type_extent("MPI_File_get_type_extent", fh, datatype, extent);
+  return get_type_extent(fn::File_get_type_extent, fh, datatype, extent);
 }
-PROFILING_ALIAS(MPI_File_get_type_extent);
 
 int PMPI_File_get_type_extent_c(MPI_File fh, MPI_Datatype datatype, MPI_Count* extent) {
-  return get_type_extent("MPI_File_get_type_extent_c", fh, datatype, extent);
+  return get_type_extent(fn::File_get_type_extent_c, fh, datatype, extent);
 }
-PROFILING_ALIAS(MPI_File_get_type_extent_c);
 
 int PMPI_Register_datarep(const char* datarep, MPI_Datarep_conversion_function* read_conversion_fn,
                           MPI_Datarep_conversion_function* write_conversion_fn,
                           MPI_Datarep_extent_function* dtype_file_extent_fn, void* extra_state) {
-  return register_datarep<int>("MPI_Register_datarep", datarep, read_conversion_fn,
+  return register_datarep<int>(fn::Register_datarep, datarep, read_conversion_fn,
                                write_conversion_fn, dtype_file_extent_fn, extra_state);
 }
-PROFILING_ALIAS(MPI_Register_datarep);
 
 int PMPI_Register_datarep_c(const char* datarep,
                             MPI_Datarep_conversion_function_c* read_conversion_fn,
                             MPI_Datarep_conversion_function_c* write_conversion_fn,
                             MPI_Datarep_extent_function* dtype_file_extent_fn, void* extra_state) {
-  return register_datarep<MPI_Count>("MPI_Register_datarep_c", datarep, read_conversion_fn,
+  return register_datarep<MPI_Count>(fn::Register_datarep_c, datarep, read_conversion_fn,
                                      write_conversion_fn, dtype_file_extent_fn, extra_state);
 }
-PROFILING_ALIAS(MPI_Register_datarep_c);
+
+PROFILING_ALIASES(io_view);

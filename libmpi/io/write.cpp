@@ -19,193 +19,163 @@ constexpr io::Access write_ordered{io::Direction::write, shared, collective};
 
 int PMPI_File_write_at(MPI_File fh, MPI_Offset offset, const void* buf, int count,
                        MPI_Datatype datatype, MPI_Status* status) {
-  return access_file("MPI_File_write_at", fh, write_at, {buf, count, datatype, offset}, status);
+  return access_file(fn::File_write_at, fh, write_at, {buf, count, datatype, offset}, status);
 }
-PROFILING_ALIAS(MPI_File_write_at);
 
 int PMPI_File_write_at_c(MPI_File fh, MPI_Offset offset, const void* buf, MPI_Count count,
                          MPI_Datatype datatype, MPI_Status* status) {
-  return access_file("MPI_File_write_at_c", fh, write_at, {buf, count, datatype, offset}, status);
+  return access_file(fn::File_write_at_c, fh, write_at, {buf, count, datatype, offset}, status);
 }
-PROFILING_ALIAS(MPI_File_write_at_c);
 
 int PMPI_File_iwrite_at(MPI_File fh, MPI_Offset offset, const void* buf, int count,
                         MPI_Datatype datatype, MPI_Request* request) {
-  return start_file_access("MPI_File_iwrite_at", fh, write_at, {buf, count, datatype, offset},
+  return start_file_access(fn::File_iwrite_at, fh, write_at, {buf, count, datatype, offset},
                            request);
 }
-PROFILING_ALIAS(MPI_File_iwrite_at);
 
 int PMPI_File_iwrite_at_c(MPI_File fh, MPI_Offset offset, const void* buf, MPI_Count count,
                           MPI_Datatype datatype, MPI_Request* request) {
-  return start_file_access("MPI_File_iwrite_at_c", fh, write_at, {buf, count, datatype, offset},
+  return start_file_access(fn::File_iwrite_at_c, fh, write_at, {buf, count, datatype, offset},
                            request);
 }
-PROFILING_ALIAS(MPI_File_iwrite_at_c);
 
 int PMPI_File_write_at_all(MPI_File fh, MPI_Offset offset, const void* buf, int count,
                            MPI_Datatype datatype, MPI_Status* status) {
-  return access_file("MPI_File_write_at_all", fh, write_at_all, {buf, count, datatype, offset},
+  return access_file(fn::File_write_at_all, fh, write_at_all, {buf, count, datatype, offset},
                      status);
 }
-PROFILING_ALIAS(MPI_File_write_at_all);
 
 int PMPI_File_write_at_all_c(MPI_File fh, MPI_Offset offset, const void* buf, MPI_Count count,
                              MPI_Datatype datatype, MPI_Status* status) {
-  return access_file("MPI_File_write_at_all_c", fh, write_at_all, {buf, count, datatype, offset},
+  return access_file(fn::File_write_at_all_c, fh, write_at_all, {buf, count, datatype, offset},
                      status);
 }
-PROFILING_ALIAS(MPI_File_write_at_all_c);
 
 int PMPI_File_iwrite_at_all(MPI_File fh, MPI_Offset offset, const void* buf, int count,
                             MPI_Datatype datatype, MPI_Request* request) {
-  return start_file_access("MPI_File_iwrite_at_all", fh, write_at_all,
-                           {buf, count, datatype, offset}, request);
+  return start_file_access(fn::File_iwrite_at_all, fh, write_at_all, {buf, count, datatype, offset},
+                           request);
 }
-PROFILING_ALIAS(MPI_File_iwrite_at_all);
 
 int PMPI_File_iwrite_at_all_c(MPI_File fh, MPI_Offset offset, const void* buf, MPI_Count count,
                               MPI_Datatype datatype, MPI_Request* request) {
-  return start_file_access("MPI_File_iwrite_at_all_c", fh, write_at_all,
+  return start_file_access(fn::File_iwrite_at_all_c, fh, write_at_all,
                            {buf, count, datatype, offset}, request);
 }
-PROFILING_ALIAS(MPI_File_iwrite_at_all_c);
 
 int PMPI_File_write_at_all_begin(MPI_File fh, MPI_Offset offset, const void* buf, int count,
                                  MPI_Datatype datatype) {
-  return begin_file_access("MPI_File_write_at_all_begin", fh, write_at_all,
+  return begin_file_access(fn::File_write_at_all_begin, fh, write_at_all,
                            {buf, count, datatype, offset});
 }
-PROFILING_ALIAS(MPI_File_write_at_all_begin);
 
 int PMPI_File_write_at_all_begin_c(MPI_File fh, MPI_Offset offset, const void* buf, MPI_Count count,
                                    MPI_Datatype datatype) {
-  return begin_file_access("MPI_File_write_at_all_begin_c", fh, write_at_all,
+  return begin_file_access(fn::File_write_at_all_begin_c, fh, write_at_all,
                            {buf, count, datatype, offset});
 }
-PROFILING_ALIAS(MPI_File_write_at_all_begin_c);
 
 int PMPI_File_write_at_all_end(MPI_File fh, const void* /*buf*/, MPI_Status* status) {
-  return end_file_access("MPI_File_write_at_all_end", fh, write_at_all, status);
+  return end_file_access(fn::File_write_at_all_end, fh, write_at_all, status);
 }
-PROFILING_ALIAS(MPI_File_write_at_all_end);
 
 int PMPI_File_write(MPI_File fh, const void* buf, int count, MPI_Datatype datatype,
                     MPI_Status* status) {
-  return access_file("MPI_File_write", fh, write_next, {buf, count, datatype}, status);
+  return access_file(fn::File_write, fh, write_next, {buf, count, datatype}, status);
 }
-PROFILING_ALIAS(MPI_File_write);
 
 int PMPI_File_write_c(MPI_File fh, const void* buf, MPI_Count count, MPI_Datatype datatype,
                       MPI_Status* status) {
-  return access_file("MPI_File_write_c", fh, write_next, {buf, count, datatype}, status);
+  return access_file(fn::File_write_c, fh, write_next, {buf, count, datatype}, status);
 }
-PROFILING_ALIAS(MPI_File_write_c);
 
 int PMPI_File_iwrite(MPI_File fh, const void* buf, int count, MPI_Datatype datatype,
                      MPI_Request* request) {
-  return start_file_access("MPI_File_iwrite", fh, write_next, {buf, count, datatype}, request);
+  return start_file_access(fn::File_iwrite, fh, write_next, {buf, count, datatype}, request);
 }
-PROFILING_ALIAS(MPI_File_iwrite);
 
 int PMPI_File_iwrite_c(MPI_File fh, const void* buf, MPI_Count count, MPI_Datatype datatype,
                        MPI_Request* request) {
-  return start_file_access("MPI_File_iwrite_c", fh, write_next, {buf, count, datatype}, request);
+  return start_file_access(fn::File_iwrite_c, fh, write_next, {buf, count, datatype}, request);
 }
-PROFILING_ALIAS(MPI_File_iwrite_c);
 
 int PMPI_File_write_all(MPI_File fh, const void* buf, int count, MPI_Datatype datatype,
                         MPI_Status* status) {
-  return access_file("MPI_File_write_all", fh, write_all, {buf, count, datatype}, status);
+  return access_file(fn::File_write_all, fh, write_all, {buf, count, datatype}, status);
 }
-PROFILING_ALIAS(MPI_File_write_all);
 
 int PMPI_File_write_all_c(MPI_File fh, const void* buf, MPI_Count count, MPI_Datatype datatype,
                           MPI_Status* status) {
-  return access_file("MPI_File_write_all_c", fh, write_all, {buf, count, datatype}, status);
+  return access_file(fn::File_write_all_c, fh, write_all, {buf, count, datatype}, status);
 }
-PROFILING_ALIAS(MPI_File_write_all_c);
 
 int PMPI_File_iwrite_all(MPI_File fh, const void* buf, int count, MPI_Datatype datatype,
                          MPI_Request* request) {
-  return start_file_access("MPI_File_iwrite_all", fh, write_all, {buf, count, datatype}, request);
+  return start_file_access(fn::File_iwrite_all, fh, write_all, {buf, count, datatype}, request);
 }
-PROFILING_ALIAS(MPI_File_iwrite_all);
 
 int PMPI_File_iwrite_all_c(MPI_File fh, const void* buf, MPI_Count count, MPI_Datatype datatype,
                            MPI_Request* request) {
-  return start_file_access("MPI_File_iwrite_all_c", fh, write_all, {buf, count, datatype}, request);
+  return start_file_access(fn::File_iwrite_all_c, fh, write_all, {buf, count, datatype}, request);
 }
-PROFILING_ALIAS(MPI_File_iwrite_all_c);
 
 int PMPI_File_write_all_begin(MPI_File fh, const void* buf, int count, MPI_Datatype datatype) {
-  return begin_file_access("MPI_File_write_all_begin", fh, write_all, {buf, count, datatype});
+  return begin_file_access(fn::File_write_all_begin, fh, write_all, {buf, count, datatype});
 }
-PROFILING_ALIAS(MPI_File_write_all_begin);
 
 int PMPI_File_write_all_begin_c(MPI_File fh, const void* buf, MPI_Count count,
                                 MPI_Datatype datatype) {
-  return begin_file_access("MPI_File_write_all_begin_c", fh, write_all, {buf, count, datatype});
+  return begin_file_access(fn::File_write_all_begin_c, fh, write_all, {buf, count, datatype});
 }
-PROFILING_ALIAS(MPI_File_write_all_begin_c);
 
 int PMPI_File_write_all_end(MPI_File fh, const void* /*buf*/, MPI_Status* status) {
-  return end_file_access("MPI_File_write_all_end", fh, write_all, status);
+  return end_file_access(fn::File_write_all_end, fh, write_all, status);
 }
-PROFILING_ALIAS(MPI_File_write_all_end);
 
 int PMPI_File_write_shared(MPI_File fh, const void* buf, int count, MPI_Datatype datatype,
                            MPI_Status* status) {
-  return access_file("MPI_File_write_shared", fh, write_shared, {buf, count, datatype}, status);
+  return access_file(fn::File_write_shared, fh, write_shared, {buf, count, datatype}, status);
 }
-PROFILING_ALIAS(MPI_File_write_shared);
 
 int PMPI_File_write_shared_c(MPI_File fh, const void* buf, MPI_Count count, MPI_Datatype datatype,
                              MPI_Status* status) {
-  return access_file("MPI_File_write_shared_c", fh, write_shared, {buf, count, datatype}, status);
+  return access_file(fn::File_write_shared_c, fh, write_shared, {buf, count, datatype}, status);
 }
-PROFILING_ALIAS(MPI_File_write_shared_c);
 
 int PMPI_File_iwrite_shared(MPI_File fh, const void* buf, int count, MPI_Datatype datatype,
                             MPI_Request* request) {
-  return start_file_access("MPI_File_iwrite_shared", fh, write_shared, {buf, count, datatype},
+  return start_file_access(fn::File_iwrite_shared, fh, write_shared, {buf, count, datatype},
                            request);
 }
-PROFILING_ALIAS(MPI_File_iwrite_shared);
 
 int PMPI_File_iwrite_shared_c(MPI_File fh, const void* buf, MPI_Count count, MPI_Datatype datatype,
                               MPI_Request* request) {
-  return start_file_access("MPI_File_iwrite_shared_c", fh, write_shared, {buf, count, datatype},
+  return start_file_access(fn::File_iwrite_shared_c, fh, write_shared, {buf, count, datatype},
                            request);
 }
-PROFILING_ALIAS(MPI_File_iwrite_shared_c);
 
 int PMPI_File_write_ordered(MPI_File fh, const void* buf, int count, MPI_Datatype datatype,
                             MPI_Status* status) {
-  return access_file("MPI_File_write_ordered", fh, write_ordered, {buf, count, datatype}, status);
+  return access_file(fn::File_write_ordered, fh, write_ordered, {buf, count, datatype}, status);
 }
-PROFILING_ALIAS(MPI_File_write_ordered);
 
 int PMPI_File_write_ordered_c(MPI_File fh, const void* buf, MPI_Count count, MPI_Datatype datatype,
                               MPI_Status* status) {
-  return access_file("MPI_File_write_ordered_c", fh, write_ordered, {buf, count, datatype}, status);
+  return access_file(fn::File_write_ordered_c, fh, write_ordered, {buf, count, datatype}, status);
 }
-PROFILING_ALIAS(MPI_File_write_ordered_c);
 
 int PMPI_File_write_ordered_begin(MPI_File fh, const void* buf, int count, MPI_Datatype datatype) {
-  return begin_file_access("MPI_File_write_ordered_begin", fh, write_ordered,
-                           {buf, count, datatype});
+  return begin_file_access(fn::File_write_ordered_begin, fh, write_ordered, {buf, count, datatype});
 }
-PROFILING_ALIAS(MPI_File_write_ordered_begin);
 
 int PMPI_File_write_ordered_begin_c(MPI_File fh, const void* buf, MPI_Count count,
                                     MPI_Datatype datatype) {
-  return begin_file_access("MPI_File_write_ordered_begin_c", fh, write_ordered,
+  return begin_file_access(fn::File_write_ordered_begin_c, fh, write_ordered,
                            {buf, count, datatype});
 }
-PROFILING_ALIAS(MPI_File_write_ordered_begin_c);
 
 int PMPI_File_write_ordered_end(MPI_File fh, const void* /*buf*/, MPI_Status* status) {
-  return end_file_access("MPI_File_write_ordered_end", fh, write_ordered, status);
+  return end_file_access(fn::File_write_ordered_end, fh, write_ordered, status);
 }
-PROFILING_ALIAS(MPI_File_write_ordered_end);
+
+PROFILING_ALIASES(io_write);

@@ -10,8 +10,8 @@ void send(Comm& comm, const p2p::Outgoing& message) {
   if (message.destination != null_process) send_buffer_for(comm).send(comm, message);
 }
 
-int start_send(const char* call, const void* buf, MPI_Count count, MPI_Datatype datatype, int dest,
-               int tag, MPI_Comm comm, MPI_Request* request) {
+int start_send(const MpiFunction& call, const void* buf, MPI_Count count, MPI_Datatype datatype,
+               int dest, int tag, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     MPI_Request& result = arg::out(request, "request");
     send(c, arg::outgoing(c, buf, count, datatype, dest, tag));
@@ -19,7 +19,7 @@ int start_send(const char* call, const void* buf, MPI_Count count, MPI_Datatype 
   });
 }
 
-int prepare_send(const char* call, const void* buf, MPI_Count count, MPI_Datatype datatype,
+int prepare_send(const MpiFunction& call, const void* buf, MPI_Count count, MPI_Datatype datatype,
                  int dest, int tag, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     MPI_Request& result = arg::out(request, "request");
@@ -32,111 +32,94 @@ int prepare_send(const char* call, const void* buf, MPI_Count count, MPI_Datatyp
 
 int PMPI_Bsend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,
                MPI_Comm comm) {
-  return guarded("MPI_Bsend", comm,
+  return guarded(fn::Bsend, comm,
                  [&](Comm& c) { send(c, arg::outgoing(c, buf, count, datatype, dest, tag)); });
 }
-PROFILING_ALIAS(MPI_Bsend);
 
 int PMPI_Bsend_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
                  MPI_Comm comm) {
-  return guarded("MPI_Bsend_c", comm,
+  return guarded(fn::Bsend_c, comm,
                  [&](Comm& c) { send(c, arg::outgoing(c, buf, count, datatype, dest, tag)); });
 }
-PROFILING_ALIAS(MPI_Bsend_c);
 
 int PMPI_Ibsend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
                 MPI_Request* request) {
-  return start_send("MPI_Ibsend", buf, count, datatype, dest, tag, comm, request);
+  return start_send(fn::Ibsend, buf, count, datatype, dest, tag, comm, request);
 }
-PROFILING_ALIAS(MPI_Ibsend);
 
 int PMPI_Ibsend_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
                   MPI_Comm comm, MPI_Request* request) {
-  return start_send("MPI_Ibsend_c", buf, count, datatype, dest, tag, comm, request);
+  return start_send(fn::Ibsend_c, buf, count, datatype, dest, tag, comm, request);
 }
-PROFILING_ALIAS(MPI_Ibsend_c);
 
 int PMPI_Bsend_init(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,
                     MPI_Comm comm, MPI_Request* request) {
-  return prepare_send("MPI_Bsend_init", buf, count, datatype, dest, tag, comm, request);
+  return prepare_send(fn::Bsend_init, buf, count, datatype, dest, tag, comm, request);
 }
-PROFILING_ALIAS(MPI_Bsend_init);
 
 int PMPI_Bsend_init_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
                       MPI_Comm comm, MPI_Request* request) {
-  return prepare_send("MPI_Bsend_init_c", buf, count, datatype, dest, tag, comm, request);
+  return prepare_send(fn::Bsend_init_c, buf, count, datatype, dest, tag, comm, request);
 }
-PROFILING_ALIAS(MPI_Bsend_init_c);
 
 int PMPI_Buffer_attach(void* buffer, int size) {
-  return guarded("MPI_Buffer_attach", [&] { attach_buffer(process_send_buffer(), buffer, size); });
+  return guarded(fn::Buffer_attach, [&] { attach_buffer(process_send_buffer(), buffer, size); });
 }
-PROFILING_ALIAS(MPI_Buffer_attach);
 
 int PMPI_Buffer_attach_c(void* buffer, MPI_Count size) {
-  return guarded("MPI_Buffer_attach_c",
-                 [&] { attach_buffer(process_send_buffer(), buffer, size); });
+  return guarded(fn::Buffer_attach_c, [&] { attach_buffer(process_send_buffer(), buffer, size); });
 }
-PROFILING_ALIAS(MPI_Buffer_attach_c);
 
 int PMPI_Buffer_detach(void* buffer_addr, int* size) {
-  return guarded("MPI_Buffer_detach",
+  return guarded(fn::Buffer_detach,
                  [&] { detach_buffer(process_send_buffer(), buffer_addr, size); });
 }
-PROFILING_ALIAS(MPI_Buffer_detach);
 
 int PMPI_Buffer_detach_c(void* buffer_addr, MPI_Count* size) {
-  return guarded("MPI_Buffer_detach_c",
+  return guarded(fn::Buffer_detach_c,
                  [&] { detach_buffer(process_send_buffer(), buffer_addr, size); });
 }
-PROFILING_ALIAS(MPI_Buffer_detach_c);
 
 int PMPI_Buffer_flush() {
-  return guarded("MPI_Buffer_flush", [&] { flush_buffer(process_send_buffer()); });
+  return guarded(fn::Buffer_flush, [&] { flush_buffer(process_send_buffer()); });
 }
-PROFILING_ALIAS(MPI_Buffer_flush);
 
 int PMPI_Buffer_iflush(MPI_Request* request) {
-  return guarded("MPI_Buffer_iflush", [&] {
+  return guarded(fn::Buffer_iflush, [&] {
     MPI_Request& result = arg::out(request, "request");
     result = start_buffer_flush(process_send_buffer(), nullptr);
   });
 }
-PROFILING_ALIAS(MPI_Buffer_iflush);
 
 int PMPI_Comm_attach_buffer(MPI_Comm comm, void* buffer, int size) {
-  return guarded("MPI_Comm_attach_buffer", comm,
+  return guarded(fn::Comm_attach_buffer, comm,
                  [&](Comm& c) { attach_buffer(c.send_buffer, buffer, size); });
 }
-PROFILING_ALIAS(MPI_Comm_attach_buffer);
 
 int PMPI_Comm_attach_buffer_c(MPI_Comm comm, void* buffer, MPI_Count size) {
-  return guarded("MPI_Comm_attach_buffer_c", comm,
+  return guarded(fn::Comm_attach_buffer_c, comm,
                  [&](Comm& c) { attach_buffer(c.send_buffer, buffer, size); });
 }
-PROFILING_ALIAS(MPI_Comm_attach_buffer_c);
 
 int PMPI_Comm_detach_buffer(MPI_Comm comm, void* buffer_addr, int* size) {
-  return guarded("MPI_Comm_detach_buffer", comm,
+  return guarded(fn::Comm_detach_buffer, comm,
                  [&](Comm& c) { detach_buffer(c.send_buffer, buffer_addr, size); });
 }
-PROFILING_ALIAS(MPI_Comm_detach_buffer);
 
 int PMPI_Comm_detach_buffer_c(MPI_Comm comm, void* buffer_addr, MPI_Count* size) {
-  return guarded("MPI_Comm_detach_buffer_c", comm,
+  return guarded(fn::Comm_detach_buffer_c, comm,
                  [&](Comm& c) { detach_buffer(c.send_buffer, buffer_addr, size); });
 }
-PROFILING_ALIAS(MPI_Comm_detach_buffer_c);
 
 int PMPI_Comm_flush_buffer(MPI_Comm comm) {
-  return guarded("MPI_Comm_flush_buffer", comm, [&](Comm& c) { flush_buffer(c.send_buffer); });
+  return guarded(fn::Comm_flush_buffer, comm, [&](Comm& c) { flush_buffer(c.send_buffer); });
 }
-PROFILING_ALIAS(MPI_Comm_flush_buffer);
 
 int PMPI_Comm_iflush_buffer(MPI_Comm comm, MPI_Request* request) {
-  return guarded("MPI_Comm_iflush_buffer", comm, [&](Comm& c) {
+  return guarded(fn::Comm_iflush_buffer, comm, [&](Comm& c) {
     MPI_Request& result = arg::out(request, "request");
     result = start_buffer_flush(c.send_buffer, &c);
   });
 }
-PROFILING_ALIAS(MPI_Comm_iflush_buffer);
+
+PROFILING_ALIASES(p2p_buffered_send);

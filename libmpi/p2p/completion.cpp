@@ -5,9 +5,9 @@ using namespace tagline;
 
 namespace {
 
-int complete_any(const char* name, CompletionMode mode, int count, const MPI_Request* handles,
-                 int* index, int* flag, MPI_Status* status) {
-  return guarded(name, [&](Call& call) {
+int complete_any(const MpiFunction& function, CompletionMode mode, int count,
+                 const MPI_Request* handles, int* index, int* flag, MPI_Status* status) {
+  return guarded(function, [&](Call& call) {
     RequestList requests(call, mode, count, handles);
     int& found = arg::out(index, "index");
     int& is_over = arg::out(flag, "flag");
@@ -24,9 +24,9 @@ int complete_any(const char* name, CompletionMode mode, int count, const MPI_Req
   });
 }
 
-int complete_all(const char* name, CompletionMode mode, int count, const MPI_Request* handles,
-                 int* flag, MPI_Status* statuses) {
-  return guarded(name, [&](Call& call) {
+int complete_all(const MpiFunction& function, CompletionMode mode, int count,
+                 const MPI_Request* handles, int* flag, MPI_Status* statuses) {
+  return guarded(function, [&](Call& call) {
     RequestList requests(call, mode, count, handles);
     StatusList results(statuses, count);
     int& is_over = arg::out(flag, "flag");
@@ -36,9 +36,9 @@ int complete_all(const char* name, CompletionMode mode, int count, const MPI_Req
   });
 }
 
-int complete_some(const char* name, CompletionMode mode, int count, const MPI_Request* handles,
-                  int* outcount, int* indices, MPI_Status* statuses) {
-  return guarded(name, [&](Call& call) {
+int complete_some(const MpiFunction& function, CompletionMode mode, int count,
+                  const MPI_Request* handles, int* outcount, int* indices, MPI_Status* statuses) {
+  return guarded(function, [&](Call& call) {
     RequestList requests(call, mode, count, handles);
     StatusList results(statuses, count);
     arg::array(indices, count, "array_of_indices");
@@ -59,82 +59,72 @@ int complete_some(const char* name, CompletionMode mode, int count, const MPI_Re
 int PMPI_Wait(MPI_Request* request, MPI_Status* status) {
   int index = 0;
   int flag = 0;
-  return complete_any("MPI_Wait", CompletionMode::wait, 1, request, &index, &flag, status);
+  return complete_any(fn::Wait, CompletionMode::wait, 1, request, &index, &flag, status);
 }
-PROFILING_ALIAS(MPI_Wait);
 
 int PMPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
   int index = 0;
-  return complete_any("MPI_Test", CompletionMode::test, 1, request, &index, flag, status);
+  return complete_any(fn::Test, CompletionMode::test, 1, request, &index, flag, status);
 }
-PROFILING_ALIAS(MPI_Test);
 
 int PMPI_Request_get_status(MPI_Request request, int* flag, MPI_Status* status) {
   int index = 0;
-  return complete_any("MPI_Request_get_status", CompletionMode::get_status, 1, &request, &index,
-                      flag, status);
+  return complete_any(fn::Request_get_status, CompletionMode::get_status, 1, &request, &index, flag,
+                      status);
 }
-PROFILING_ALIAS(MPI_Request_get_status);
 
 int PMPI_Waitany(int count, MPI_Request array_of_requests[], int* index, MPI_Status* status) {
   int flag = 0;
-  return complete_any("MPI_Waitany", CompletionMode::wait, count, array_of_requests, index, &flag,
+  return complete_any(fn::Waitany, CompletionMode::wait, count, array_of_requests, index, &flag,
                       status);
 }
-PROFILING_ALIAS(MPI_Waitany);
 
 int PMPI_Testany(int count, MPI_Request array_of_requests[], int* index, int* flag,
                  MPI_Status* status) {
-  return complete_any("MPI_Testany", CompletionMode::test, count, array_of_requests, index, flag,
+  return complete_any(fn::Testany, CompletionMode::test, count, array_of_requests, index, flag,
                       status);
 }
-PROFILING_ALIAS(MPI_Testany);
 
 int PMPI_Request_get_status_any(int count, const MPI_Request array_of_requests[], int* index,
                                 int* flag, MPI_Status* status) {
-  return complete_any("MPI_Request_get_status_any", CompletionMode::get_status, count,
+  return complete_any(fn::Request_get_status_any, CompletionMode::get_status, count,
                       array_of_requests, index, flag, status);
 }
-PROFILING_ALIAS(MPI_Request_get_status_any);
 
 int PMPI_Waitall(int count, MPI_Request array_of_requests[], MPI_Status* array_of_statuses) {
   int flag = 0;
-  return complete_all("MPI_Waitall", CompletionMode::wait, count, array_of_requests, &flag,
+  return complete_all(fn::Waitall, CompletionMode::wait, count, array_of_requests, &flag,
                       array_of_statuses);
 }
-PROFILING_ALIAS(MPI_Waitall);
 
 int PMPI_Testall(int count, MPI_Request array_of_requests[], int* flag,
                  MPI_Status* array_of_statuses) {
-  return complete_all("MPI_Testall", CompletionMode::test, count, array_of_requests, flag,
+  return complete_all(fn::Testall, CompletionMode::test, count, array_of_requests, flag,
                       array_of_statuses);
 }
-PROFILING_ALIAS(MPI_Testall);
 
 int PMPI_Request_get_status_all(int count, const MPI_Request array_of_requests[], int* flag,
                                 MPI_Status* array_of_statuses) {
-  return complete_all("MPI_Request_get_status_all", CompletionMode::get_status, count,
+  return complete_all(fn::Request_get_status_all, CompletionMode::get_status, count,
                       array_of_requests, flag, array_of_statuses);
 }
-PROFILING_ALIAS(MPI_Request_get_status_all);
 
 int PMPI_Waitsome(int incount, MPI_Request array_of_requests[], int* outcount,
                   int array_of_indices[], MPI_Status* array_of_statuses) {
-  return complete_some("MPI_Waitsome", CompletionMode::wait, incount, array_of_requests, outcount,
+  return complete_some(fn::Waitsome, CompletionMode::wait, incount, array_of_requests, outcount,
                        array_of_indices, array_of_statuses);
 }
-PROFILING_ALIAS(MPI_Waitsome);
 
 int PMPI_Testsome(int incount, MPI_Request array_of_requests[], int* outcount,
                   int array_of_indices[], MPI_Status* array_of_statuses) {
-  return complete_some("MPI_Testsome", CompletionMode::test, incount, array_of_requests, outcount,
+  return complete_some(fn::Testsome, CompletionMode::test, incount, array_of_requests, outcount,
                        array_of_indices, array_of_statuses);
 }
-PROFILING_ALIAS(MPI_Testsome);
 
 int PMPI_Request_get_status_some(int incount, const MPI_Request array_of_requests[], int* outcount,
                                  int array_of_indices[], MPI_Status* array_of_statuses) {
-  return complete_some("MPI_Request_get_status_some", CompletionMode::get_status, incount,
+  return complete_some(fn::Request_get_status_some, CompletionMode::get_status, incount,
                        array_of_requests, outcount, array_of_indices, array_of_statuses);
 }
-PROFILING_ALIAS(MPI_Request_get_status_some);
+
+PROFILING_ALIASES(p2p_completion);

@@ -73,7 +73,7 @@ class GeneralizedRequest final : public Request {
 int PMPI_Grequest_start(MPI_Grequest_query_function* query_fn, MPI_Grequest_free_function* free_fn,
                         MPI_Grequest_cancel_function* cancel_fn, void* extra_state,
                         MPI_Request* request) {
-  return guarded("MPI_Grequest_start", [&] {
+  return guarded(fn::Grequest_start, [&] {
     MPI_Request& result = arg::out(request, "request");
     const auto operation = make<GeneralizedRequest>(query_fn, free_fn, cancel_fn, extra_state);
     operation->start();
@@ -82,10 +82,9 @@ int PMPI_Grequest_start(MPI_Grequest_query_function* query_fn, MPI_Grequest_free
     Handles<Request>::publish(*operation);
   });
 }
-PROFILING_ALIAS(MPI_Grequest_start);
 
 int PMPI_Grequest_complete(MPI_Request request) {
-  return guarded("MPI_Grequest_complete", [&] {
+  return guarded(fn::Grequest_complete, [&] {
     const Ref<GeneralizedRequest> operation =
         dynamic_cast<GeneralizedRequest*>(Handles<Request>::find(request));
     if (!operation || !operation->is_pending())
@@ -94,4 +93,5 @@ int PMPI_Grequest_complete(MPI_Request request) {
     operation->finish();
   });
 }
-PROFILING_ALIAS(MPI_Grequest_complete);
+
+PROFILING_ALIASES(p2p_generalized_request);

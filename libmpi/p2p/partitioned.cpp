@@ -10,7 +10,7 @@ namespace {
 
 using MakeRequest = Ref<Request>(Comm&, const p2p::Partitions&, int, int);
 
-int prepare(const char* call, MakeRequest* make_request, const void* buf, int partitions,
+int prepare(const MpiFunction& call, MakeRequest* make_request, const void* buf, int partitions,
             MPI_Count count, MPI_Datatype datatype, int peer, int tag, MPI_Comm comm, MPI_Info info,
             MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
@@ -34,64 +34,58 @@ int prepare(const char* call, MakeRequest* make_request, const void* buf, int pa
 int PMPI_Psend_init(const void* buf, int partitions, TAGLINE_PARTITION_COUNT count,
                     MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Info info,
                     MPI_Request* request) {
-  return prepare("MPI_Psend_init", p2p::make_partitioned_send, buf, partitions, count, datatype,
-                 dest, tag, comm, info, request);
+  return prepare(fn::Psend_init, p2p::make_partitioned_send, buf, partitions, count, datatype, dest,
+                 tag, comm, info, request);
 }
-PROFILING_ALIAS(MPI_Psend_init);
 
 int PMPI_Psend_init_c(const void* buf, int partitions, MPI_Count count, MPI_Datatype datatype,
                       int dest, int tag, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return prepare("MPI_Psend_init_c", p2p::make_partitioned_send, buf, partitions, count, datatype,
+  return prepare(fn::Psend_init_c, p2p::make_partitioned_send, buf, partitions, count, datatype,
                  dest, tag, comm, info, request);
 }
-PROFILING_ALIAS(MPI_Psend_init_c);
 
 int PMPI_Precv_init(void* buf, int partitions, TAGLINE_PARTITION_COUNT count, MPI_Datatype datatype,
                     int source, int tag, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return prepare("MPI_Precv_init", p2p::make_partitioned_receive, buf, partitions, count, datatype,
+  return prepare(fn::Precv_init, p2p::make_partitioned_receive, buf, partitions, count, datatype,
                  source, tag, comm, info, request);
 }
-PROFILING_ALIAS(MPI_Precv_init);
 
 int PMPI_Precv_init_c(void* buf, int partitions, MPI_Count count, MPI_Datatype datatype, int source,
                       int tag, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-  return prepare("MPI_Precv_init_c", p2p::make_partitioned_receive, buf, partitions, count,
-                 datatype, source, tag, comm, info, request);
+  return prepare(fn::Precv_init_c, p2p::make_partitioned_receive, buf, partitions, count, datatype,
+                 source, tag, comm, info, request);
 }
-PROFILING_ALIAS(MPI_Precv_init_c);
 
 int PMPI_Pready(int partition, MPI_Request request) {
-  return guarded("MPI_Pready", [&](Call& call) {
+  return guarded(fn::Pready, [&](Call& call) {
     p2p::mark_ready(arg::request(call, request), partition, partition);
   });
 }
-PROFILING_ALIAS(MPI_Pready);
 
 int PMPI_Pready_range(int partition_low, int partition_high, MPI_Request request) {
-  return guarded("MPI_Pready_range", [&](Call& call) {
+  return guarded(fn::Pready_range, [&](Call& call) {
     Request& send = arg::request(call, request);
     if (partition_low > partition_high)
       fail(ErrorClass::arg, "the range from ", partition_low, " to ", partition_high, " falls");
     p2p::mark_ready(send, partition_low, partition_high);
   });
 }
-PROFILING_ALIAS(MPI_Pready_range);
 
 int PMPI_Pready_list(int length, const int array_of_partitions[], MPI_Request request) {
-  return guarded("MPI_Pready_list", [&](Call& call) {
+  return guarded(fn::Pready_list, [&](Call& call) {
     Request& send = arg::request(call, request);
     for (const int partition : arg::array(array_of_partitions, length, "array_of_partitions")) {
       p2p::mark_ready(send, partition, partition);
     }
   });
 }
-PROFILING_ALIAS(MPI_Pready_list);
 
 int PMPI_Parrived(MPI_Request request, int partition, int* flag) {
-  return guarded("MPI_Parrived", [&](Call& call) {
+  return guarded(fn::Parrived, [&](Call& call) {
     const bool is_there =
         request == MPI_REQUEST_NULL || p2p::has_arrived(arg::request(call, request), partition);
     arg::out(flag, "flag") = is_there ? 1 : 0;
   });
 }
-PROFILING_ALIAS(MPI_Parrived);
+
+PROFILING_ALIASES(p2p_partitioned);

@@ -6,8 +6,8 @@ using namespace tagline;
 
 namespace {
 
-int probe(const char* call, p2p::Probing probing, int source, int tag, MPI_Comm comm, int* flag,
-          MPI_Status* status) {
+int probe(const MpiFunction& call, p2p::Probing probing, int source, int tag, MPI_Comm comm,
+          int* flag, MPI_Status* status) {
   return guarded(call, comm, [&](Comm& c) {
     const int peer = arg::source(c, source);
     const int wanted = arg::receive_tag(tag);
@@ -20,7 +20,7 @@ int probe(const char* call, p2p::Probing probing, int source, int tag, MPI_Comm 
   });
 }
 
-int matched_probe(const char* call, p2p::Probing probing, int source, int tag, MPI_Comm comm,
+int matched_probe(const MpiFunction& call, p2p::Probing probing, int source, int tag, MPI_Comm comm,
                   int* flag, MPI_Message* message, MPI_Status* status) {
   return guarded(call, comm, [&](Comm& c) {
     const int peer = arg::source(c, source);
@@ -53,9 +53,9 @@ void consume(const p2p::Message* claimed, MPI_Message* message) {
   *message = MPI_MESSAGE_NULL;
 }
 
-int receive(const char* name, void* buf, MPI_Count count, MPI_Datatype datatype,
+int receive(const MpiFunction& function, void* buf, MPI_Count count, MPI_Datatype datatype,
             MPI_Message* message, MPI_Status* status) {
-  return guarded(name, [&](Call& call) {
+  return guarded(function, [&](Call& call) {
     p2p::Message* claimed = claimed_message(call, message);
     const Buffer room = arg::message_buffer(buf, count, datatype);
     StatusOut result(status);
@@ -65,9 +65,9 @@ int receive(const char* name, void* buf, MPI_Count count, MPI_Datatype datatype,
   });
 }
 
-int start_receive(const char* name, void* buf, MPI_Count count, MPI_Datatype datatype,
+int start_receive(const MpiFunction& function, void* buf, MPI_Count count, MPI_Datatype datatype,
                   MPI_Message* message, MPI_Request* request) {
-  return guarded(name, [&](Call& call) {
+  return guarded(function, [&](Call& call) {
     p2p::Message* claimed = claimed_message(call, message);
     const Buffer room = arg::message_buffer(buf, count, datatype);
     MPI_Request& result = arg::out(request, "request");
@@ -80,50 +80,44 @@ int start_receive(const char* name, void* buf, MPI_Count count, MPI_Datatype dat
 
 int PMPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status* status) {
   int flag = 0;
-  return probe("MPI_Probe", p2p::Probing::blocking, source, tag, comm, &flag, status);
+  return probe(fn::Probe, p2p::Probing::blocking, source, tag, comm, &flag, status);
 }
-PROFILING_ALIAS(MPI_Probe);
 
 int PMPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* status) {
-  return probe("MPI_Iprobe", p2p::Probing::nonblocking, source, tag, comm, flag, status);
+  return probe(fn::Iprobe, p2p::Probing::nonblocking, source, tag, comm, flag, status);
 }
-PROFILING_ALIAS(MPI_Iprobe);
 
 [[gnu::flatten]] int PMPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message* message,
                                  MPI_Status* status) {
   int flag = 0;
-  return matched_probe("MPI_Mprobe", p2p::Probing::blocking, source, tag, comm, &flag, message,
+  return matched_probe(fn::Mprobe, p2p::Probing::blocking, source, tag, comm, &flag, message,
                        status);
 }
-PROFILING_ALIAS(MPI_Mprobe);
 
 int PMPI_Improbe(int source, int tag, MPI_Comm comm, int* flag, MPI_Message* message,
                  MPI_Status* status) {
-  return matched_probe("MPI_Improbe", p2p::Probing::nonblocking, source, tag, comm, flag, message,
+  return matched_probe(fn::Improbe, p2p::Probing::nonblocking, source, tag, comm, flag, message,
                        status);
 }
-PROFILING_ALIAS(MPI_Improbe);
 
 [[gnu::flatten]] int PMPI_Mrecv(void* buf, int count, MPI_Datatype datatype, MPI_Message* message,
                                 MPI_Status* status) {
-  return receive("MPI_Mrecv", buf, count, datatype, message, status);
+  return receive(fn::Mrecv, buf, count, datatype, message, status);
 }
-PROFILING_ALIAS(MPI_Mrecv);
 
 [[gnu::flatten]] int PMPI_Mrecv_c(void* buf, MPI_Count count, MPI_Datatype datatype,
                                   MPI_Message* message, MPI_Status* status) {
-  return receive("MPI_Mrecv_c", buf, count, datatype, message, status);
+  return receive(fn::Mrecv_c, buf, count, datatype, message, status);
 }
-PROFILING_ALIAS(MPI_Mrecv_c);
 
 int PMPI_Imrecv(void* buf, int count, MPI_Datatype datatype, MPI_Message* message,
                 MPI_Request* request) {
-  return start_receive("MPI_Imrecv", buf, count, datatype, message, request);
+  return start_receive(fn::Imrecv, buf, count, datatype, message, request);
 }
-PROFILING_ALIAS(MPI_Imrecv);
 
 int PMPI_Imrecv_c(void* buf, MPI_Count count, MPI_Datatype datatype, MPI_Message* message,
                   MPI_Request* request) {
-  return start_receive("MPI_Imrecv_c", buf, count, datatype, message, request);
+  return start_receive(fn::Imrecv_c, buf, count, datatype, message, request);
 }
-PROFILING_ALIAS(MPI_Imrecv_c);
+
+PROFILING_ALIASES(p2p_probe);

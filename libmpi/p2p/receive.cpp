@@ -7,7 +7,7 @@ using namespace tagline;
 
 namespace {
 
-int receive(const char* call, void* buf, MPI_Count count, MPI_Datatype datatype, int source,
+int receive(const MpiFunction& call, void* buf, MPI_Count count, MPI_Datatype datatype, int source,
             int tag, MPI_Comm comm, MPI_Status* status) {
   return guarded(call, comm, [&](Comm& c) {
     const auto message = arg::incoming(c, buf, count, datatype, source, tag);
@@ -16,8 +16,8 @@ int receive(const char* call, void* buf, MPI_Count count, MPI_Datatype datatype,
   });
 }
 
-int start_receive(const char* call, void* buf, MPI_Count count, MPI_Datatype datatype, int source,
-                  int tag, MPI_Comm comm, MPI_Request* request) {
+int start_receive(const MpiFunction& call, void* buf, MPI_Count count, MPI_Datatype datatype,
+                  int source, int tag, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     const auto message = arg::incoming(c, buf, count, datatype, source, tag);
     MPI_Request& result = arg::out(request, "request");
@@ -25,8 +25,8 @@ int start_receive(const char* call, void* buf, MPI_Count count, MPI_Datatype dat
   });
 }
 
-int prepare_receive(const char* call, void* buf, MPI_Count count, MPI_Datatype datatype, int source,
-                    int tag, MPI_Comm comm, MPI_Request* request) {
+int prepare_receive(const MpiFunction& call, void* buf, MPI_Count count, MPI_Datatype datatype,
+                    int source, int tag, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     MPI_Request& result = arg::out(request, "request");
     result = publish_persistent(
@@ -38,36 +38,32 @@ int prepare_receive(const char* call, void* buf, MPI_Count count, MPI_Datatype d
 
 [[gnu::flatten]] int PMPI_Recv(void* buf, int count, MPI_Datatype datatype, int source, int tag,
                                MPI_Comm comm, MPI_Status* status) {
-  return receive("MPI_Recv", buf, count, datatype, source, tag, comm, status);
+  return receive(fn::Recv, buf, count, datatype, source, tag, comm, status);
 }
-PROFILING_ALIAS(MPI_Recv);
 
 [[gnu::flatten]] int PMPI_Recv_c(void* buf, MPI_Count count, MPI_Datatype datatype, int source,
                                  int tag, MPI_Comm comm, MPI_Status* status) {
-  return receive("MPI_Recv_c", buf, count, datatype, source, tag, comm, status);
+  return receive(fn::Recv_c, buf, count, datatype, source, tag, comm, status);
 }
-PROFILING_ALIAS(MPI_Recv_c);
 
 [[gnu::flatten]] int PMPI_Irecv(void* buf, int count, MPI_Datatype datatype, int source, int tag,
                                 MPI_Comm comm, MPI_Request* request) {
-  return start_receive("MPI_Irecv", buf, count, datatype, source, tag, comm, request);
+  return start_receive(fn::Irecv, buf, count, datatype, source, tag, comm, request);
 }
-PROFILING_ALIAS(MPI_Irecv);
 
 [[gnu::flatten]] int PMPI_Irecv_c(void* buf, MPI_Count count, MPI_Datatype datatype, int source,
                                   int tag, MPI_Comm comm, MPI_Request* request) {
-  return start_receive("MPI_Irecv_c", buf, count, datatype, source, tag, comm, request);
+  return start_receive(fn::Irecv_c, buf, count, datatype, source, tag, comm, request);
 }
-PROFILING_ALIAS(MPI_Irecv_c);
 
 int PMPI_Recv_init(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
                    MPI_Request* request) {
-  return prepare_receive("MPI_Recv_init", buf, count, datatype, source, tag, comm, request);
+  return prepare_receive(fn::Recv_init, buf, count, datatype, source, tag, comm, request);
 }
-PROFILING_ALIAS(MPI_Recv_init);
 
 int PMPI_Recv_init_c(void* buf, MPI_Count count, MPI_Datatype datatype, int source, int tag,
                      MPI_Comm comm, MPI_Request* request) {
-  return prepare_receive("MPI_Recv_init_c", buf, count, datatype, source, tag, comm, request);
+  return prepare_receive(fn::Recv_init_c, buf, count, datatype, source, tag, comm, request);
 }
-PROFILING_ALIAS(MPI_Recv_init_c);
+
+PROFILING_ALIASES(p2p_receive);

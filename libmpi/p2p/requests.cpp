@@ -12,8 +12,8 @@ void leave_to_session(Request& request) {
   if (Session* session = comm ? Session::of(comm->group()) : nullptr) session->adopt(request);
 }
 
-int start_all(const char* name, int count, MPI_Request* handles) {
-  return guarded(name, [&](Call& call) {
+int start_all(const MpiFunction& function, int count, MPI_Request* handles) {
+  return guarded(function, [&](Call& call) {
     for (const MPI_Request& handle : arg::array(handles, count, "the request")) {
       Request& request = arg::request(call, handle);
       if (!request.is_persistent()) fail(ErrorClass::request, "the request is not persistent");
@@ -26,25 +26,22 @@ int start_all(const char* name, int count, MPI_Request* handles) {
 
 }  // namespace
 
-int PMPI_Start(MPI_Request* request) { return start_all("MPI_Start", 1, request); }
-PROFILING_ALIAS(MPI_Start);
+int PMPI_Start(MPI_Request* request) { return start_all(fn::Start, 1, request); }
 
 int PMPI_Startall(int count, MPI_Request array_of_requests[]) {
-  return start_all("MPI_Startall", count, array_of_requests);
+  return start_all(fn::Startall, count, array_of_requests);
 }
-PROFILING_ALIAS(MPI_Startall);
 
 int PMPI_Cancel(MPI_Request* request) {
-  return guarded("MPI_Cancel", [&](Call& call) {
+  return guarded(fn::Cancel, [&](Call& call) {
     if (is_finished_request(arg::out(request, "request"))) return;
     const Ref<Request> operation = &arg::request(call, *request);
     if (operation->is_active()) operation->cancel();
   });
 }
-PROFILING_ALIAS(MPI_Cancel);
 
 int PMPI_Request_free(MPI_Request* request) {
-  return guarded("MPI_Request_free", [&](Call& call) {
+  return guarded(fn::Request_free, [&](Call& call) {
     Ref<Request> operation;
     if (!is_finished_request(arg::out(request, "request")))
       operation = &arg::request(call, *request);
@@ -55,4 +52,5 @@ int PMPI_Request_free(MPI_Request* request) {
     operation->abandon();
   });
 }
-PROFILING_ALIAS(MPI_Request_free);
+
+PROFILING_ALIASES(p2p_requests);

@@ -20,14 +20,14 @@ namespace {
   });
 }
 
-int send(const char* call, Delivery delivery, const void* buf, MPI_Count count,
+int send(const MpiFunction& call, Delivery delivery, const void* buf, MPI_Count count,
          MPI_Datatype datatype, int dest, int tag, MPI_Comm comm) {
   return guarded(call, comm, [&](Comm& c) {
     p2p::send(c, arg::outgoing(c, buf, count, datatype, dest, tag), delivery);
   });
 }
 
-int start_send(const char* call, Delivery delivery, const void* buf, MPI_Count count,
+int start_send(const MpiFunction& call, Delivery delivery, const void* buf, MPI_Count count,
                MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     const auto message = arg::outgoing(c, buf, count, datatype, dest, tag);
@@ -36,7 +36,7 @@ int start_send(const char* call, Delivery delivery, const void* buf, MPI_Count c
   });
 }
 
-int prepare_send(const char* call, Delivery delivery, const void* buf, MPI_Count count,
+int prepare_send(const MpiFunction& call, Delivery delivery, const void* buf, MPI_Count count,
                  MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     const auto message = arg::outgoing(c, buf, count, datatype, dest, tag);
@@ -47,14 +47,13 @@ int prepare_send(const char* call, Delivery delivery, const void* buf, MPI_Count
 
 [[gnu::flatten, gnu::noinline]] int send_guarded(const void* buf, int count, MPI_Datatype datatype,
                                                  int dest, int tag, MPI_Comm comm) {
-  return send("MPI_Send", Delivery::standard, buf, count, datatype, dest, tag, comm);
+  return send(fn::Send, Delivery::standard, buf, count, datatype, dest, tag, comm);
 }
 
 [[gnu::flatten, gnu::noinline]] int start_send_guarded(const void* buf, int count,
                                                        MPI_Datatype datatype, int dest, int tag,
                                                        MPI_Comm comm, MPI_Request* request) {
-  return start_send("MPI_Isend", Delivery::standard, buf, count, datatype, dest, tag, comm,
-                    request);
+  return start_send(fn::Isend, Delivery::standard, buf, count, datatype, dest, tag, comm, request);
 }
 
 }  // namespace
@@ -64,13 +63,11 @@ int prepare_send(const char* call, Delivery delivery, const void* buf, MPI_Count
   if (sent_at_once(buf, count, datatype, dest, tag, comm)) return MPI_SUCCESS;
   return send_guarded(buf, count, datatype, dest, tag, comm);
 }
-PROFILING_ALIAS(MPI_Send);
 
 [[gnu::flatten]] int PMPI_Send_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest,
                                  int tag, MPI_Comm comm) {
-  return send("MPI_Send_c", Delivery::standard, buf, count, datatype, dest, tag, comm);
+  return send(fn::Send_c, Delivery::standard, buf, count, datatype, dest, tag, comm);
 }
-PROFILING_ALIAS(MPI_Send_c);
 
 [[gnu::flatten]] int PMPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest,
                                 int tag, MPI_Comm comm, MPI_Request* request) {
@@ -80,105 +77,90 @@ PROFILING_ALIAS(MPI_Send_c);
   *request = finished_request();
   return MPI_SUCCESS;
 }
-PROFILING_ALIAS(MPI_Isend);
 
 [[gnu::flatten]] int PMPI_Isend_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest,
                                   int tag, MPI_Comm comm, MPI_Request* request) {
-  return start_send("MPI_Isend_c", Delivery::standard, buf, count, datatype, dest, tag, comm,
+  return start_send(fn::Isend_c, Delivery::standard, buf, count, datatype, dest, tag, comm,
                     request);
 }
-PROFILING_ALIAS(MPI_Isend_c);
 
 int PMPI_Send_init(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,
                    MPI_Comm comm, MPI_Request* request) {
-  return prepare_send("MPI_Send_init", Delivery::standard, buf, count, datatype, dest, tag, comm,
+  return prepare_send(fn::Send_init, Delivery::standard, buf, count, datatype, dest, tag, comm,
                       request);
 }
-PROFILING_ALIAS(MPI_Send_init);
 
 int PMPI_Send_init_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
                      MPI_Comm comm, MPI_Request* request) {
-  return prepare_send("MPI_Send_init_c", Delivery::standard, buf, count, datatype, dest, tag, comm,
+  return prepare_send(fn::Send_init_c, Delivery::standard, buf, count, datatype, dest, tag, comm,
                       request);
 }
-PROFILING_ALIAS(MPI_Send_init_c);
 
 int PMPI_Ssend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,
                MPI_Comm comm) {
-  return send("MPI_Ssend", Delivery::synchronous, buf, count, datatype, dest, tag, comm);
+  return send(fn::Ssend, Delivery::synchronous, buf, count, datatype, dest, tag, comm);
 }
-PROFILING_ALIAS(MPI_Ssend);
 
 int PMPI_Ssend_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
                  MPI_Comm comm) {
-  return send("MPI_Ssend_c", Delivery::synchronous, buf, count, datatype, dest, tag, comm);
+  return send(fn::Ssend_c, Delivery::synchronous, buf, count, datatype, dest, tag, comm);
 }
-PROFILING_ALIAS(MPI_Ssend_c);
 
 int PMPI_Issend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
                 MPI_Request* request) {
-  return start_send("MPI_Issend", Delivery::synchronous, buf, count, datatype, dest, tag, comm,
+  return start_send(fn::Issend, Delivery::synchronous, buf, count, datatype, dest, tag, comm,
                     request);
 }
-PROFILING_ALIAS(MPI_Issend);
 
 int PMPI_Issend_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
                   MPI_Comm comm, MPI_Request* request) {
-  return start_send("MPI_Issend_c", Delivery::synchronous, buf, count, datatype, dest, tag, comm,
+  return start_send(fn::Issend_c, Delivery::synchronous, buf, count, datatype, dest, tag, comm,
                     request);
 }
-PROFILING_ALIAS(MPI_Issend_c);
 
 int PMPI_Ssend_init(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,
                     MPI_Comm comm, MPI_Request* request) {
-  return prepare_send("MPI_Ssend_init", Delivery::synchronous, buf, count, datatype, dest, tag,
-                      comm, request);
+  return prepare_send(fn::Ssend_init, Delivery::synchronous, buf, count, datatype, dest, tag, comm,
+                      request);
 }
-PROFILING_ALIAS(MPI_Ssend_init);
 
 int PMPI_Ssend_init_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
                       MPI_Comm comm, MPI_Request* request) {
-  return prepare_send("MPI_Ssend_init_c", Delivery::synchronous, buf, count, datatype, dest, tag,
+  return prepare_send(fn::Ssend_init_c, Delivery::synchronous, buf, count, datatype, dest, tag,
                       comm, request);
 }
-PROFILING_ALIAS(MPI_Ssend_init_c);
 
 int PMPI_Rsend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,
                MPI_Comm comm) {
-  return send("MPI_Rsend", Delivery::standard, buf, count, datatype, dest, tag, comm);
+  return send(fn::Rsend, Delivery::standard, buf, count, datatype, dest, tag, comm);
 }
-PROFILING_ALIAS(MPI_Rsend);
 
 int PMPI_Rsend_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
                  MPI_Comm comm) {
-  return send("MPI_Rsend_c", Delivery::standard, buf, count, datatype, dest, tag, comm);
+  return send(fn::Rsend_c, Delivery::standard, buf, count, datatype, dest, tag, comm);
 }
-PROFILING_ALIAS(MPI_Rsend_c);
 
 int PMPI_Irsend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
                 MPI_Request* request) {
-  return start_send("MPI_Irsend", Delivery::standard, buf, count, datatype, dest, tag, comm,
-                    request);
+  return start_send(fn::Irsend, Delivery::standard, buf, count, datatype, dest, tag, comm, request);
 }
-PROFILING_ALIAS(MPI_Irsend);
 
 int PMPI_Irsend_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
                   MPI_Comm comm, MPI_Request* request) {
-  return start_send("MPI_Irsend_c", Delivery::standard, buf, count, datatype, dest, tag, comm,
+  return start_send(fn::Irsend_c, Delivery::standard, buf, count, datatype, dest, tag, comm,
                     request);
 }
-PROFILING_ALIAS(MPI_Irsend_c);
 
 int PMPI_Rsend_init(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,
                     MPI_Comm comm, MPI_Request* request) {
-  return prepare_send("MPI_Rsend_init", Delivery::standard, buf, count, datatype, dest, tag, comm,
+  return prepare_send(fn::Rsend_init, Delivery::standard, buf, count, datatype, dest, tag, comm,
                       request);
 }
-PROFILING_ALIAS(MPI_Rsend_init);
 
 int PMPI_Rsend_init_c(const void* buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
                       MPI_Comm comm, MPI_Request* request) {
-  return prepare_send("MPI_Rsend_init_c", Delivery::standard, buf, count, datatype, dest, tag, comm,
+  return prepare_send(fn::Rsend_init_c, Delivery::standard, buf, count, datatype, dest, tag, comm,
                       request);
 }
-PROFILING_ALIAS(MPI_Rsend_init_c);
+
+PROFILING_ALIASES(p2p_send);

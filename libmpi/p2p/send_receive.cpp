@@ -23,7 +23,7 @@ struct Half {
   int tag;
 };
 
-int send_receive(const char* call, const Half& out, const Half& in, p2p::Buffers buffers,
+int send_receive(const MpiFunction& call, const Half& out, const Half& in, p2p::Buffers buffers,
                  MPI_Comm comm, MPI_Status* status) {
   return guarded(call, comm, [&](Comm& c) {
     const auto sent = out.outgoing(c);
@@ -33,8 +33,8 @@ int send_receive(const char* call, const Half& out, const Half& in, p2p::Buffers
   });
 }
 
-int start_send_receive(const char* call, const Half& out, const Half& in, p2p::Buffers buffers,
-                       MPI_Comm comm, MPI_Request* request) {
+int start_send_receive(const MpiFunction& call, const Half& out, const Half& in,
+                       p2p::Buffers buffers, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     MPI_Request& result = arg::out(request, "request");
     result = publish_started(p2p::start_send_receive(c, out.outgoing(c), in.incoming(c), buffers));
@@ -46,67 +46,61 @@ int start_send_receive(const char* call, const Half& out, const Half& in, p2p::B
 int PMPI_Sendrecv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag,
                   void* recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
                   MPI_Comm comm, MPI_Status* status) {
-  return send_receive("MPI_Sendrecv", {sendbuf, sendcount, sendtype, dest, sendtag},
+  return send_receive(fn::Sendrecv, {sendbuf, sendcount, sendtype, dest, sendtag},
                       {recvbuf, recvcount, recvtype, source, recvtag}, p2p::Buffers::separate, comm,
                       status);
 }
-PROFILING_ALIAS(MPI_Sendrecv);
 
 int PMPI_Sendrecv_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest,
                     int sendtag, void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                     int source, int recvtag, MPI_Comm comm, MPI_Status* status) {
-  return send_receive("MPI_Sendrecv_c", {sendbuf, sendcount, sendtype, dest, sendtag},
+  return send_receive(fn::Sendrecv_c, {sendbuf, sendcount, sendtype, dest, sendtag},
                       {recvbuf, recvcount, recvtype, source, recvtag}, p2p::Buffers::separate, comm,
                       status);
 }
-PROFILING_ALIAS(MPI_Sendrecv_c);
 
 int PMPI_Isendrecv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag,
                    void* recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
                    MPI_Comm comm, MPI_Request* request) {
-  return start_send_receive("MPI_Isendrecv", {sendbuf, sendcount, sendtype, dest, sendtag},
+  return start_send_receive(fn::Isendrecv, {sendbuf, sendcount, sendtype, dest, sendtag},
                             {recvbuf, recvcount, recvtype, source, recvtag}, p2p::Buffers::separate,
                             comm, request);
 }
-PROFILING_ALIAS(MPI_Isendrecv);
 
 int PMPI_Isendrecv_c(const void* sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest,
                      int sendtag, void* recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
                      int source, int recvtag, MPI_Comm comm, MPI_Request* request) {
-  return start_send_receive("MPI_Isendrecv_c", {sendbuf, sendcount, sendtype, dest, sendtag},
+  return start_send_receive(fn::Isendrecv_c, {sendbuf, sendcount, sendtype, dest, sendtag},
                             {recvbuf, recvcount, recvtype, source, recvtag}, p2p::Buffers::separate,
                             comm, request);
 }
-PROFILING_ALIAS(MPI_Isendrecv_c);
 
 int PMPI_Sendrecv_replace(void* buf, int count, MPI_Datatype datatype, int dest, int sendtag,
                           int source, int recvtag, MPI_Comm comm, MPI_Status* status) {
-  return send_receive("MPI_Sendrecv_replace", {buf, count, datatype, dest, sendtag},
+  return send_receive(fn::Sendrecv_replace, {buf, count, datatype, dest, sendtag},
                       {buf, count, datatype, source, recvtag}, p2p::Buffers::replace, comm, status);
 }
-PROFILING_ALIAS(MPI_Sendrecv_replace);
 
 int PMPI_Sendrecv_replace_c(void* buf, MPI_Count count, MPI_Datatype datatype, int dest,
                             int sendtag, int source, int recvtag, MPI_Comm comm,
                             MPI_Status* status) {
-  return send_receive("MPI_Sendrecv_replace_c", {buf, count, datatype, dest, sendtag},
+  return send_receive(fn::Sendrecv_replace_c, {buf, count, datatype, dest, sendtag},
                       {buf, count, datatype, source, recvtag}, p2p::Buffers::replace, comm, status);
 }
-PROFILING_ALIAS(MPI_Sendrecv_replace_c);
 
 int PMPI_Isendrecv_replace(void* buf, int count, MPI_Datatype datatype, int dest, int sendtag,
                            int source, int recvtag, MPI_Comm comm, MPI_Request* request) {
-  return start_send_receive("MPI_Isendrecv_replace", {buf, count, datatype, dest, sendtag},
+  return start_send_receive(fn::Isendrecv_replace, {buf, count, datatype, dest, sendtag},
                             {buf, count, datatype, source, recvtag}, p2p::Buffers::replace, comm,
                             request);
 }
-PROFILING_ALIAS(MPI_Isendrecv_replace);
 
 int PMPI_Isendrecv_replace_c(void* buf, MPI_Count count, MPI_Datatype datatype, int dest,
                              int sendtag, int source, int recvtag, MPI_Comm comm,
                              MPI_Request* request) {
-  return start_send_receive("MPI_Isendrecv_replace_c", {buf, count, datatype, dest, sendtag},
+  return start_send_receive(fn::Isendrecv_replace_c, {buf, count, datatype, dest, sendtag},
                             {buf, count, datatype, source, recvtag}, p2p::Buffers::replace, comm,
                             request);
 }
-PROFILING_ALIAS(MPI_Isendrecv_replace_c);
+
+PROFILING_ALIASES(p2p_send_receive);

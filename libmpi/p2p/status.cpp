@@ -7,7 +7,8 @@ using namespace tagline;
 namespace {
 
 template <class Count>
-int get_count(const char* call, const MPI_Status* status, MPI_Datatype datatype, Count* count) {
+int get_count(const MpiFunction& call, const MPI_Status* status, MPI_Datatype datatype,
+              Count* count) {
   return guarded(call, [&] {
     const std::int64_t bytes = abi::status_bytes(arg::status(status));
     const std::int64_t size = arg::mapped_type(datatype).size();
@@ -25,59 +26,50 @@ int get_count(const char* call, const MPI_Status* status, MPI_Datatype datatype,
 }  // namespace
 
 int PMPI_Get_count(const MPI_Status* status, MPI_Datatype datatype, int* count) {
-  return get_count("MPI_Get_count", status, datatype, count);
+  return get_count(fn::Get_count, status, datatype, count);
 }
-PROFILING_ALIAS(MPI_Get_count);
 
 int PMPI_Get_count_c(const MPI_Status* status, MPI_Datatype datatype, MPI_Count* count) {
-  return get_count("MPI_Get_count_c", status, datatype, count);
+  return get_count(fn::Get_count_c, status, datatype, count);
 }
-PROFILING_ALIAS(MPI_Get_count_c);
 
 int PMPI_Status_get_source(const MPI_Status* status, int* source) {
-  return guarded_at_any_time("MPI_Status_get_source",
+  return guarded_at_any_time(fn::Status_get_source,
                              [&] { arg::out(source, "source") = arg::status(status).MPI_SOURCE; });
 }
-PROFILING_ALIAS(MPI_Status_get_source);
 
 int PMPI_Status_set_source(MPI_Status* status, int source) {
-  return guarded_at_any_time("MPI_Status_set_source",
+  return guarded_at_any_time(fn::Status_set_source,
                              [&] { arg::status(status).MPI_SOURCE = source; });
 }
-PROFILING_ALIAS(MPI_Status_set_source);
 
 int PMPI_Status_get_tag(const MPI_Status* status, int* tag) {
-  return guarded_at_any_time("MPI_Status_get_tag",
+  return guarded_at_any_time(fn::Status_get_tag,
                              [&] { arg::out(tag, "tag") = arg::status(status).MPI_TAG; });
 }
-PROFILING_ALIAS(MPI_Status_get_tag);
 
 int PMPI_Status_set_tag(MPI_Status* status, int tag) {
-  return guarded_at_any_time("MPI_Status_set_tag", [&] { arg::status(status).MPI_TAG = tag; });
+  return guarded_at_any_time(fn::Status_set_tag, [&] { arg::status(status).MPI_TAG = tag; });
 }
-PROFILING_ALIAS(MPI_Status_set_tag);
 
 int PMPI_Status_get_error(const MPI_Status* status, int* error) {
-  return guarded_at_any_time("MPI_Status_get_error",
+  return guarded_at_any_time(fn::Status_get_error,
                              [&] { arg::out(error, "error") = arg::status(status).MPI_ERROR; });
 }
-PROFILING_ALIAS(MPI_Status_get_error);
 
 int PMPI_Status_set_error(MPI_Status* status, int error) {
-  return guarded_at_any_time("MPI_Status_set_error",
-                             [&] { arg::status(status).MPI_ERROR = error; });
+  return guarded_at_any_time(fn::Status_set_error, [&] { arg::status(status).MPI_ERROR = error; });
 }
-PROFILING_ALIAS(MPI_Status_set_error);
 
 int PMPI_Test_cancelled(const MPI_Status* status, int* flag) {
-  return guarded_at_any_time("MPI_Test_cancelled", [&] {
+  return guarded_at_any_time(fn::Test_cancelled, [&] {
     arg::out(flag, "flag") = abi::status_cancelled(arg::status(status)) ? 1 : 0;
   });
 }
-PROFILING_ALIAS(MPI_Test_cancelled);
 
 int PMPI_Status_set_cancelled(MPI_Status* status, int flag) {
-  return guarded_at_any_time("MPI_Status_set_cancelled",
+  return guarded_at_any_time(fn::Status_set_cancelled,
                              [&] { abi::set_status_cancelled(arg::status(status), flag != 0); });
 }
-PROFILING_ALIAS(MPI_Status_set_cancelled);
+
+PROFILING_ALIASES(p2p_status);

@@ -24,8 +24,9 @@ process::Names names(MPI_Info info) {
   return {Engine::current().bootstrap(), Engine::current().services().settings};
 }
 
-int accept_or_connect(const char* call, decltype(process::accept)& side, const char* port_name,
-                      MPI_Info info, int root, MPI_Comm comm, MPI_Comm* newcomm) {
+int accept_or_connect(const MpiFunction& call, decltype(process::accept)& side,
+                      const char* port_name, MPI_Info info, int root, MPI_Comm comm,
+                      MPI_Comm* newcomm) {
   return make_comm(call, comm, newcomm, [&](Comm& c) {
     Engine::current().await_job();
     return side(c, arg::root(arg::intracommunicator(c), root),
@@ -36,36 +37,31 @@ int accept_or_connect(const char* call, decltype(process::accept)& side, const c
 }  // namespace
 
 int PMPI_Open_port(MPI_Info info, char* port_name) {
-  return guarded("MPI_Open_port", [&] {
+  return guarded(fn::Open_port, [&] {
     arg::hints(info);
     arg::not_null(port_name, "port_name");
     write_string(process::open_port(Engine::current().services()), port_name, MPI_MAX_PORT_NAME);
   });
 }
-PROFILING_ALIAS(MPI_Open_port);
 
 int PMPI_Close_port(const char* port_name) {
-  return guarded("MPI_Close_port",
+  return guarded(fn::Close_port,
                  [&] { process::close_port(Engine::current().services(), port_of(port_name)); });
 }
-PROFILING_ALIAS(MPI_Close_port);
 
 int PMPI_Comm_accept(const char* port_name, MPI_Info info, int root, MPI_Comm comm,
                      MPI_Comm* newcomm) {
-  return accept_or_connect("MPI_Comm_accept", process::accept, port_name, info, root, comm,
-                           newcomm);
+  return accept_or_connect(fn::Comm_accept, process::accept, port_name, info, root, comm, newcomm);
 }
-PROFILING_ALIAS(MPI_Comm_accept);
 
 int PMPI_Comm_connect(const char* port_name, MPI_Info info, int root, MPI_Comm comm,
                       MPI_Comm* newcomm) {
-  return accept_or_connect("MPI_Comm_connect", process::connect, port_name, info, root, comm,
+  return accept_or_connect(fn::Comm_connect, process::connect, port_name, info, root, comm,
                            newcomm);
 }
-PROFILING_ALIAS(MPI_Comm_connect);
 
 int PMPI_Comm_join(int fd, MPI_Comm* intercomm) {
-  return guarded("MPI_Comm_join", [&] {
+  return guarded(fn::Comm_join, [&] {
     arg::out(intercomm, "intercomm") = MPI_COMM_NULL;
     Engine::current().await_job();
     const Ref<Comm> joined = process::join(Engine::current().services(), fd);
@@ -73,27 +69,25 @@ int PMPI_Comm_join(int fd, MPI_Comm* intercomm) {
     *intercomm = Handles<Comm>::publish_or_null(joined);
   });
 }
-PROFILING_ALIAS(MPI_Comm_join);
 
 int PMPI_Publish_name(const char* service_name, MPI_Info info, const char* port_name) {
-  return guarded("MPI_Publish_name", [&] {
+  return guarded(fn::Publish_name, [&] {
     names(info).publish(arg::string(service_name, "service_name"), port_of(port_name));
   });
 }
-PROFILING_ALIAS(MPI_Publish_name);
 
 int PMPI_Unpublish_name(const char* service_name, MPI_Info info, const char* port_name) {
-  return guarded("MPI_Unpublish_name", [&] {
+  return guarded(fn::Unpublish_name, [&] {
     names(info).unpublish(arg::string(service_name, "service_name"), port_of(port_name));
   });
 }
-PROFILING_ALIAS(MPI_Unpublish_name);
 
 int PMPI_Lookup_name(const char* service_name, MPI_Info info, char* port_name) {
-  return guarded("MPI_Lookup_name", [&] {
+  return guarded(fn::Lookup_name, [&] {
     arg::not_null(port_name, "port_name");
     const std::string port = names(info).look_up(arg::string(service_name, "service_name"));
     write_string(port_of(port.c_str()), port_name, MPI_MAX_PORT_NAME);
   });
 }
-PROFILING_ALIAS(MPI_Lookup_name);
+
+PROFILING_ALIASES(process_ports);

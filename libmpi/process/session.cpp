@@ -48,9 +48,9 @@ Ref<const ErrorHandler> adopt_handler(Call& call, MPI_Errhandler errhandler) {
 // The frame of the calls that make a communicator from groups. `make_from` gets the services and
 // the occasion, and gives the communicator or null.
 template <class Make>
-int make_from_groups(const char* name, const char* stringtag, MPI_Info info,
+int make_from_groups(const MpiFunction& function, const char* stringtag, MPI_Info info,
                      MPI_Errhandler errhandler, MPI_Comm* newcomm, const Make& make_from) {
-  return guarded_at_any_time(name, [&](Call& call) {
+  return guarded_at_any_time(function, [&](Call& call) {
     const Ref<const ErrorHandler> handler = adopt_handler<Comm>(call, errhandler);
     require_open_engine();
     arg::out(newcomm, "the new communicator") = MPI_COMM_NULL;
@@ -86,7 +86,7 @@ int leader_of(const Group& group, const char* role, int rank) {
 }  // namespace
 
 int PMPI_Session_init(MPI_Info info, MPI_Errhandler errhandler, MPI_Session* session) {
-  return guarded_at_any_time("MPI_Session_init", [&](Call& call) {
+  return guarded_at_any_time(fn::Session_init, [&](Call& call) {
     const Ref<const ErrorHandler> handler = adopt_handler<Session>(call, errhandler);
     MPI_Session& result = arg::out(session, "session");
     check_loaded_libraries();
@@ -99,10 +99,9 @@ int PMPI_Session_init(MPI_Info info, MPI_Errhandler errhandler, MPI_Session* ses
     result = Handles<Session>::publish(*opened);
   });
 }
-PROFILING_ALIAS(MPI_Session_init);
 
 int PMPI_Session_finalize(MPI_Session* session) {
-  return guarded("MPI_Session_finalize", [&](Call& call) {
+  return guarded(fn::Session_finalize, [&](Call& call) {
     Session& closing = Handles<Session>::get(arg::out(session, "session"));
     call.raise_on(&closing);
     Handles<Session>::withdraw(closing);
@@ -111,10 +110,9 @@ int PMPI_Session_finalize(MPI_Session* session) {
     invalidate_unfreed_handles();
   });
 }
-PROFILING_ALIAS(MPI_Session_finalize);
 
 int PMPI_Session_get_info(MPI_Session session, MPI_Info* info_used) {
-  return guarded("MPI_Session_get_info", session, [&](Session& s) {
+  return guarded(fn::Session_get_info, session, [&](Session& s) {
     MPI_Info& result = arg::out(info_used, "info_used");
     const auto info = make<Info>();
     info->set("thread_level", thread_level_names[static_cast<int>(s.thread_level())]);
@@ -122,19 +120,17 @@ int PMPI_Session_get_info(MPI_Session session, MPI_Info* info_used) {
     result = Handles<Info>::publish(*info);
   });
 }
-PROFILING_ALIAS(MPI_Session_get_info);
 
 int PMPI_Session_get_num_psets(MPI_Session session, MPI_Info info, int* npset_names) {
-  return guarded("MPI_Session_get_num_psets", session, [&](Session& /*s*/) {
+  return guarded(fn::Session_get_num_psets, session, [&](Session& /*s*/) {
     arg::hints(info);
     arg::out(npset_names, "npset_names") = std::size(Session::process_sets);
   });
 }
-PROFILING_ALIAS(MPI_Session_get_num_psets);
 
 int PMPI_Session_get_nth_pset(MPI_Session session, MPI_Info info, int n, int* pset_len,
                               char* pset_name) {
-  return guarded("MPI_Session_get_nth_pset", session, [&](Session& /*s*/) {
+  return guarded(fn::Session_get_nth_pset, session, [&](Session& /*s*/) {
     arg::hints(info);
     if (n < 0 || n >= std::ssize(Session::process_sets))
       fail(ErrorClass::arg, "there is no process set ", n);
@@ -145,29 +141,26 @@ int PMPI_Session_get_nth_pset(MPI_Session session, MPI_Info info, int n, int* ps
     *pset_len = static_cast<int>(Session::process_sets[n].size()) + 1;
   });
 }
-PROFILING_ALIAS(MPI_Session_get_nth_pset);
 
 int PMPI_Session_get_pset_info(MPI_Session session, const char* pset_name, MPI_Info* info) {
-  return guarded("MPI_Session_get_pset_info", session, [&](Session& s) {
+  return guarded(fn::Session_get_pset_info, session, [&](Session& s) {
     MPI_Info& result = arg::out(info, "info");
     const auto facts = make<Info>();
     facts->set("mpi_size", text(s.process_set(arg::string(pset_name, "pset_name"))->size()));
     result = Handles<Info>::publish(*facts);
   });
 }
-PROFILING_ALIAS(MPI_Session_get_pset_info);
 
 int PMPI_Group_from_session_pset(MPI_Session session, const char* pset_name, MPI_Group* newgroup) {
-  return guarded("MPI_Group_from_session_pset", session, [&](Session& s) {
+  return guarded(fn::Group_from_session_pset, session, [&](Session& s) {
     MPI_Group& result = arg::out(newgroup, "newgroup");
     result = Handles<Group>::publish(*s.process_set(arg::string(pset_name, "pset_name")));
   });
 }
-PROFILING_ALIAS(MPI_Group_from_session_pset);
 
 int PMPI_Comm_create_from_group(MPI_Group group, const char* stringtag, MPI_Info info,
                                 MPI_Errhandler errhandler, MPI_Comm* newcomm) {
-  return make_from_groups("MPI_Comm_create_from_group", stringtag, info, errhandler, newcomm,
+  return make_from_groups(fn::Comm_create_from_group, stringtag, info, errhandler, newcomm,
                           [&](Services& services, const std::string& occasion) -> Ref<Comm> {
                             const Ref<const Group> members = &live_group(group);
                             if (members->rank() == Group::no_rank) return nullptr;
@@ -175,14 +168,13 @@ int PMPI_Comm_create_from_group(MPI_Group group, const char* stringtag, MPI_Info
                             return construct::from_group(services, *members, occasion);
                           });
 }
-PROFILING_ALIAS(MPI_Comm_create_from_group);
 
 int PMPI_Intercomm_create_from_groups(MPI_Group local_group, int local_leader,
                                       MPI_Group remote_group, int remote_leader,
                                       const char* stringtag, MPI_Info info,
                                       MPI_Errhandler errhandler, MPI_Comm* newintercomm) {
   return make_from_groups(
-      "MPI_Intercomm_create_from_groups", stringtag, info, errhandler, newintercomm,
+      fn::Intercomm_create_from_groups, stringtag, info, errhandler, newintercomm,
       [&](Services& services, const std::string& occasion) -> Ref<Comm> {
         const Ref<const Group> members = &live_group(local_group);
         if (members->rank() == Group::no_rank || remote_group == MPI_GROUP_EMPTY) return nullptr;
@@ -198,64 +190,55 @@ int PMPI_Intercomm_create_from_groups(MPI_Group local_group, int local_leader,
         return construct::join_groups(*local, local_leader, bridge.get());
       });
 }
-PROFILING_ALIAS(MPI_Intercomm_create_from_groups);
 
 int PMPI_Session_create_errhandler(MPI_Session_errhandler_function* session_errhandler_fn,
                                    MPI_Errhandler* errhandler) {
-  return create_error_handler<Session>("MPI_Session_create_errhandler", session_errhandler_fn,
+  return create_error_handler<Session>(fn::Session_create_errhandler, session_errhandler_fn,
                                        errhandler);
 }
-PROFILING_ALIAS(MPI_Session_create_errhandler);
 
 int PMPI_Session_set_errhandler(MPI_Session session, MPI_Errhandler errhandler) {
-  return set_error_handler<Session>("MPI_Session_set_errhandler", session, errhandler);
+  return set_error_handler<Session>(fn::Session_set_errhandler, session, errhandler);
 }
-PROFILING_ALIAS(MPI_Session_set_errhandler);
 
 int PMPI_Session_get_errhandler(MPI_Session session, MPI_Errhandler* errhandler) {
-  return get_error_handler<Session>("MPI_Session_get_errhandler", session, errhandler);
+  return get_error_handler<Session>(fn::Session_get_errhandler, session, errhandler);
 }
-PROFILING_ALIAS(MPI_Session_get_errhandler);
 
 int PMPI_Session_call_errhandler(MPI_Session session, int errorcode) {
-  return call_error_handler<Session>("MPI_Session_call_errhandler", session, errorcode);
+  return call_error_handler<Session>(fn::Session_call_errhandler, session, errorcode);
 }
-PROFILING_ALIAS(MPI_Session_call_errhandler);
 
 int PMPI_Session_attach_buffer(MPI_Session session, void* buffer, int size) {
-  return guarded("MPI_Session_attach_buffer", session,
+  return guarded(fn::Session_attach_buffer, session,
                  [&](Session& s) { attach_buffer(s.send_buffer, buffer, size); });
 }
-PROFILING_ALIAS(MPI_Session_attach_buffer);
 
 int PMPI_Session_attach_buffer_c(MPI_Session session, void* buffer, MPI_Count size) {
-  return guarded("MPI_Session_attach_buffer_c", session,
+  return guarded(fn::Session_attach_buffer_c, session,
                  [&](Session& s) { attach_buffer(s.send_buffer, buffer, size); });
 }
-PROFILING_ALIAS(MPI_Session_attach_buffer_c);
 
 int PMPI_Session_detach_buffer(MPI_Session session, void* buffer_addr, int* size) {
-  return guarded("MPI_Session_detach_buffer", session,
+  return guarded(fn::Session_detach_buffer, session,
                  [&](Session& s) { detach_buffer(s.send_buffer, buffer_addr, size); });
 }
-PROFILING_ALIAS(MPI_Session_detach_buffer);
 
 int PMPI_Session_detach_buffer_c(MPI_Session session, void* buffer_addr, MPI_Count* size) {
-  return guarded("MPI_Session_detach_buffer_c", session,
+  return guarded(fn::Session_detach_buffer_c, session,
                  [&](Session& s) { detach_buffer(s.send_buffer, buffer_addr, size); });
 }
-PROFILING_ALIAS(MPI_Session_detach_buffer_c);
 
 int PMPI_Session_flush_buffer(MPI_Session session) {
-  return guarded("MPI_Session_flush_buffer", session,
+  return guarded(fn::Session_flush_buffer, session,
                  [&](Session& s) { flush_buffer(s.send_buffer); });
 }
-PROFILING_ALIAS(MPI_Session_flush_buffer);
 
 int PMPI_Session_iflush_buffer(MPI_Session session, MPI_Request* request) {
-  return guarded("MPI_Session_iflush_buffer", session, [&](Session& s) {
+  return guarded(fn::Session_iflush_buffer, session, [&](Session& s) {
     MPI_Request& result = arg::out(request, "request");
     result = start_buffer_flush(s.send_buffer, &s);
   });
 }
-PROFILING_ALIAS(MPI_Session_iflush_buffer);
+
+PROFILING_ALIASES(process_session);

@@ -30,7 +30,7 @@ ProgramToSpawn program_of(const char* command, char** argv, int maxprocs, MPI_In
   return program;
 }
 
-int spawn(const char* call, int root, MPI_Comm comm, MPI_Comm* intercomm, int* codes,
+int spawn(const MpiFunction& call, int root, MPI_Comm comm, MPI_Comm* intercomm, int* codes,
           FunctionRef<Programs()> read_arguments) {
   return make_comm(call, comm, intercomm, [&](Comm& c) {
     Engine::current().await_job();
@@ -60,16 +60,15 @@ int spawn(const char* call, int root, MPI_Comm comm, MPI_Comm* intercomm, int* c
 
 int PMPI_Comm_spawn(const char* command, char* argv[], int maxprocs, MPI_Info info, int root,
                     MPI_Comm comm, MPI_Comm* intercomm, int array_of_errcodes[]) {
-  return spawn("MPI_Comm_spawn", root, comm, intercomm, array_of_errcodes,
+  return spawn(fn::Comm_spawn, root, comm, intercomm, array_of_errcodes,
                [&] { return Programs{program_of(command, argv, maxprocs, info)}; });
 }
-PROFILING_ALIAS(MPI_Comm_spawn);
 
 int PMPI_Comm_spawn_multiple(int count, char* array_of_commands[], char** array_of_argv[],
                              const int array_of_maxprocs[], const MPI_Info array_of_info[],
                              int root, MPI_Comm comm, MPI_Comm* intercomm,
                              int array_of_errcodes[]) {
-  return spawn("MPI_Comm_spawn_multiple", root, comm, intercomm, array_of_errcodes, [&] {
+  return spawn(fn::Comm_spawn_multiple, root, comm, intercomm, array_of_errcodes, [&] {
     const auto commands = arg::array(array_of_commands, count, "array_of_commands");
     const auto counts = arg::array(array_of_maxprocs, count, "array_of_maxprocs");
     const auto infos = arg::array(array_of_info, count, "array_of_info");
@@ -82,15 +81,15 @@ int PMPI_Comm_spawn_multiple(int count, char* array_of_commands[], char** array_
     return programs;
   });
 }
-PROFILING_ALIAS(MPI_Comm_spawn_multiple);
 
 // Every call gives the same handle, which is freed once.
 int PMPI_Comm_get_parent(MPI_Comm* parent) {
-  return guarded("MPI_Comm_get_parent", [&] {
+  return guarded(fn::Comm_get_parent, [&] {
     MPI_Comm& result = arg::out(parent, "parent");
     const Ref<Comm> comm = process::Connections::of(Engine::current().services()).parent;
     result = Handles<Comm>::publish_or_null(comm);
     if (comm && Handles<Comm>::has_several(*comm)) Handles<Comm>::withdraw(*comm);
   });
 }
-PROFILING_ALIAS(MPI_Comm_get_parent);
+
+PROFILING_ALIASES(process_spawn);

@@ -40,7 +40,7 @@ void initialize(ThreadLevel level) {
 }
 
 // Any thread may ask, whatever the thread level, so the answer does not enter the engine.
-int answer(const char* call, int* flag, bool value) {
+int answer(const MpiFunction& call, int* flag, bool value) {
   if (!flag) return guarded_at_any_time(call, [&] { arg::out(flag, "flag"); });
   *flag = value ? 1 : 0;
   return MPI_SUCCESS;
@@ -49,20 +49,18 @@ int answer(const char* call, int* flag, bool value) {
 }  // namespace
 
 int PMPI_Init(int* /*argc*/, char*** /*argv*/) {
-  return guarded_at_any_time("MPI_Init", [&] { initialize(ThreadLevel::single); });
+  return guarded_at_any_time(fn::Init, [&] { initialize(ThreadLevel::single); });
 }
-PROFILING_ALIAS(MPI_Init);
 
 int PMPI_Init_thread(int* /*argc*/, char*** /*argv*/, int required, int* provided) {
-  return guarded_at_any_time("MPI_Init_thread", [&] {
+  return guarded_at_any_time(fn::Init_thread, [&] {
     initialize(thread_level(required));
     if (provided) *provided = required;
   });
 }
-PROFILING_ALIAS(MPI_Init_thread);
 
 int PMPI_Finalize() {
-  return guarded("MPI_Finalize", [&] {
+  return guarded(fn::Finalize, [&] {
     try {
       world.finalize();
     } catch (...) {
@@ -72,29 +70,25 @@ int PMPI_Finalize() {
     invalidate_unfreed_handles();
   });
 }
-PROFILING_ALIAS(MPI_Finalize);
 
-int PMPI_Initialized(int* flag) { return answer("MPI_Initialized", flag, world.was_initialized()); }
-PROFILING_ALIAS(MPI_Initialized);
+int PMPI_Initialized(int* flag) { return answer(fn::Initialized, flag, world.was_initialized()); }
 
-int PMPI_Finalized(int* flag) { return answer("MPI_Finalized", flag, world.was_finalized()); }
-PROFILING_ALIAS(MPI_Finalized);
+int PMPI_Finalized(int* flag) { return answer(fn::Finalized, flag, world.was_finalized()); }
 
 int PMPI_Query_thread(int* provided) {
-  return guarded("MPI_Query_thread", [&] {
+  return guarded(fn::Query_thread, [&] {
     arg::out(provided, "provided") = thread_levels[static_cast<int>(world.thread_level())];
   });
 }
-PROFILING_ALIAS(MPI_Query_thread);
 
 int PMPI_Is_thread_main(int* flag) {
-  return answer("MPI_Is_thread_main", flag, world.is_main_thread());
+  return answer(fn::Is_thread_main, flag, world.is_main_thread());
 }
-PROFILING_ALIAS(MPI_Is_thread_main);
 
 // It takes no lock, so that it works whatever the other threads are doing.
 int PMPI_Abort(MPI_Comm /*comm*/, int errorcode) {
   log_line(text("MPI_Abort was called with error code ", errorcode));
   Engine::abort(errorcode);
 }
-PROFILING_ALIAS(MPI_Abort);
+
+PROFILING_ALIASES(process_world_model);

@@ -36,7 +36,7 @@ struct Target {
 using RequestOut = std::optional<MPI_Request*>;
 
 template <class Start>
-[[gnu::always_inline]] inline int access(const char* call, MPI_Win win, RequestOut request,
+[[gnu::always_inline]] inline int access(const MpiFunction& call, MPI_Win win, RequestOut request,
                                          const Start& start) {
   return guarded(call, win, [&](Window& window) {
     if (request) arg::out(*request, "request") = MPI_REQUEST_NULL;
@@ -66,22 +66,22 @@ Pointer element(Pointer address, const rma::Place& place, const char* name) {
   return address;
 }
 
-int put(const char* call, const Local& origin, const Target& target, MPI_Win win,
+int put(const MpiFunction& call, const Local& origin, const Target& target, MPI_Win win,
         RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
     return rma::put(window, origin.checked(), target.checked(window));
   });
 }
 
-int get(const char* call, const Local& origin, const Target& target, MPI_Win win,
+int get(const MpiFunction& call, const Local& origin, const Target& target, MPI_Win win,
         RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
     return rma::get(window, origin.checked(), target.checked(window));
   });
 }
 
-int accumulate(const char* call, const Local& origin, const Target& target, MPI_Op op, MPI_Win win,
-               RequestOut request = {}) {
+int accumulate(const MpiFunction& call, const Local& origin, const Target& target, MPI_Op op,
+               MPI_Win win, RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
     if (op == MPI_NO_OP) fail(ErrorClass::op, "MPI_NO_OP can be used only in calls that fetch");
     return rma::accumulate(window, accumulation(op), origin.checked(), rma::no_buffer,
@@ -89,8 +89,8 @@ int accumulate(const char* call, const Local& origin, const Target& target, MPI_
   });
 }
 
-int get_accumulate(const char* call, const Local& origin, const Local& result, const Target& target,
-                   MPI_Op op, MPI_Win win, RequestOut request = {}) {
+int get_accumulate(const MpiFunction& call, const Local& origin, const Local& result,
+                   const Target& target, MPI_Op op, MPI_Win win, RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
     const Buffer operand = op == MPI_NO_OP ? rma::no_buffer : origin.checked();
     return rma::accumulate(window, accumulation(op), operand, result.checked(),
@@ -101,7 +101,7 @@ int get_accumulate(const char* call, const Local& origin, const Local& result, c
 [[gnu::noinline]] int fetch_and_op(const void* origin_addr, void* result_addr,
                                    MPI_Datatype datatype, int target_rank, MPI_Aint target_disp,
                                    MPI_Op op, MPI_Win win) {
-  return guarded("MPI_Fetch_and_op", win, [&](Window& window) {
+  return guarded(fn::Fetch_and_op, win, [&](Window& window) {
     const rma::Place place = element_at(window, target_rank, target_disp, datatype);
     if (op != MPI_NO_OP) element(origin_addr, place, "origin_addr");
     rma::fetch_and_op(window, accumulation(op), origin_addr,
@@ -114,143 +114,127 @@ int get_accumulate(const char* call, const Local& origin, const Local& result, c
 int PMPI_Put(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
              int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype,
              MPI_Win win) {
-  return put("MPI_Put", {origin_addr, origin_count, origin_datatype},
+  return put(fn::Put, {origin_addr, origin_count, origin_datatype},
              {target_rank, target_disp, target_count, target_datatype}, win);
 }
-PROFILING_ALIAS(MPI_Put);
 
 int PMPI_Put_c(const void* origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype,
                int target_rank, MPI_Aint target_disp, MPI_Count target_count,
                MPI_Datatype target_datatype, MPI_Win win) {
-  return put("MPI_Put_c", {origin_addr, origin_count, origin_datatype},
+  return put(fn::Put_c, {origin_addr, origin_count, origin_datatype},
              {target_rank, target_disp, target_count, target_datatype}, win);
 }
-PROFILING_ALIAS(MPI_Put_c);
 
 int PMPI_Rput(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
               int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype,
               MPI_Win win, MPI_Request* request) {
-  return put("MPI_Rput", {origin_addr, origin_count, origin_datatype},
+  return put(fn::Rput, {origin_addr, origin_count, origin_datatype},
              {target_rank, target_disp, target_count, target_datatype}, win, request);
 }
-PROFILING_ALIAS(MPI_Rput);
 
 int PMPI_Rput_c(const void* origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype,
                 int target_rank, MPI_Aint target_disp, MPI_Count target_count,
                 MPI_Datatype target_datatype, MPI_Win win, MPI_Request* request) {
-  return put("MPI_Rput_c", {origin_addr, origin_count, origin_datatype},
+  return put(fn::Rput_c, {origin_addr, origin_count, origin_datatype},
              {target_rank, target_disp, target_count, target_datatype}, win, request);
 }
-PROFILING_ALIAS(MPI_Rput_c);
 
 int PMPI_Get(void* origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
              MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win) {
-  return get("MPI_Get", {origin_addr, origin_count, origin_datatype},
+  return get(fn::Get, {origin_addr, origin_count, origin_datatype},
              {target_rank, target_disp, target_count, target_datatype}, win);
 }
-PROFILING_ALIAS(MPI_Get);
 
 int PMPI_Get_c(void* origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype,
                int target_rank, MPI_Aint target_disp, MPI_Count target_count,
                MPI_Datatype target_datatype, MPI_Win win) {
-  return get("MPI_Get_c", {origin_addr, origin_count, origin_datatype},
+  return get(fn::Get_c, {origin_addr, origin_count, origin_datatype},
              {target_rank, target_disp, target_count, target_datatype}, win);
 }
-PROFILING_ALIAS(MPI_Get_c);
 
 int PMPI_Rget(void* origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
               MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win,
               MPI_Request* request) {
-  return get("MPI_Rget", {origin_addr, origin_count, origin_datatype},
+  return get(fn::Rget, {origin_addr, origin_count, origin_datatype},
              {target_rank, target_disp, target_count, target_datatype}, win, request);
 }
-PROFILING_ALIAS(MPI_Rget);
 
 int PMPI_Rget_c(void* origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype,
                 int target_rank, MPI_Aint target_disp, MPI_Count target_count,
                 MPI_Datatype target_datatype, MPI_Win win, MPI_Request* request) {
-  return get("MPI_Rget_c", {origin_addr, origin_count, origin_datatype},
+  return get(fn::Rget_c, {origin_addr, origin_count, origin_datatype},
              {target_rank, target_disp, target_count, target_datatype}, win, request);
 }
-PROFILING_ALIAS(MPI_Rget_c);
 
 int PMPI_Accumulate(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
                     int target_rank, MPI_Aint target_disp, int target_count,
                     MPI_Datatype target_datatype, MPI_Op op, MPI_Win win) {
-  return accumulate("MPI_Accumulate", {origin_addr, origin_count, origin_datatype},
+  return accumulate(fn::Accumulate, {origin_addr, origin_count, origin_datatype},
                     {target_rank, target_disp, target_count, target_datatype}, op, win);
 }
-PROFILING_ALIAS(MPI_Accumulate);
 
 int PMPI_Accumulate_c(const void* origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype,
                       int target_rank, MPI_Aint target_disp, MPI_Count target_count,
                       MPI_Datatype target_datatype, MPI_Op op, MPI_Win win) {
-  return accumulate("MPI_Accumulate_c", {origin_addr, origin_count, origin_datatype},
+  return accumulate(fn::Accumulate_c, {origin_addr, origin_count, origin_datatype},
                     {target_rank, target_disp, target_count, target_datatype}, op, win);
 }
-PROFILING_ALIAS(MPI_Accumulate_c);
 
 int PMPI_Raccumulate(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
                      int target_rank, MPI_Aint target_disp, int target_count,
                      MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request* request) {
-  return accumulate("MPI_Raccumulate", {origin_addr, origin_count, origin_datatype},
+  return accumulate(fn::Raccumulate, {origin_addr, origin_count, origin_datatype},
                     {target_rank, target_disp, target_count, target_datatype}, op, win, request);
 }
-PROFILING_ALIAS(MPI_Raccumulate);
 
 int PMPI_Raccumulate_c(const void* origin_addr, MPI_Count origin_count,
                        MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp,
                        MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win,
                        MPI_Request* request) {
-  return accumulate("MPI_Raccumulate_c", {origin_addr, origin_count, origin_datatype},
+  return accumulate(fn::Raccumulate_c, {origin_addr, origin_count, origin_datatype},
                     {target_rank, target_disp, target_count, target_datatype}, op, win, request);
 }
-PROFILING_ALIAS(MPI_Raccumulate_c);
 
 int PMPI_Get_accumulate(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
                         void* result_addr, int result_count, MPI_Datatype result_datatype,
                         int target_rank, MPI_Aint target_disp, int target_count,
                         MPI_Datatype target_datatype, MPI_Op op, MPI_Win win) {
-  return get_accumulate("MPI_Get_accumulate", {origin_addr, origin_count, origin_datatype},
+  return get_accumulate(fn::Get_accumulate, {origin_addr, origin_count, origin_datatype},
                         {result_addr, result_count, result_datatype},
                         {target_rank, target_disp, target_count, target_datatype}, op, win);
 }
-PROFILING_ALIAS(MPI_Get_accumulate);
 
 int PMPI_Get_accumulate_c(const void* origin_addr, MPI_Count origin_count,
                           MPI_Datatype origin_datatype, void* result_addr, MPI_Count result_count,
                           MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp,
                           MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op,
                           MPI_Win win) {
-  return get_accumulate("MPI_Get_accumulate_c", {origin_addr, origin_count, origin_datatype},
+  return get_accumulate(fn::Get_accumulate_c, {origin_addr, origin_count, origin_datatype},
                         {result_addr, result_count, result_datatype},
                         {target_rank, target_disp, target_count, target_datatype}, op, win);
 }
-PROFILING_ALIAS(MPI_Get_accumulate_c);
 
 int PMPI_Rget_accumulate(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
                          void* result_addr, int result_count, MPI_Datatype result_datatype,
                          int target_rank, MPI_Aint target_disp, int target_count,
                          MPI_Datatype target_datatype, MPI_Op op, MPI_Win win,
                          MPI_Request* request) {
-  return get_accumulate("MPI_Rget_accumulate", {origin_addr, origin_count, origin_datatype},
+  return get_accumulate(fn::Rget_accumulate, {origin_addr, origin_count, origin_datatype},
                         {result_addr, result_count, result_datatype},
                         {target_rank, target_disp, target_count, target_datatype}, op, win,
                         request);
 }
-PROFILING_ALIAS(MPI_Rget_accumulate);
 
 int PMPI_Rget_accumulate_c(const void* origin_addr, MPI_Count origin_count,
                            MPI_Datatype origin_datatype, void* result_addr, MPI_Count result_count,
                            MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp,
                            MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op,
                            MPI_Win win, MPI_Request* request) {
-  return get_accumulate("MPI_Rget_accumulate_c", {origin_addr, origin_count, origin_datatype},
+  return get_accumulate(fn::Rget_accumulate_c, {origin_addr, origin_count, origin_datatype},
                         {result_addr, result_count, result_datatype},
                         {target_rank, target_disp, target_count, target_datatype}, op, win,
                         request);
 }
-PROFILING_ALIAS(MPI_Rget_accumulate_c);
 
 int PMPI_Fetch_and_op(const void* origin_addr, void* result_addr, MPI_Datatype datatype,
                       int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win) {
@@ -265,16 +249,16 @@ int PMPI_Fetch_and_op(const void* origin_addr, void* result_addr, MPI_Datatype d
   if (op == MPI_SUM && took_fast_path<Window>(win, add)) return MPI_SUCCESS;
   return fetch_and_op(origin_addr, result_addr, datatype, target_rank, target_disp, op, win);
 }
-PROFILING_ALIAS(MPI_Fetch_and_op);
 
 int PMPI_Compare_and_swap(const void* origin_addr, const void* compare_addr, void* result_addr,
                           MPI_Datatype datatype, int target_rank, MPI_Aint target_disp,
                           MPI_Win win) {
-  return guarded("MPI_Compare_and_swap", win, [&](Window& window) {
+  return guarded(fn::Compare_and_swap, win, [&](Window& window) {
     const rma::Place place = element_at(window, target_rank, target_disp, datatype);
     rma::compare_and_swap(window, element(origin_addr, place, "origin_addr"),
                           element(compare_addr, place, "compare_addr"),
                           element(result_addr, place, "result_addr"), place);
   });
 }
-PROFILING_ALIAS(MPI_Compare_and_swap);
+
+PROFILING_ALIASES(rma_access);

@@ -28,12 +28,13 @@ rma::LockKind lock_kind(int lock_type) {
   fail(ErrorClass::locktype, lock_type, " is neither MPI_LOCK_SHARED nor MPI_LOCK_EXCLUSIVE");
 }
 
-[[gnu::noinline]] int flush_guarded(const char* call, int rank, Window::Depth depth, MPI_Win win) {
+[[gnu::noinline]] int flush_guarded(const MpiFunction& call, int rank, Window::Depth depth,
+                                    MPI_Win win) {
   return guarded(call, win,
                  [&](Window& window) { window.flush(arg::target(window, rank), depth); });
 }
 
-[[gnu::always_inline]] inline int flush(const char* call, int rank, Window::Depth depth,
+[[gnu::always_inline]] inline int flush(const MpiFunction& call, int rank, Window::Depth depth,
                                         MPI_Win win) {
   const auto skip = [&](Window& window) {
     return arg::is_peer(window.comm(), rank) && window.try_flush();
@@ -44,88 +45,74 @@ rma::LockKind lock_kind(int lock_type) {
 }  // namespace
 
 int PMPI_Win_fence(int assert, MPI_Win win) {
-  return guarded("MPI_Win_fence", win,
+  return guarded(fn::Win_fence, win,
                  [&](Window& window) { window.fence(!asserts(assert, MPI_MODE_NOSUCCEED)); });
 }
-PROFILING_ALIAS(MPI_Win_fence);
 
 int PMPI_Win_post(MPI_Group group, int assert, MPI_Win win) {
-  return guarded("MPI_Win_post", win,
+  return guarded(fn::Win_post, win,
                  [&](Window& window) { window.post(arg::group(group), check_in(assert)); });
 }
-PROFILING_ALIAS(MPI_Win_post);
 
 int PMPI_Win_start(MPI_Group group, int assert, MPI_Win win) {
-  return guarded("MPI_Win_start", win,
+  return guarded(fn::Win_start, win,
                  [&](Window& window) { window.start(arg::group(group), check_in(assert)); });
 }
-PROFILING_ALIAS(MPI_Win_start);
 
 int PMPI_Win_complete(MPI_Win win) {
-  return guarded("MPI_Win_complete", win, [&](Window& window) { window.complete(); });
+  return guarded(fn::Win_complete, win, [&](Window& window) { window.complete(); });
 }
-PROFILING_ALIAS(MPI_Win_complete);
 
 int PMPI_Win_wait(MPI_Win win) {
-  return guarded("MPI_Win_wait", win, [&](Window& window) { window.wait(); });
+  return guarded(fn::Win_wait, win, [&](Window& window) { window.wait(); });
 }
-PROFILING_ALIAS(MPI_Win_wait);
 
 int PMPI_Win_test(MPI_Win win, int* flag) {
-  return guarded("MPI_Win_test", win, [&](Window& window) {
+  return guarded(fn::Win_test, win, [&](Window& window) {
     int& result = arg::out(flag, "flag");
     result = window.test() ? 1 : 0;
   });
 }
-PROFILING_ALIAS(MPI_Win_test);
 
 int PMPI_Win_lock(int lock_type, int rank, int assert, MPI_Win win) {
-  return guarded("MPI_Win_lock", win, [&](Window& window) {
+  return guarded(fn::Win_lock, win, [&](Window& window) {
     window.lock(arg::target(window, rank), lock_kind(lock_type), check_in(assert));
   });
 }
-PROFILING_ALIAS(MPI_Win_lock);
 
 int PMPI_Win_unlock(int rank, MPI_Win win) {
-  return guarded("MPI_Win_unlock", win,
+  return guarded(fn::Win_unlock, win,
                  [&](Window& window) { window.unlock(arg::target(window, rank)); });
 }
-PROFILING_ALIAS(MPI_Win_unlock);
 
 int PMPI_Win_lock_all(int assert, MPI_Win win) {
-  return guarded("MPI_Win_lock_all", win,
-                 [&](Window& window) { window.lock_all(check_in(assert)); });
+  return guarded(fn::Win_lock_all, win, [&](Window& window) { window.lock_all(check_in(assert)); });
 }
-PROFILING_ALIAS(MPI_Win_lock_all);
 
 int PMPI_Win_unlock_all(MPI_Win win) {
-  return guarded("MPI_Win_unlock_all", win, [&](Window& window) { window.unlock_all(); });
+  return guarded(fn::Win_unlock_all, win, [&](Window& window) { window.unlock_all(); });
 }
-PROFILING_ALIAS(MPI_Win_unlock_all);
 
 int PMPI_Win_flush(int rank, MPI_Win win) {
-  return flush("MPI_Win_flush", rank, Window::Depth::target, win);
+  return flush(fn::Win_flush, rank, Window::Depth::target, win);
 }
-PROFILING_ALIAS(MPI_Win_flush);
 
 int PMPI_Win_flush_local(int rank, MPI_Win win) {
-  return flush("MPI_Win_flush_local", rank, Window::Depth::origin, win);
+  return flush(fn::Win_flush_local, rank, Window::Depth::origin, win);
 }
-PROFILING_ALIAS(MPI_Win_flush_local);
 
 int PMPI_Win_flush_all(MPI_Win win) {
-  return guarded("MPI_Win_flush_all", win,
+  return guarded(fn::Win_flush_all, win,
                  [&](Window& window) { window.flush_all(Window::Depth::target); });
 }
-PROFILING_ALIAS(MPI_Win_flush_all);
 
 int PMPI_Win_flush_local_all(MPI_Win win) {
-  return guarded("MPI_Win_flush_local_all", win,
+  return guarded(fn::Win_flush_local_all, win,
                  [&](Window& window) { window.flush_all(Window::Depth::origin); });
 }
-PROFILING_ALIAS(MPI_Win_flush_local_all);
 
 int PMPI_Win_sync(MPI_Win win) {
-  return guarded("MPI_Win_sync", win, [&](Window& window) { window.sync(); });
+  return guarded(fn::Win_sync, win, [&](Window& window) { window.sync(); });
 }
-PROFILING_ALIAS(MPI_Win_sync);
+
+PROFILING_ALIASES(rma_epochs);

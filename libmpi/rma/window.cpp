@@ -25,8 +25,8 @@ int constant_of(Flavor flavor) {
 }
 
 // `baseptr` is only for the flavors that allocate.
-int create(const char* call, const rma::Offer& offer, MPI_Info info, MPI_Comm comm, void* baseptr,
-           MPI_Win* win) {
+int create(const MpiFunction& call, const rma::Offer& offer, MPI_Info info, MPI_Comm comm,
+           void* baseptr, MPI_Win* win) {
   return guarded(call, comm, [&](Comm& c) {
     MPI_Win& result = arg::out(win, "win");
     result = MPI_WIN_NULL;
@@ -43,7 +43,7 @@ int create(const char* call, const rma::Offer& offer, MPI_Info info, MPI_Comm co
 }
 
 template <class Unit>
-int shared_query(const char* call, MPI_Win win, int rank, MPI_Aint* size, Unit* disp_unit,
+int shared_query(const MpiFunction& call, MPI_Win win, int rank, MPI_Aint* size, Unit* disp_unit,
                  void* baseptr) {
   return guarded(call, win, [&](Window& window) {
     const rma::Segment segment = window.reachable_segment(arg::target(window, rank));
@@ -57,53 +57,45 @@ int shared_query(const char* call, MPI_Win win, int rank, MPI_Aint* size, Unit* 
 
 int PMPI_Win_create(void* base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
                     MPI_Win* win) {
-  return create("MPI_Win_create", {Flavor::created, base, size, disp_unit}, info, comm, nullptr,
-                win);
+  return create(fn::Win_create, {Flavor::created, base, size, disp_unit}, info, comm, nullptr, win);
 }
-PROFILING_ALIAS(MPI_Win_create);
 
 int PMPI_Win_create_c(void* base, MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm,
                       MPI_Win* win) {
-  return create("MPI_Win_create_c", {Flavor::created, base, size, disp_unit}, info, comm, nullptr,
+  return create(fn::Win_create_c, {Flavor::created, base, size, disp_unit}, info, comm, nullptr,
                 win);
 }
-PROFILING_ALIAS(MPI_Win_create_c);
 
 int PMPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void* baseptr,
                       MPI_Win* win) {
-  return create("MPI_Win_allocate", {Flavor::allocated, nullptr, size, disp_unit}, info, comm,
+  return create(fn::Win_allocate, {Flavor::allocated, nullptr, size, disp_unit}, info, comm,
                 baseptr, win);
 }
-PROFILING_ALIAS(MPI_Win_allocate);
 
 int PMPI_Win_allocate_c(MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm,
                         void* baseptr, MPI_Win* win) {
-  return create("MPI_Win_allocate_c", {Flavor::allocated, nullptr, size, disp_unit}, info, comm,
+  return create(fn::Win_allocate_c, {Flavor::allocated, nullptr, size, disp_unit}, info, comm,
                 baseptr, win);
 }
-PROFILING_ALIAS(MPI_Win_allocate_c);
 
 int PMPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
                              void* baseptr, MPI_Win* win) {
-  return create("MPI_Win_allocate_shared", {Flavor::shared, nullptr, size, disp_unit}, info, comm,
+  return create(fn::Win_allocate_shared, {Flavor::shared, nullptr, size, disp_unit}, info, comm,
                 baseptr, win);
 }
-PROFILING_ALIAS(MPI_Win_allocate_shared);
 
 int PMPI_Win_allocate_shared_c(MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm,
                                void* baseptr, MPI_Win* win) {
-  return create("MPI_Win_allocate_shared_c", {Flavor::shared, nullptr, size, disp_unit}, info, comm,
+  return create(fn::Win_allocate_shared_c, {Flavor::shared, nullptr, size, disp_unit}, info, comm,
                 baseptr, win);
 }
-PROFILING_ALIAS(MPI_Win_allocate_shared_c);
 
 int PMPI_Win_create_dynamic(MPI_Info info, MPI_Comm comm, MPI_Win* win) {
-  return create("MPI_Win_create_dynamic", {Flavor::dynamic}, info, comm, nullptr, win);
+  return create(fn::Win_create_dynamic, {Flavor::dynamic}, info, comm, nullptr, win);
 }
-PROFILING_ALIAS(MPI_Win_create_dynamic);
 
 int PMPI_Win_free(MPI_Win* win) {
-  return guarded("MPI_Win_free", [&](Call& call) {
+  return guarded(fn::Win_free, [&](Call& call) {
     Window& window = Handles<Window>::get(arg::out(win, "win"));
     call.raise_on(&window);
     window.free();
@@ -111,28 +103,25 @@ int PMPI_Win_free(MPI_Win* win) {
     *win = MPI_WIN_NULL;
   });
 }
-PROFILING_ALIAS(MPI_Win_free);
 
 int PMPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint* size, int* disp_unit, void* baseptr) {
-  return shared_query("MPI_Win_shared_query", win, rank, size, disp_unit, baseptr);
+  return shared_query(fn::Win_shared_query, win, rank, size, disp_unit, baseptr);
 }
-PROFILING_ALIAS(MPI_Win_shared_query);
 
 int PMPI_Win_shared_query_c(MPI_Win win, int rank, MPI_Aint* size, MPI_Aint* disp_unit,
                             void* baseptr) {
-  return shared_query("MPI_Win_shared_query_c", win, rank, size, disp_unit, baseptr);
+  return shared_query(fn::Win_shared_query_c, win, rank, size, disp_unit, baseptr);
 }
-PROFILING_ALIAS(MPI_Win_shared_query_c);
 
 int PMPI_Win_attach(MPI_Win win, void* base, MPI_Aint size) {
-  return guarded("MPI_Win_attach", win, [&](Window& window) {
+  return guarded(fn::Win_attach, win, [&](Window& window) {
     check_memory(base, size, true);
     window.attach(base, size);
   });
 }
-PROFILING_ALIAS(MPI_Win_attach);
 
 int PMPI_Win_detach(MPI_Win win, const void* base) {
-  return guarded("MPI_Win_detach", win, [&](Window& window) { window.detach(base); });
+  return guarded(fn::Win_detach, win, [&](Window& window) { window.detach(base); });
 }
-PROFILING_ALIAS(MPI_Win_detach);
+
+PROFILING_ALIASES(rma_window);

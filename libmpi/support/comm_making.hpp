@@ -14,7 +14,7 @@ Ref<Info> hints_in_effect(const Comm& comm);
 // The frame of a call that makes a communicator from another. `make_from` takes the parent and
 // gives the new one or null. The new one inherits the parent's error handler.
 template <class Make>
-int make_comm(const char* call, MPI_Comm parent, MPI_Comm* newcomm, const Make& make_from) {
+int make_comm(const MpiFunction& call, MPI_Comm parent, MPI_Comm* newcomm, const Make& make_from) {
   return guarded(call, parent, [&](Comm& c) {
     arg::out(newcomm, "the new communicator") = MPI_COMM_NULL;
     const Ref<Comm> made = make_from(c);

@@ -81,7 +81,7 @@ inline MPI_Errhandler publish_error_handler(const ErrorTarget& target) {
 }
 
 template <class T>
-int create_error_handler(const char* call, typename UserErrorHandler<T>::Function* function,
+int create_error_handler(const MpiFunction& call, typename UserErrorHandler<T>::Function* function,
                          MPI_Errhandler* errhandler) {
   return guarded_at_any_time(call, [&] {
     MPI_Errhandler& result = arg::out(errhandler, "errhandler");
@@ -91,13 +91,13 @@ int create_error_handler(const char* call, typename UserErrorHandler<T>::Functio
 }
 
 template <class T>
-int set_error_handler(const char* call, HandleOf<T> handle, MPI_Errhandler errhandler) {
+int set_error_handler(const MpiFunction& call, HandleOf<T> handle, MPI_Errhandler errhandler) {
   return guarded(call, handle,
                  [&](T& object) { object.error_handler = &arg::error_handler<T>(errhandler); });
 }
 
 template <class T>
-int get_error_handler(const char* call, HandleOf<T> handle, MPI_Errhandler* errhandler) {
+int get_error_handler(const MpiFunction& call, HandleOf<T> handle, MPI_Errhandler* errhandler) {
   return guarded(call, handle, [&](T& object) {
     MPI_Errhandler& result = arg::out(errhandler, "errhandler");
     result = publish_error_handler(object);
@@ -105,12 +105,12 @@ int get_error_handler(const char* call, HandleOf<T> handle, MPI_Errhandler* errh
 }
 
 template <class T>
-int call_error_handler(const char* call, HandleOf<T> handle, int code) {
+int call_error_handler(const MpiFunction& call, HandleOf<T> handle, int code) {
   // What the handler throws is for the program, and must not be reported as another error.
   std::exception_ptr thrown;
   const int result = guarded(call, handle, [&](T& object) {
     try {
-      raise_error(&object, code, text(call, ": the program raised error code ", code).c_str());
+      raise_error(&object, code, text(call.name, ": the program raised error code ", code).c_str());
     } catch (...) {
       thrown = std::current_exception();
     }

@@ -22,12 +22,12 @@ io::File& open_file(Call& call, MPI_File handle) {
   return file;
 }
 
-int guarded_file(const char* name, MPI_File handle, FunctionRef<void(io::File&)> body) {
-  return guarded_null_file(name, [&](Call& call) { body(open_file(call, handle)); });
+int guarded_file(const MpiFunction& function, MPI_File handle, FunctionRef<void(io::File&)> body) {
+  return guarded_null_file(function, [&](Call& call) { body(open_file(call, handle)); });
 }
 
-int guarded_null_file(const char* name, FunctionRef<void(Call&)> body) {
-  return guarded(name, [&](Call& call) {
+int guarded_null_file(const MpiFunction& function, FunctionRef<void(Call&)> body) {
+  return guarded(function, [&](Call& call) {
     call.raise_on(&null_file());
     body(call);
   });

@@ -23,7 +23,7 @@ ErrorTarget& null_file();
 // From here on, errors are raised on the file.
 io::File& open_file(Call& call, MPI_File handle);
 
-int guarded_file(const char* name, MPI_File handle, FunctionRef<void(io::File&)> body);
-int guarded_null_file(const char* name, FunctionRef<void(Call&)> body);
+int guarded_file(const MpiFunction& function, MPI_File handle, FunctionRef<void(io::File&)> body);
+int guarded_null_file(const MpiFunction& function, FunctionRef<void(Call&)> body);
 
 }  // namespace tagline

@@ -5,23 +5,18 @@
 #include <type_traits>
 
 #include "libmpi/support/handles.hpp"
+#include "libmpi/support/mpi_function.hpp"
 #include "runtime/base/engine_lock.hpp"
 #include "runtime/base/error_handler.hpp"
-
-// Follows the definition of PMPI_Name. A profiling library can replace the weak MPI_Name.
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares a function.
-#define PROFILING_ALIAS(name) \
-  extern "C" decltype(P##name) name __attribute__((weak, alias("P" #name)))
-// NOLINTEND(bugprone-macro-parentheses)
 
 namespace tagline {
 
 // One call of an MPI function.
 class Call {
  public:
-  explicit Call(const char* name) : name_(name) {
+  explicit Call(const MpiFunction& function) : name_(function.name) {
     engine_lock.enter();
-    engine_lock.call = name;
+    engine_lock.call = name_;
   }
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
@@ -49,8 +44,9 @@ void require_open_engine();
 // For the functions that may be called before MPI_Init and after MPI_Finalize. `body` takes
 // nothing, or the Call. What an error handler throws reaches the program, as C++ programs expect.
 template <class Body>
-[[gnu::always_inline]] inline int guarded_at_any_time(const char* name, const Body& body) {
-  Call call(name);
+[[gnu::always_inline]] inline int guarded_at_any_time(const MpiFunction& function,
+                                                      const Body& body) {
+  Call call(function);
   try {
     if constexpr (std::is_invocable_v<Body, Call&>) {
       body(call);
@@ -64,8 +60,8 @@ template <class Body>
 }
 
 template <class Body>
-[[gnu::always_inline]] inline int guarded(const char* name, const Body& body) {
-  return guarded_at_any_time(name, [&](Call& call) {
+[[gnu::always_inline]] inline int guarded(const MpiFunction& function, const Body& body) {
+  return guarded_at_any_time(function, [&](Call& call) {
     require_open_engine();
     if constexpr (std::is_invocable_v<Body, Call&>) {
       body(call);
@@ -83,9 +79,10 @@ T* parameter_of(void (Lambda::*)(T&) const);
 // For a call on a communicator, window, file or session. `body` takes the object, whose class it
 // thereby names (MPICH's handles are all `int`), and errors are raised on that object.
 template <class Handle, class Body>
-[[gnu::always_inline]] inline int guarded(const char* name, Handle handle, const Body& body) {
+[[gnu::always_inline]] inline int guarded(const MpiFunction& function, Handle handle,
+                                          const Body& body) {
   using T = std::remove_pointer_t<decltype(detail::parameter_of(&Body::operator()))>;
-  return guarded_at_any_time(name, [&](Call& call) {
+  return guarded_at_any_time(function, [&](Call& call) {
     T* object = Handles<T>::find(handle);
     if (!object) [[unlikely]] {
       require_open_engine();

@@ -88,7 +88,7 @@ UserKeyval<T>& keyval(int handle) {
 }  // namespace arg
 
 template <class T>
-int create_keyval(const char* call, typename UserKeyval<T>::CopyFunction* on_copy,
+int create_keyval(const MpiFunction& call, typename UserKeyval<T>::CopyFunction* on_copy,
                   typename UserKeyval<T>::DeleteFunction* on_delete, int* keyval,
                   void* extra_state) {
   return guarded(call, [&] {
@@ -99,7 +99,7 @@ int create_keyval(const char* call, typename UserKeyval<T>::CopyFunction* on_cop
 }
 
 template <class T>
-int free_keyval(const char* call, int* keyval) {
+int free_keyval(const MpiFunction& call, int* keyval) {
   return guarded(call, [&] {
     UserKeyval<T>& key = arg::keyval<T>(arg::out(keyval, "keyval"));
     // Delete callbacks often free their key, and then do so once for each attribute.

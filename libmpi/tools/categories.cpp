@@ -48,14 +48,13 @@ void give_indices(const std::vector<int>& members, int length, int* indices) {
 }  // namespace
 
 int PMPI_T_category_get_num(int* num_cat) {
-  return tools::guarded("MPI_T_category_get_num",
+  return tools::guarded(fn::T_category_get_num,
                         [&] { arg::out(num_cat, "num_cat") = std::size(categories); });
 }
-PROFILING_ALIAS(MPI_T_category_get_num);
 
 int PMPI_T_category_get_info(int cat_index, char* name, int* name_len, char* desc, int* desc_len,
                              int* num_cvars, int* num_pvars, int* num_categories) {
-  return tools::guarded("MPI_T_category_get_info", [&] {
+  return tools::guarded(fn::T_category_get_info, [&] {
     const CategoryEntry& category = entry_at(categories, cat_index);
     give_string(category.name, name, name_len);
     give_string(category.description, desc, desc_len);
@@ -64,54 +63,48 @@ int PMPI_T_category_get_info(int cat_index, char* name, int* name_len, char* des
     give(num_categories, subcategories_of(cat_index).size());
   });
 }
-PROFILING_ALIAS(MPI_T_category_get_info);
 
 int PMPI_T_category_get_num_events(int cat_index, int* num_events) {
-  return tools::guarded("MPI_T_category_get_num_events", [&] {
+  return tools::guarded(fn::T_category_get_num_events, [&] {
     give(arg::not_null(num_events, "num_events"), members_of(cat_index, event_categories()).size());
   });
 }
-PROFILING_ALIAS(MPI_T_category_get_num_events);
 
 int PMPI_T_category_get_index(const char* name, int* cat_index) {
-  return tools::guarded("MPI_T_category_get_index", [&] {
+  return tools::guarded(fn::T_category_get_index, [&] {
     const std::string_view wanted = arg::string(name, "name");
     arg::out(cat_index, "cat_index") =
         index_where(categories, [&](const CategoryEntry& entry) { return entry.name == wanted; });
   });
 }
-PROFILING_ALIAS(MPI_T_category_get_index);
 
 int PMPI_T_category_get_cvars(int cat_index, int len, int indices[]) {
-  return tools::guarded("MPI_T_category_get_cvars", [&] {
+  return tools::guarded(fn::T_category_get_cvars, [&] {
     give_indices(members_of(cat_index, control_categories()), len, indices);
   });
 }
-PROFILING_ALIAS(MPI_T_category_get_cvars);
 
 int PMPI_T_category_get_pvars(int cat_index, int len, int indices[]) {
-  return tools::guarded("MPI_T_category_get_pvars", [&] {
+  return tools::guarded(fn::T_category_get_pvars, [&] {
     give_indices(members_of(cat_index, performance_categories()), len, indices);
   });
 }
-PROFILING_ALIAS(MPI_T_category_get_pvars);
 
 int PMPI_T_category_get_events(int cat_index, int len, int indices[]) {
-  return tools::guarded("MPI_T_category_get_events", [&] {
+  return tools::guarded(fn::T_category_get_events, [&] {
     give_indices(members_of(cat_index, event_categories()), len, indices);
   });
 }
-PROFILING_ALIAS(MPI_T_category_get_events);
 
 int PMPI_T_category_get_categories(int cat_index, int len, int indices[]) {
-  return tools::guarded("MPI_T_category_get_categories",
+  return tools::guarded(fn::T_category_get_categories,
                         [&] { give_indices(subcategories_of(cat_index), len, indices); });
 }
-PROFILING_ALIAS(MPI_T_category_get_categories);
 
 // The categories never change.
 int PMPI_T_category_changed(int* update_number) {
-  return tools::guarded("MPI_T_category_changed",
+  return tools::guarded(fn::T_category_changed,
                         [&] { arg::out(update_number, "update_number") = 0; });
 }
-PROFILING_ALIAS(MPI_T_category_changed);
+
+PROFILING_ALIASES(tools_categories);

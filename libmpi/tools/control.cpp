@@ -91,16 +91,15 @@ std::vector<Category> tools::control_categories() {
 }
 
 int PMPI_T_cvar_get_num(int* num_cvar) {
-  return tools::guarded("MPI_T_cvar_get_num", [&] {
+  return tools::guarded(fn::T_cvar_get_num, [&] {
     give(arg::not_null(num_cvar, "num_cvar"), setting_definitions().size());
   });
 }
-PROFILING_ALIAS(MPI_T_cvar_get_num);
 
 int PMPI_T_cvar_get_info(int cvar_index, char* name, int* name_len, int* verbosity,
                          MPI_Datatype* datatype, MPI_T_enum* enumtype, char* desc, int* desc_len,
                          int* bind, int* scope) {
-  return tools::guarded("MPI_T_cvar_get_info", [&] {
+  return tools::guarded(fn::T_cvar_get_info, [&] {
     const Setting setting = setting_at(cvar_index);
     const SettingDefinition& definition = definition_of(setting);
     const Enumeration values{definition.variable, items_of(definition)};
@@ -113,48 +112,44 @@ int PMPI_T_cvar_get_info(int cvar_index, char* name, int* name_len, int* verbosi
     give(scope, scope_of(setting));
   });
 }
-PROFILING_ALIAS(MPI_T_cvar_get_info);
 
 int PMPI_T_cvar_get_index(const char* name, int* cvar_index) {
-  return tools::guarded("MPI_T_cvar_get_index", [&] {
+  return tools::guarded(fn::T_cvar_get_index, [&] {
     const std::string_view wanted = arg::string(name, "name");
     arg::out(cvar_index, "cvar_index") = index_where(
         setting_definitions(), [&](const SettingDefinition& d) { return d.variable == wanted; });
   });
 }
-PROFILING_ALIAS(MPI_T_cvar_get_index);
 
 int PMPI_T_cvar_handle_alloc(int cvar_index, void* /*obj_handle*/, MPI_T_cvar_handle* handle,
                              int* count) {
-  return tools::guarded("MPI_T_cvar_handle_alloc", [&] {
+  return tools::guarded(fn::T_cvar_handle_alloc, [&] {
     const Setting setting = setting_at(cvar_index);
     MPI_T_cvar_handle& result = arg::out(handle, "handle");
     arg::out(count, "count") = definition_of(setting).kind == SettingKind::text ? text_capacity : 1;
     result = state().control_handles.add(setting);
   });
 }
-PROFILING_ALIAS(MPI_T_cvar_handle_alloc);
 
 int PMPI_T_cvar_handle_free(MPI_T_cvar_handle* handle) {
-  return tools::guarded("MPI_T_cvar_handle_free", [&] {
+  return tools::guarded(fn::T_cvar_handle_free, [&] {
     state().control_handles.remove(arg::out(handle, "handle"));
     *handle = MPI_T_CVAR_HANDLE_NULL;
   });
 }
-PROFILING_ALIAS(MPI_T_cvar_handle_free);
 
 int PMPI_T_cvar_read(MPI_T_cvar_handle handle, void* buf) {
-  return tools::guarded("MPI_T_cvar_read", [&] {
+  return tools::guarded(fn::T_cvar_read, [&] {
     const Setting setting = state().control_handles.at(handle);
     read_setting(setting, arg::not_null(buf, "buf"));
   });
 }
-PROFILING_ALIAS(MPI_T_cvar_read);
 
 int PMPI_T_cvar_write(MPI_T_cvar_handle handle, const void* buf) {
-  return tools::guarded("MPI_T_cvar_write", [&] {
+  return tools::guarded(fn::T_cvar_write, [&] {
     const Setting setting = state().control_handles.at(handle);
     write_setting(setting, arg::not_null(buf, "buf"));
   });
 }
-PROFILING_ALIAS(MPI_T_cvar_write);
+
+PROFILING_ALIASES(tools_control);

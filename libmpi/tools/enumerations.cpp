@@ -5,18 +5,18 @@ using namespace tagline;
 using namespace tagline::tools;
 
 int PMPI_T_enum_get_info(MPI_T_enum enumtype, int* num, char* name, int* name_len) {
-  return tools::guarded("MPI_T_enum_get_info", [&] {
+  return tools::guarded(fn::T_enum_get_info, [&] {
     const Enumeration& enumeration = state().enumerations.at(enumtype);
     give(num, enumeration.items.size());
     give_string(enumeration.name, name, name_len);
   });
 }
-PROFILING_ALIAS(MPI_T_enum_get_info);
 
 int PMPI_T_enum_get_item(MPI_T_enum enumtype, int indx, int* value, char* name, int* name_len) {
-  return tools::guarded("MPI_T_enum_get_item", [&] {
+  return tools::guarded(fn::T_enum_get_item, [&] {
     give_string(entry_at(state().enumerations.at(enumtype).items, indx), name, name_len);
     give(value, indx);
   });
 }
-PROFILING_ALIAS(MPI_T_enum_get_item);
+
+PROFILING_ALIASES(tools_enumerations);

@@ -81,7 +81,7 @@ void raise_error_event(int code, int error_class) {
 }
 
 template <class Body>
-int on_instance(const char* call, MPI_T_event_instance instance, const Body& body) {
+int on_instance(const MpiFunction& call, MPI_T_event_instance instance, const Body& body) {
   return tools::guarded(call, [&] { body(state().instances.at(instance)); });
 }
 
@@ -90,15 +90,14 @@ int on_instance(const char* call, MPI_T_event_instance instance, const Body& bod
 std::vector<Category> tools::event_categories() { return {Category::tagline}; }
 
 int PMPI_T_source_get_num(int* num_sources) {
-  return tools::guarded("MPI_T_source_get_num",
+  return tools::guarded(fn::T_source_get_num,
                         [&] { arg::out(num_sources, "num_sources") = std::size(sources); });
 }
-PROFILING_ALIAS(MPI_T_source_get_num);
 
 int PMPI_T_source_get_info(int source_index, char* name, int* name_len, char* desc, int* desc_len,
                            MPI_T_source_order* ordering, MPI_Count* ticks_per_second,
                            MPI_Count* max_ticks, MPI_Info* info) {
-  return tools::guarded("MPI_T_source_get_info", [&] {
+  return tools::guarded(fn::T_source_get_info, [&] {
     const Named& source = entry_at(sources, source_index);
     give_string(source.name, name, name_len);
     give_string(source.description, desc, desc_len);
@@ -109,27 +108,24 @@ int PMPI_T_source_get_info(int source_index, char* name, int* name_len, char* de
     give_no_hints(info);
   });
 }
-PROFILING_ALIAS(MPI_T_source_get_info);
 
 int PMPI_T_source_get_timestamp(int source_index, MPI_Count* timestamp) {
-  return tools::guarded("MPI_T_source_get_timestamp", [&] {
+  return tools::guarded(fn::T_source_get_timestamp, [&] {
     entry_at(sources, source_index);
     arg::out(timestamp, "timestamp") = monotonic_now();
   });
 }
-PROFILING_ALIAS(MPI_T_source_get_timestamp);
 
 int PMPI_T_event_get_num(int* num_events) {
-  return tools::guarded("MPI_T_event_get_num",
+  return tools::guarded(fn::T_event_get_num,
                         [&] { arg::out(num_events, "num_events") = std::size(events); });
 }
-PROFILING_ALIAS(MPI_T_event_get_num);
 
 int PMPI_T_event_get_info(int event_index, char* name, int* name_len, int* verbosity,
                           MPI_Datatype array_of_datatypes[], MPI_Aint array_of_displacements[],
                           int* num_elements, MPI_T_enum* enumtype, MPI_Info* info, char* desc,
                           int* desc_len, int* bind) {
-  return tools::guarded("MPI_T_event_get_info", [&] {
+  return tools::guarded(fn::T_event_get_info, [&] {
     const Named& event = entry_at(events, event_index);
     const Enumeration elements{event.name, {"error_code", "error_class"}};
     for (int i = 0; num_elements && i < *num_elements && i < std::ssize(elements.items); ++i) {
@@ -145,20 +141,18 @@ int PMPI_T_event_get_info(int event_index, char* name, int* name_len, int* verbo
     give_no_hints(info);
   });
 }
-PROFILING_ALIAS(MPI_T_event_get_info);
 
 int PMPI_T_event_get_index(const char* name, int* event_index) {
-  return tools::guarded("MPI_T_event_get_index", [&] {
+  return tools::guarded(fn::T_event_get_index, [&] {
     const std::string_view wanted = arg::string(name, "name");
     arg::out(event_index, "event_index") =
         index_where(events, [&](const Named& event) { return event.name == wanted; });
   });
 }
-PROFILING_ALIAS(MPI_T_event_get_index);
 
 int PMPI_T_event_handle_alloc(int event_index, void* /*obj_handle*/, MPI_Info info,
                               MPI_T_event_registration* event_registration) {
-  return tools::guarded("MPI_T_event_handle_alloc", [&] {
+  return tools::guarded(fn::T_event_handle_alloc, [&] {
     entry_at(events, event_index);
     arg::hints(info);
     MPI_T_event_registration& result = arg::out(event_registration, "event_registration");
@@ -166,11 +160,10 @@ int PMPI_T_event_handle_alloc(int event_index, void* /*obj_handle*/, MPI_Info in
     process_state().error_observer = raise_error_event;
   });
 }
-PROFILING_ALIAS(MPI_T_event_handle_alloc);
 
 int PMPI_T_event_handle_free(MPI_T_event_registration event_registration, void* user_data,
                              MPI_T_event_free_cb_function free_cb_function) {
-  return tools::guarded("MPI_T_event_handle_free", [&] {
+  return tools::guarded(fn::T_event_handle_free, [&] {
     EventRegistration& registration = registration_of(event_registration);
     registration.was_freed = true;
     registration.on_free = free_cb_function;
@@ -178,28 +171,25 @@ int PMPI_T_event_handle_free(MPI_T_event_registration event_registration, void* 
     end_if_freed(event_registration);
   });
 }
-PROFILING_ALIAS(MPI_T_event_handle_free);
 
 int PMPI_T_event_handle_set_info(MPI_T_event_registration event_registration, MPI_Info info) {
-  return tools::guarded("MPI_T_event_handle_set_info", [&] {
+  return tools::guarded(fn::T_event_handle_set_info, [&] {
     registration_of(event_registration);
     arg::hints(info);
   });
 }
-PROFILING_ALIAS(MPI_T_event_handle_set_info);
 
 int PMPI_T_event_handle_get_info(MPI_T_event_registration event_registration, MPI_Info* info_used) {
-  return tools::guarded("MPI_T_event_handle_get_info", [&] {
+  return tools::guarded(fn::T_event_handle_get_info, [&] {
     registration_of(event_registration);
     give_no_hints(arg::not_null(info_used, "info_used"));
   });
 }
-PROFILING_ALIAS(MPI_T_event_handle_get_info);
 
 int PMPI_T_event_register_callback(MPI_T_event_registration event_registration,
                                    MPI_T_cb_safety cb_safety, MPI_Info info, void* user_data,
                                    MPI_T_event_cb_function event_cb_function) {
-  return tools::guarded("MPI_T_event_register_callback", [&] {
+  return tools::guarded(fn::T_event_register_callback, [&] {
     auto& callbacks = registration_of(event_registration).callbacks;
     check_safety(cb_safety);
     arg::hints(info);
@@ -207,59 +197,52 @@ int PMPI_T_event_register_callback(MPI_T_event_registration event_registration,
     if (event_cb_function) callbacks[cb_safety] = {event_cb_function, user_data};
   });
 }
-PROFILING_ALIAS(MPI_T_event_register_callback);
 
 int PMPI_T_event_callback_set_info(MPI_T_event_registration event_registration,
                                    MPI_T_cb_safety cb_safety, MPI_Info info) {
-  return tools::guarded("MPI_T_event_callback_set_info", [&] {
+  return tools::guarded(fn::T_event_callback_set_info, [&] {
     registration_of(event_registration);
     check_safety(cb_safety);
     arg::hints(info);
   });
 }
-PROFILING_ALIAS(MPI_T_event_callback_set_info);
 
 int PMPI_T_event_callback_get_info(MPI_T_event_registration event_registration,
                                    MPI_T_cb_safety cb_safety, MPI_Info* info_used) {
-  return tools::guarded("MPI_T_event_callback_get_info", [&] {
+  return tools::guarded(fn::T_event_callback_get_info, [&] {
     registration_of(event_registration);
     check_safety(cb_safety);
     give_no_hints(arg::not_null(info_used, "info_used"));
   });
 }
-PROFILING_ALIAS(MPI_T_event_callback_get_info);
 
 int PMPI_T_event_set_dropped_handler(MPI_T_event_registration event_registration,
                                      MPI_T_event_dropped_cb_function dropped_cb_function) {
-  return tools::guarded("MPI_T_event_set_dropped_handler",
+  return tools::guarded(fn::T_event_set_dropped_handler,
                         [&] { registration_of(event_registration).on_drop = dropped_cb_function; });
 }
-PROFILING_ALIAS(MPI_T_event_set_dropped_handler);
 
 int PMPI_T_event_read(MPI_T_event_instance event_instance, int element_index, void* buffer) {
-  return on_instance("MPI_T_event_read", event_instance, [&](const EventInstance& instance) {
+  return on_instance(fn::T_event_read, event_instance, [&](const EventInstance& instance) {
     arg::out(static_cast<int*>(buffer), "buffer") = entry_at(instance.elements, element_index);
   });
 }
-PROFILING_ALIAS(MPI_T_event_read);
 
 int PMPI_T_event_copy(MPI_T_event_instance event_instance, void* buffer) {
-  return on_instance("MPI_T_event_copy", event_instance, [&](const EventInstance& instance) {
+  return on_instance(fn::T_event_copy, event_instance, [&](const EventInstance& instance) {
     std::memcpy(arg::not_null(buffer, "buffer"), &instance.elements, sizeof instance.elements);
   });
 }
-PROFILING_ALIAS(MPI_T_event_copy);
 
 int PMPI_T_event_get_timestamp(MPI_T_event_instance event_instance, MPI_Count* event_timestamp) {
-  return on_instance("MPI_T_event_get_timestamp", event_instance,
-                     [&](const EventInstance& instance) {
-                       arg::out(event_timestamp, "event_timestamp") = instance.time;
-                     });
+  return on_instance(fn::T_event_get_timestamp, event_instance, [&](const EventInstance& instance) {
+    arg::out(event_timestamp, "event_timestamp") = instance.time;
+  });
 }
-PROFILING_ALIAS(MPI_T_event_get_timestamp);
 
 int PMPI_T_event_get_source(MPI_T_event_instance event_instance, int* source_index) {
-  return on_instance("MPI_T_event_get_source", event_instance,
+  return on_instance(fn::T_event_get_source, event_instance,
                      [&](const EventInstance&) { arg::out(source_index, "source_index") = 0; });
 }
-PROFILING_ALIAS(MPI_T_event_get_source);
+
+PROFILING_ALIASES(tools_events);

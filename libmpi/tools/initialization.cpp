@@ -16,21 +16,21 @@ bool is_thread_level(int level) {
 }  // namespace
 
 int PMPI_T_init_thread(int required, int* provided) {
-  const Call call("MPI_T_init_thread");
+  const Call call(fn::T_init_thread);
   if (!is_thread_level(required)) return MPI_T_ERR_INVALID;
   int& thread_level = state().thread_level;
   if (state().users++ == 0) thread_level = required;
   give(provided, thread_level = std::max(thread_level, required));
   return MPI_SUCCESS;
 }
-PROFILING_ALIAS(MPI_T_init_thread);
 
 int PMPI_T_finalize() {
-  return tools::guarded("MPI_T_finalize", [&] {
+  return tools::guarded(fn::T_finalize, [&] {
     if (--state().users > 0) return;
     state().control_handles.objects.clear();
     state().sessions.objects.clear();
     state().registrations.objects.clear();
   });
 }
-PROFILING_ALIAS(MPI_T_finalize);
+
+PROFILING_ALIASES(tools_initialization);

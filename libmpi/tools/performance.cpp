@@ -44,13 +44,13 @@ constexpr PerformanceVariable variables[] = {
 };
 
 template <class Body>
-int on_handle(const char* call, MPI_T_pvar_session session, MPI_T_pvar_handle handle,
+int on_handle(const MpiFunction& call, MPI_T_pvar_session session, MPI_T_pvar_handle handle,
               const Body& body) {
   return tools::guarded(call, [&] { body(state().sessions.at(session).at(handle)); });
 }
 
 // MPI_T_PVAR_ALL_HANDLES leaves out the variables to which the action does not apply.
-int on_one_or_all(const char* call, MPI_T_pvar_session session, MPI_T_pvar_handle handle,
+int on_one_or_all(const MpiFunction& call, MPI_T_pvar_session session, MPI_T_pvar_handle handle,
                   void (PerformanceHandle::*action)()) {
   return tools::guarded(call, [&] {
     PerformanceSession& handles = state().sessions.at(session);
@@ -70,15 +70,14 @@ std::vector<Category> tools::performance_categories() {
 }
 
 int PMPI_T_pvar_get_num(int* num_pvar) {
-  return tools::guarded("MPI_T_pvar_get_num",
+  return tools::guarded(fn::T_pvar_get_num,
                         [&] { arg::out(num_pvar, "num_pvar") = std::size(variables); });
 }
-PROFILING_ALIAS(MPI_T_pvar_get_num);
 
 int PMPI_T_pvar_get_info(int pvar_index, char* name, int* name_len, int* verbosity, int* var_class,
                          MPI_Datatype* datatype, MPI_T_enum* enumtype, char* desc, int* desc_len,
                          int* bind, int* readonly, int* continuous, int* atomic) {
-  return tools::guarded("MPI_T_pvar_get_info", [&] {
+  return tools::guarded(fn::T_pvar_get_info, [&] {
     const PerformanceVariable& variable = entry_at(variables, pvar_index);
     give_string(variable.name, name, name_len);
     give_string(variable.description, desc, desc_len);
@@ -92,10 +91,9 @@ int PMPI_T_pvar_get_info(int pvar_index, char* name, int* name_len, int* verbosi
     give(atomic, !variable.is_level());
   });
 }
-PROFILING_ALIAS(MPI_T_pvar_get_info);
 
 int PMPI_T_pvar_get_index(const char* name, int var_class, int* pvar_index) {
-  return tools::guarded("MPI_T_pvar_get_index", [&] {
+  return tools::guarded(fn::T_pvar_get_index, [&] {
     const std::string_view wanted = arg::string(name, "name");
     arg::out(pvar_index, "pvar_index") =
         index_where(variables, [&](const PerformanceVariable& variable) {
@@ -103,74 +101,65 @@ int PMPI_T_pvar_get_index(const char* name, int var_class, int* pvar_index) {
         });
   });
 }
-PROFILING_ALIAS(MPI_T_pvar_get_index);
 
 int PMPI_T_pvar_session_create(MPI_T_pvar_session* session) {
-  return tools::guarded("MPI_T_pvar_session_create", [&] {
+  return tools::guarded(fn::T_pvar_session_create, [&] {
     MPI_T_pvar_session& result = arg::out(session, "session");
     result = state().sessions.add({});
   });
 }
-PROFILING_ALIAS(MPI_T_pvar_session_create);
 
 int PMPI_T_pvar_session_free(MPI_T_pvar_session* session) {
-  return tools::guarded("MPI_T_pvar_session_free", [&] {
+  return tools::guarded(fn::T_pvar_session_free, [&] {
     state().sessions.remove(arg::out(session, "session"));
     *session = MPI_T_PVAR_SESSION_NULL;
   });
 }
-PROFILING_ALIAS(MPI_T_pvar_session_free);
 
 int PMPI_T_pvar_handle_alloc(MPI_T_pvar_session session, int pvar_index, void* /*obj_handle*/,
                              MPI_T_pvar_handle* handle, int* count) {
-  return tools::guarded("MPI_T_pvar_handle_alloc", [&] {
+  return tools::guarded(fn::T_pvar_handle_alloc, [&] {
     PerformanceSession& handles = state().sessions.at(session);
     MPI_T_pvar_handle& result = arg::out(handle, "handle");
     arg::out(count, "count") = 1;
     result = handles.add(PerformanceHandle(entry_at(variables, pvar_index)));
   });
 }
-PROFILING_ALIAS(MPI_T_pvar_handle_alloc);
 
 int PMPI_T_pvar_handle_free(MPI_T_pvar_session session, MPI_T_pvar_handle* handle) {
-  return tools::guarded("MPI_T_pvar_handle_free", [&] {
+  return tools::guarded(fn::T_pvar_handle_free, [&] {
     state().sessions.at(session).remove(arg::out(handle, "handle"));
     *handle = MPI_T_PVAR_HANDLE_NULL;
   });
 }
-PROFILING_ALIAS(MPI_T_pvar_handle_free);
 
 int PMPI_T_pvar_start(MPI_T_pvar_session session, MPI_T_pvar_handle handle) {
-  return on_one_or_all("MPI_T_pvar_start", session, handle, &PerformanceHandle::start);
+  return on_one_or_all(fn::T_pvar_start, session, handle, &PerformanceHandle::start);
 }
-PROFILING_ALIAS(MPI_T_pvar_start);
 
 int PMPI_T_pvar_stop(MPI_T_pvar_session session, MPI_T_pvar_handle handle) {
-  return on_one_or_all("MPI_T_pvar_stop", session, handle, &PerformanceHandle::stop);
+  return on_one_or_all(fn::T_pvar_stop, session, handle, &PerformanceHandle::stop);
 }
-PROFILING_ALIAS(MPI_T_pvar_stop);
 
 int PMPI_T_pvar_reset(MPI_T_pvar_session session, MPI_T_pvar_handle handle) {
-  return on_one_or_all("MPI_T_pvar_reset", session, handle, &PerformanceHandle::reset);
+  return on_one_or_all(fn::T_pvar_reset, session, handle, &PerformanceHandle::reset);
 }
-PROFILING_ALIAS(MPI_T_pvar_reset);
 
 int PMPI_T_pvar_read(MPI_T_pvar_session session, MPI_T_pvar_handle handle, void* buf) {
-  return on_handle("MPI_T_pvar_read", session, handle,
+  return on_handle(fn::T_pvar_read, session, handle,
                    [&](const PerformanceHandle& pvar) { pvar.read(arg::not_null(buf, "buf")); });
 }
-PROFILING_ALIAS(MPI_T_pvar_read);
 
 int PMPI_T_pvar_write(MPI_T_pvar_session session, MPI_T_pvar_handle handle, const void* buf) {
-  return on_handle("MPI_T_pvar_write", session, handle,
+  return on_handle(fn::T_pvar_write, session, handle,
                    [&](PerformanceHandle& pvar) { pvar.write(arg::not_null(buf, "buf")); });
 }
-PROFILING_ALIAS(MPI_T_pvar_write);
 
 int PMPI_T_pvar_readreset(MPI_T_pvar_session session, MPI_T_pvar_handle handle, void* buf) {
-  return on_handle("MPI_T_pvar_readreset", session, handle, [&](PerformanceHandle& pvar) {
+  return on_handle(fn::T_pvar_readreset, session, handle, [&](PerformanceHandle& pvar) {
     pvar.read(arg::not_null(buf, "buf"));
     pvar.reset();
   });
 }
-PROFILING_ALIAS(MPI_T_pvar_readreset);
+
+PROFILING_ALIASES(tools_performance);

@@ -83,8 +83,8 @@ inline State& state() { return lasting<State>(); }
 int current_code();
 
 template <class Body>
-int guarded(const char* name, const Body& body) {
-  const Call call(name);
+int guarded(const MpiFunction& function, const Body& body) {
+  const Call call(function);
   try {
     require(state().users > 0, MPI_T_ERR_NOT_INITIALIZED);
     body();

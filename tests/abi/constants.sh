@@ -7,7 +7,8 @@
 source "$(dirname "$0")/reference.sh"
 abi=$1
 find_reference "$2-$abi"
-our_flags=(-I"$root" -include "$root/libmpi/abi/$abi/abi.hpp")
+our_folders=(-I"$STAGE" -I"$root")
+our_flags=("${our_folders[@]}" -include "$root/libmpi/abi/$abi/abi.hpp")
 
 # Names in capitals that are no constants of an ABI: status fields, helpers for format strings,
 # one library's private bounds and keys, and the numbers of MPICH's QMPI hooks.
@@ -30,9 +31,10 @@ constants_in() {
   } | matching -vxE "$not_constants" | sort -u
 }
 
-# The types of mpi.h that the reference knows too.
+# The types of mpi.h that the reference knows too, but not those of functions.
 shared_types() {
-  sed -nE 's/^(typedef .*|\}) (MPI_\w+);$/\2/p' "$root/include/mpi.h" | sort |
+  preprocess -include "$STAGE/include/mpi.h" | grep -oP '^(typedef .*|\}) \KMPI_\w+(?=;$)' |
+    grep -v '_errhandler_fn$' | sort |
     comm -12 - <(preprocess -dD "${reference_flags[@]}" | grep -owE 'MPI_\w+' | sort -u)
 }
 
@@ -59,7 +61,7 @@ facts() {
 
 constants_in "${reference_flags[@]}" >their_names
 constants_in "${our_flags[@]}" >our_names
-constants_in -include "$root/include/mpi.h" >standard_names
+constants_in -include "$STAGE/include/mpi.h" >standard_names
 shared_types >types
 status_fields >fields
 (($(wc -l <their_names) > 300 && $(wc -l <types) > 15 && $(wc -l <fields) > 3)) ||
@@ -70,7 +72,7 @@ comm -23 standard_names our_names | expect_none "constants of mpi.h that the $ab
 
 objects=()
 if [[ -f $root/libmpi/abi/$abi/symbols.cpp ]]; then
-  c++ -std=c++20 -fPIC -I"$root" -c "$root/libmpi/abi/$abi/symbols.cpp" -o symbols.o
+  c++ -std=c++20 -fPIC "${our_folders[@]}" -c "$root/libmpi/abi/$abi/symbols.cpp" -o symbols.o
   objects=(symbols.o)
 fi
 facts their_names "${reference_flags[@]}" >theirs

@@ -7,14 +7,14 @@ source "$(dirname "$0")/../support/shell.sh"
 {
   echo '#include <mpi.h>'
   echo '#include <mpi.h>'
-  [[ ! -f $root/include/mpi-ext.h ]] || echo '#include <mpi-ext.h>'
+  echo '#include <mpi-ext.h>'
   echo 'int main(void) {'
-  sed -nE 's/^#define (MPI_\w+) .*/  (void)\1;/p' "$root/include/mpi.h"
+  cc -E -dM "$STAGE/include/mpi.h" | awk '$2 ~ /^MPI_/ && NF > 2 { print "  (void)" $2 ";" }'
   echo '  return MPI_Init(0, 0);'
   echo '}'
 } >program
 
-flags=(-pedantic -Wall -Wextra -Wundef -Werror -fsyntax-only -I"$root/include" program)
+flags=(-pedantic -Wall -Wextra -Wundef -Werror -fsyntax-only -I"$STAGE/include" program)
 for standard in c99 c17; do
   cc -x c -std=$standard -Wstrict-prototypes "${flags[@]}"
 done

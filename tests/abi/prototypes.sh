@@ -8,7 +8,7 @@ find_reference conda-standard
 declared_in() { preprocess "$@" | grep -owE 'P?MPI_\w*[a-z]\w*' | grep -vx 'MPI_T_.*_t' | sort -u; }
 
 declared_in "${reference_flags[@]}" >theirs
-declared_in -include "$root/include/mpi.h" >ours
+declared_in -include "$STAGE/include/mpi.h" >ours
 (($(wc -l <theirs) > 1000)) || fail "too few names were found in $header"
 comm -23 theirs ours | expect_none "declarations that mpi.h lacks"
 
@@ -17,13 +17,13 @@ cat >both.c <<EOF
 #include "$header"
 typedef int MPI_Fint;
 typedef MPI_Status MPI_F08_status;
-#include "$root/include/mpi-functions.h"
+#include "$STAGE/include/mpi-functions.h"
 EOF
 cc -std=c11 -pedantic -Werror -fsyntax-only both.c
 
 # The Forum's own header is newer than that one. C++ makes these types part of its symbols' names.
 cat >forum.c <<EOF
-#include "$root/include/mpi.h"
+#include "$STAGE/include/mpi.h"
 typedef struct MPI_ABI_T_enum* MPI_T_enum;
 typedef struct MPI_ABI_T_cvar_handle* MPI_T_cvar_handle;
 typedef struct MPI_ABI_T_pvar_handle* MPI_T_pvar_handle;

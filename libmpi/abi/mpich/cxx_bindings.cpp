@@ -53,7 +53,7 @@ std::shared_ptr<void> own(void* state, Destructor* destructor) {
 }
 
 template <class T>
-int create_handler_with_state(const char* call, void (*function)(HandleOf<T>, int, void*),
+int create_handler_with_state(const MpiFunction& call, void (*function)(HandleOf<T>, int, void*),
                               Destructor* destructor, void* state, MPI_Errhandler* errhandler) {
   return guarded_at_any_time(call, [&] {
     MPI_Errhandler& result = arg::out(errhandler, "errhandler");
@@ -72,7 +72,8 @@ int create_handler_with_state(const char* call, void (*function)(HandleOf<T>, in
 extern "C" {
 
 void MPII_Op_set_cxx(MPI_Op handle, OpProxy* proxy) {
-  guarded("MPI::Op::Init", [&] {
+  static constexpr MpiFunction hook{"MPI::Op::Init"};
+  guarded(hook, [&] {
     UserOp<int>& op = arg::user_op(handle);
     op.proxy = [proxy, function = op.function](void* in, void* inout, int count, auto type) {
       proxy(in, inout, count, type, function);
@@ -81,7 +82,8 @@ void MPII_Op_set_cxx(MPI_Op handle, OpProxy* proxy) {
 }
 
 void MPII_Errhandler_set_cxx(MPI_Errhandler handle, ErrorProxy* proxy) {
-  guarded_at_any_time("Create_errhandler", [&] {
+  static constexpr MpiFunction hook{"Create_errhandler"};
+  guarded_at_any_time(hook, [&] {
     ErrorHandler& handler = Handles<ErrorHandler>::get(handle);
     set_error_proxy<Comm>(handler, 0, proxy);
     set_error_proxy<io::File>(handler, 1, proxy);
@@ -90,7 +92,8 @@ void MPII_Errhandler_set_cxx(MPI_Errhandler handle, ErrorProxy* proxy) {
 }
 
 void MPII_Keyval_set_proxy(int keyval, CopyProxy* copy_proxy, DeleteProxy* delete_proxy) {
-  guarded("Create_keyval", [&] {
+  static constexpr MpiFunction hook{"Create_keyval"};
+  guarded(hook, [&] {
     Keyval& key = Handles<Keyval>::get(keyval);
     set_keyval_proxies<Comm>(key, copy_proxy, delete_proxy);
     set_keyval_proxies<Datatype>(key, copy_proxy, delete_proxy);
@@ -100,7 +103,8 @@ void MPII_Keyval_set_proxy(int keyval, CopyProxy* copy_proxy, DeleteProxy* delet
 
 int MPIX_Op_create_x(void (*function)(void*, void*, MPI_Count, MPI_Datatype, void*),
                      Destructor* destructor, int commute, void* state, MPI_Op* op) {
-  return guarded("MPIX_Op_create_x", [&] {
+  static constexpr MpiFunction hook{"MPIX_Op_create_x"};
+  return guarded(hook, [&] {
     MPI_Op& result = arg::out(op, "op");
     arg::not_null(function, "the function");
     const auto made = make<UserOp<MPI_Count>>(nullptr, commute != 0);
@@ -113,20 +117,20 @@ int MPIX_Op_create_x(void (*function)(void*, void*, MPI_Count, MPI_Datatype, voi
 
 int MPIX_Comm_create_errhandler_x(void (*function)(MPI_Comm, int, void*), Destructor* destructor,
                                   void* state, MPI_Errhandler* errhandler) {
-  return create_handler_with_state<Comm>("MPIX_Comm_create_errhandler_x", function, destructor,
-                                         state, errhandler);
+  static constexpr MpiFunction hook{"MPIX_Comm_create_errhandler_x"};
+  return create_handler_with_state<Comm>(hook, function, destructor, state, errhandler);
 }
 
 int MPIX_File_create_errhandler_x(void (*function)(MPI_File, int, void*), Destructor* destructor,
                                   void* state, MPI_Errhandler* errhandler) {
-  return create_handler_with_state<io::File>("MPIX_File_create_errhandler_x", function, destructor,
-                                             state, errhandler);
+  static constexpr MpiFunction hook{"MPIX_File_create_errhandler_x"};
+  return create_handler_with_state<io::File>(hook, function, destructor, state, errhandler);
 }
 
 int MPIX_Win_create_errhandler_x(void (*function)(MPI_Win, int, void*), Destructor* destructor,
                                  void* state, MPI_Errhandler* errhandler) {
-  return create_handler_with_state<rma::Window>("MPIX_Win_create_errhandler_x", function,
-                                                destructor, state, errhandler);
+  static constexpr MpiFunction hook{"MPIX_Win_create_errhandler_x"};
+  return create_handler_with_state<rma::Window>(hook, function, destructor, state, errhandler);
 }
 
 }  // extern "C"

@@ -7,7 +7,7 @@ using namespace tagline;
 
 namespace {
 
-int refuse(const char* call) {
+int refuse(const MpiFunction& call) {
   return guarded_at_any_time(call, [] {
     fail(ErrorClass::unsupported_operation, "Tagline does not have this extension of MPICH");
   });
@@ -20,22 +20,23 @@ extern "C" {
 
 // Tagline takes no GPU buffers.
 int PMPIX_Query_cuda_support() { return 0; }
-PROFILING_ALIAS(MPIX_Query_cuda_support);
 
 int PMPIX_Query_hip_support() { return 0; }
-PROFILING_ALIAS(MPIX_Query_hip_support);
 
 int PMPIX_Query_ze_support() { return 0; }
-PROFILING_ALIAS(MPIX_Query_ze_support);
 
 int PMPIX_GPU_query_support(int /*gpu_type*/, int* is_supported) {
-  return guarded_at_any_time("MPIX_GPU_query_support",
+  return guarded_at_any_time(fn::GPU_query_support,
                              [&] { arg::out(is_supported, "is_supported") = 0; });
 }
-PROFILING_ALIAS(MPIX_GPU_query_support);
 
-#define MISSING_EXTENSION(name)           \
-  int P##name() { return refuse(#name); } \
+PROFILING_ALIASES(abi_mpich_extensions);
+
+#define MISSING_EXTENSION(name)                   \
+  int P##name() {                                 \
+    static constexpr MpiFunction function{#name}; \
+    return refuse(function);                      \
+  }                                               \
   PROFILING_ALIAS(name);
 #include "missing_extensions.def"
 #undef MISSING_EXTENSION

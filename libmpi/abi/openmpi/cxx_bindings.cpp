@@ -139,7 +139,8 @@ List ompi_registered_datareps = {.first = ompi_registered_datareps.sentinel,
 // The operation was made with the bindings' proxy, which takes the program's function last.
 void ompi_op_set_cxx_callback(MPI_Op handle, MPI_User_function* function) {
   using Proxy = void(void*, void*, int*, MPI_Datatype*, MPI_User_function*);
-  guarded("MPI::Op::Init", [&] {
+  static constexpr MpiFunction hook{"MPI::Op::Init"};
+  guarded(hook, [&] {
     UserOp<int>& op = arg::user_op(handle);
     auto* proxy = reinterpret_cast<Proxy*>(reinterpret_cast<AnyFunction*>(op.function));
     op.proxy = [=](void* in, void* inout, int count, MPI_Datatype type) {
@@ -150,7 +151,8 @@ void ompi_op_set_cxx_callback(MPI_Op handle, MPI_User_function* function) {
 
 // The kinds are 1 for a communicator, 2 for a window and 3 for a file.
 MPI_Errhandler ompi_errhandler_create(int kind, AnyFunction* function, int /*language*/) {
-  const Call call("Create_errhandler");
+  static constexpr MpiFunction hook{"Create_errhandler"};
+  const Call call(hook);
   auto* record = new HandlerRecord{};
   (kind == 1 ? record->on_comm : kind == 2 ? record->on_window : record->on_file) = function;
   return (new RecordedHandler(record))->constant;

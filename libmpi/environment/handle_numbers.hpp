@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "libmpi/support/guard.hpp"
+#include "libmpi/support/handles.hpp"
 
 #if __has_include("numbered_handles.hpp")
 #include "numbered_handles.hpp"
@@ -38,14 +38,3 @@ Handle handle_with_number(int number) {
 }
 
 }  // namespace tagline
-
-// HANDLE_CONVERSIONS(MPI_Type, MPI_Datatype) defines MPI_Type_c2f, _f2c, _toint and _fromint.
-#define HANDLE_CONVERSIONS(prefix, Handle)                                                        \
-  MPI_Fint P##prefix##_c2f(Handle handle) { return tagline::number_of_handle(handle); }           \
-  PROFILING_ALIAS(prefix##_c2f);                                                                  \
-  Handle P##prefix##_f2c(MPI_Fint number) { return tagline::handle_with_number<Handle>(number); } \
-  PROFILING_ALIAS(prefix##_f2c);                                                                  \
-  int P##prefix##_toint(Handle handle) { return tagline::number_of_handle(handle); }              \
-  PROFILING_ALIAS(prefix##_toint);                                                                \
-  Handle P##prefix##_fromint(int number) { return tagline::handle_with_number<Handle>(number); }  \
-  PROFILING_ALIAS(prefix##_fromint)
