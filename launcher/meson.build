@@ -34,7 +34,6 @@ launcher_library = static_library('launcher',
     'system/connection.cpp',
     'system/event_loop.cpp',
     'system/family.cpp',
-    'system/installation.cpp',
     'system/processes.cpp',
     'system/segments.cpp',
     'system/signals.cpp',
@@ -42,11 +41,11 @@ launcher_library = static_library('launcher',
     'wrapper/wrapper.cpp',
   ),
   include_directories: root_include,
-  dependencies: hwloc,
+  dependencies: [hwloc, libelf],
 )
 launcher = declare_dependency(
   link_with: launcher_library,
-  dependencies: [runtime, hwloc, cxx.find_library('util', required: false)],
+  dependencies: [runtime, hwloc, libelf, cxx.find_library('util', required: false)],
 )
 
 # Loading the C++ library would take about as long as the rest of mpiexec's work. And a rank may run
@@ -54,12 +53,15 @@ launcher = declare_dependency(
 static_cxx = get_option('b_sanitize') != 'none' ? [] : cxx.get_supported_link_arguments(
   '-static-libstdc++', '-static-libgcc')
 
-hwloc_directory = hwloc.get_variable(pkgconfig: 'libdir', default_value: '/usr/lib')
-is_system_hwloc = hwloc_directory.startswith('/usr/lib') or hwloc_directory.startswith('/lib')
+run_path = []
+foreach package : [hwloc, libelf]
+  folder = package.get_variable(pkgconfig: 'libdir', default_value: '/usr/lib')
+  run_path += folder.startswith('/usr/lib') or folder.startswith('/lib') ? [] : [folder]
+endforeach
 
 mpiexec = executable('mpiexec', 'mpiexec.cpp',
   dependencies: launcher, link_args: static_cxx, install: true,
-  install_rpath: is_system_hwloc ? '' : hwloc_directory)
+  install_rpath: ':'.join(run_path))
 mpicc = executable('mpicc', 'wrapper/mpicc.cpp',
   dependencies: launcher, link_args: static_cxx, install: true)
 mpicxx = executable('mpicxx', 'wrapper/mpicxx.cpp',

@@ -70,8 +70,6 @@ int main(int count, char** arguments) {
   try {
     return run({arguments + 1, arguments + count});
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "mpiexec: %s\n", error.what());
-    const auto* failure = dynamic_cast<const Failure*>(&error);
-    return failure ? failure->status() : status::failed;
+    return report_failure("mpiexec", error);
   }
 }

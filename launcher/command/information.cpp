@@ -1,7 +1,7 @@
 #include "launcher/command/information.hpp"
 
 #include "launcher/command/options.hpp"
-#include "launcher/system/installation.hpp"
+#include "runtime/base/installation.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/base/text.hpp"
 #include "runtime/config.hpp"
@@ -12,11 +12,11 @@ namespace {
 std::string describe_libraries() {
   const Installation installation = Installation::of_this_program();
   std::string lines;
-  for (const AbiLibrary& library : abi_libraries()) {
+  for (const AbiLibrary& library : abi_libraries) {
     std::string abi = library.abi;
     abi.resize(10, ' ');
     const std::string path = installation.path_of(library);
-    lines += text("  ", abi, path, exists(path) ? "\n" : " (not installed)\n");
+    lines += text("  ", abi, path, path_exists(path) ? "\n" : " (not installed)\n");
   }
   return lines;
 }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <climits>
 
-#include "launcher/system/words.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/base/words.hpp"
 
 namespace tagline::launcher {
 namespace {

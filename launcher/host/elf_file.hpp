@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "launcher/system/words.hpp"
+#include "runtime/base/words.hpp"
 
 namespace tagline::launcher {
 

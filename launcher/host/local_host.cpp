@@ -4,7 +4,6 @@
 #include <pty.h>
 #include <sys/wait.h>
 
-#include <filesystem>
 #include <set>
 
 #include "launcher/host/binding.hpp"
@@ -91,7 +90,7 @@ LocalHost::~LocalHost() {
   channels_.clear();  // The search for descendants needs a descriptor, and none may be free.
   kill_descendants();
   std::error_code ignored;
-  std::filesystem::remove_all(memory_folder_, ignored);
+  fs::remove_all(memory_folder_, ignored);
 }
 
 void LocalHost::start(const HostPlan& plan) {

@@ -6,7 +6,7 @@
 
 #include "launcher/host/cpus.hpp"
 #include "launcher/system/failure.hpp"
-#include "launcher/system/installation.hpp"
+#include "runtime/base/path.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -35,7 +35,7 @@ Words places_to_look(const Program& program) {
   }
   if (!program.directory.empty()) directories.push_back(program.directory);
   directories.emplace_back(".");
-  for (std::string& place : directories) place = text(place.empty() ? "." : place, "/", name);
+  for (std::string& place : directories) place = fs::path(place.empty() ? "." : place) / name;
   return directories;
 }
 
@@ -88,8 +88,8 @@ std::string find_program(const Program& program) {
   int refusal = 0;
   for (const std::string& path : places_to_look(program)) {
     const int error = why_unusable(path, S_IFREG);
-    if (error == 0) return path.starts_with('/') ? path : text(real_path("."), "/", path);
-    if (refusal == 0 && exists(path)) refusal = error;
+    if (error == 0) return real_path(".") / path;
+    if (refusal == 0 && path_exists(path)) refusal = error;
   }
   const std::string& name = program.command.front();
   if (refusal != 0) {
@@ -111,7 +111,7 @@ pid_t spawn(const SpawnRequest& request, const Inheritance& inheritance) {
   const char* action = launch.failed_action;
   if (!action) return child;
   const int error = launch.error;
-  const bool lacks_interpreter = error == ENOENT && exists(request.path);
+  const bool lacks_interpreter = error == ENOENT && path_exists(request.path);
   throw Failure(status::not_executable, "cannot ", action, " ", request.command.front(), ": ",
                 lacks_interpreter ? "its interpreter is missing" : system_reason(error));
 }

@@ -36,7 +36,7 @@ class Substitution {
       preload(chosen);
     } else {
       const bool audits = tolerates_audit();
-      for (const AbiLibrary& library : abi_libraries()) {
+      for (const AbiLibrary& library : abi_libraries) {
         if (is_installed(library) && (*library.folder || !audits)) put_on_path(library);
       }
       if (audits) audit();
@@ -64,9 +64,8 @@ class Substitution {
 
   template <class Predicate>
   static const AbiLibrary* find_library(Predicate matches) {
-    const auto libraries = abi_libraries();
-    const auto found = std::find_if(libraries.begin(), libraries.end(), matches);
-    return found == libraries.end() ? nullptr : &*found;
+    const auto* found = std::ranges::find_if(abi_libraries, matches);
+    return found == std::end(abi_libraries) ? nullptr : found;
   }
 
   static const AbiLibrary& library_of(std::string_view abi) {
@@ -76,7 +75,7 @@ class Substitution {
   const std::string& name() const { return program_.command.front(); }
   std::string variable(const char* name) const { return value_of(program_.environment, name); }
   bool is_installed(const AbiLibrary& library) const {
-    return exists(installation_.path_of(library));
+    return path_exists(installation_.path_of(library));
   }
   bool has_space(const AbiLibrary& library) const {
     return installation_.path_of(library).find(' ') != std::string::npos;
@@ -94,8 +93,8 @@ class Substitution {
     Words directories = needs_.first_directories;
     append(directories, split(variable("LD_LIBRARY_PATH"), ':'));
     for (const std::string& directory : directories) {
-      const std::string path = text(directory.empty() ? "." : directory, "/", library.soname);
-      if (exists(path)) return real_path(path) != real_path(installation_.path_of(library));
+      const fs::path path = fs::path(directory) / library.soname;
+      if (path_exists(path)) return real_path(path) != real_path(installation_.path_of(library));
     }
     return true;
   }
@@ -126,8 +125,8 @@ class Substitution {
   }
 
   void audit() {
-    if (!exists(installation_.audit_module())) return;
-    for (const AbiLibrary& library : abi_libraries()) {
+    if (!path_exists(installation_.audit_module())) return;
+    for (const AbiLibrary& library : abi_libraries) {
       if (is_installed(library)) {
         add("TAGLINE_JOB_LIBRARIES", installation_.path_of(library), End::back);
       }

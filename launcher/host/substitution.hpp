@@ -4,7 +4,7 @@
 #include <string>
 
 #include "launcher/host/host.hpp"
-#include "launcher/system/installation.hpp"
+#include "runtime/base/installation.hpp"
 
 namespace tagline::launcher {
 

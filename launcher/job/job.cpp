@@ -7,6 +7,7 @@
 #include "launcher/system/failure.hpp"
 #include "launcher/system/signals.hpp"
 #include "runtime/base/machine.hpp"
+#include "runtime/base/path.hpp"
 
 namespace tagline::launcher {
 

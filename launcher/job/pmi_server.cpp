@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "launcher/system/failure.hpp"
-#include "launcher/system/words.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/base/words.hpp"
 #include "runtime/bootstrap/pmi_wire.hpp"
 
 namespace tagline::launcher {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "launcher/system/event_loop.hpp"
-#include "launcher/system/words.hpp"
+#include "runtime/base/words.hpp"
 
 namespace tagline::launcher {
 

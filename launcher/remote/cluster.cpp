@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 
 #include "launcher/host/local_host.hpp"
-#include "launcher/system/installation.hpp"
+#include "runtime/base/path.hpp"
 
 namespace tagline::launcher {
 namespace {

@@ -7,6 +7,7 @@
 #include "launcher/host/spawn.hpp"
 #include "launcher/system/pipes.hpp"
 #include "launcher/system/signals.hpp"
+#include "runtime/base/path.hpp"
 
 namespace tagline::launcher {
 namespace {

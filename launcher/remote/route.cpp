@@ -3,6 +3,7 @@
 #include "launcher/command/host_list.hpp"
 #include "launcher/host/substitution.hpp"
 #include "launcher/remote/agent.hpp"
+#include "runtime/base/path.hpp"
 #include "runtime/base/text.hpp"
 
 namespace tagline::launcher {

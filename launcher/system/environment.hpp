@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "launcher/system/words.hpp"
+#include "runtime/base/words.hpp"
 
 namespace tagline::launcher {
 

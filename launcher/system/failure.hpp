@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cerrno>
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 
@@ -30,6 +31,13 @@ class Failure : public std::runtime_error {
  private:
   int status_;
 };
+
+// For the end of main. Gives the exit status.
+inline int report_failure(const char* program, const std::exception& error) {
+  std::fprintf(stderr, "%s: %s\n", program, error.what());
+  const auto* failure = dynamic_cast<const Failure*>(&error);
+  return failure ? failure->status() : status::failed;
+}
 
 // Passes on the result of a system call, or throws "cannot ACTION: REASON".
 inline int checked(int result, const char* action) {

@@ -7,7 +7,7 @@
 
 #include "launcher/system/environment.hpp"
 #include "launcher/system/failure.hpp"
-#include "launcher/system/installation.hpp"
+#include "runtime/base/installation.hpp"
 #include "runtime/config.hpp"
 
 namespace tagline::launcher {
@@ -150,9 +150,8 @@ class Wrapper {
 int wrap_compiler(const Language& language, int count, char** arguments) {
   try {
     return Wrapper(language, Words(arguments + 1, arguments + count)).run();
-  } catch (const Failure& failure) {
-    std::fprintf(stderr, "%s: %s\n", language.wrapper, failure.what());
-    return failure.status();
+  } catch (const std::exception& error) {
+    return report_failure(language.wrapper, error);
   }
 }
 

@@ -1,6 +1,5 @@
 #include "runtime/base/machine.hpp"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/random.h>
@@ -8,10 +7,10 @@
 
 #include <cerrno>
 #include <climits>
-#include <memory>
 
 #include "runtime/base/descriptor.hpp"
 #include "runtime/base/error.hpp"
+#include "runtime/base/path.hpp"
 #include "runtime/base/words.hpp"
 
 namespace tagline {
@@ -68,10 +67,10 @@ int parent_process(int process) {
 
 std::vector<int> numbered_entries(const std::string& folder) {
   std::vector<int> numbers;
-  const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(folder.c_str()), closedir);
-  while (const dirent* entry = entries ? readdir(entries.get()) : nullptr) {
-    if (const auto number = parse_integer(entry->d_name))
-      numbers.push_back(static_cast<int>(*number));
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); entry != end(entry); entry.increment(error)) {
+    const auto number = parse_integer(base_name(*entry));
+    if (number) numbers.push_back(static_cast<int>(*number));
   }
   return numbers;
 }
@@ -107,9 +106,9 @@ int cpu_quota(const std::string& membership, const std::string& mounts) {
     if (!unified && !contains(split(fields[1], ','), "cpu")) continue;
     const std::string root = unified ? mounts : mounts + "/cpu";
     // Every ancestor's limit applies, and in a container the group may be mounted as the root.
-    for (std::string group = fields[2];; group = directory_name(group)) {
-      if (group != "/") quota = std::min(quota, quota_of_group(root + group, unified));
-      if (group.find('/') == std::string::npos) break;
+    fs::path group;
+    for (const fs::path& part : "/" / fs::path(fields[2])) {
+      quota = std::min(quota, quota_of_group(root + (group /= part).native(), unified));
     }
   }
   return quota;

@@ -5,6 +5,8 @@ runtime_sources += files(
   'environment.cpp',
   'error.cpp',
   'info.cpp',
+  'installation.cpp',
+  'loaded_object.cpp',
   'log.cpp',
   'machine.cpp',
   'memory_kinds.cpp',

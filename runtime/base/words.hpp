@@ -48,9 +48,13 @@ inline std::string lower_case(std::string_view word) {
   return lower;
 }
 
-inline std::string base_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
-inline std::string directory_name(const std::string& path) {
-  return path.substr(0, path.rfind('/'));
+// The null-terminated form that execve takes. It points into the words.
+inline std::vector<char*> pointers_to(const Words& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
 }
 
 }  // namespace tagline

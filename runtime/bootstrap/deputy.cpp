@@ -19,17 +19,15 @@ void Deputy::appoint(int pmi_socket, int replies_due, const Words& requests) {
   posix_spawn_file_actions_adddup2(&files, sockets.theirs.get(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&files, pmi_socket, STDERR_FILENO);
   posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-  std::string shell = "/bin/sh";
-  std::string option = "-c";
   // In the background, it is no child that the program could wait for.
   std::string script = "exec 3<&0; { read -r _ <&3 && exit; ";
   for (int reply = 0; reply < replies_due; ++reply) script += "read -r _ <&2; ";
   for (const std::string& request : requests) script += "echo " + request + " >&2; read -r _ <&2; ";
   script += "} &";
-  char* arguments[] = {shell.data(), option.data(), script.data(), nullptr};
-  char* environment[] = {nullptr};
+  const Words command{"/bin/sh", "-c", script};
   pid_t process = 0;
-  if (posix_spawn(&process, shell.c_str(), &files, nullptr, arguments, environment) == 0) {
+  if (posix_spawn(&process, "/bin/sh", &files, nullptr, pointers_to(command).data(),
+                  pointers_to({}).data()) == 0) {
     TEMP_FAILURE_RETRY(waitpid(process, nullptr, 0));
   }
   posix_spawn_file_actions_destroy(&files);

@@ -1,7 +1,6 @@
 // PMIx's convenience macros call into its library in some versions, so none is used here.
 #include "runtime/bootstrap/pmix_client.hpp"
 
-#include <dlfcn.h>
 #include <pmix.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -15,6 +14,7 @@
 
 #include "runtime/base/error.hpp"
 #include "runtime/base/scoped_state.hpp"
+#include "runtime/base/shared_library.hpp"
 #include "runtime/bootstrap/cores.hpp"
 #include "runtime/bootstrap/namespaces.hpp"
 #include "runtime/bootstrap/pmix_folder.hpp"
@@ -25,33 +25,24 @@ namespace {
 constexpr const char* address_key = "tagline.address";
 
 // One that is already loaded wins, then the user's library path and the system's, then the build's.
-void* open_library() {
-  constexpr int flags = RTLD_LAZY | RTLD_NODELETE;
-  for (const char* name : {"libpmix.so.2", TAGLINE_PMIX_LIBDIR "/libpmix.so.2"}) {
-    if (void* library = dlopen(name, flags)) return library;
-  }
+SharedLibrary open_library() {
+  SharedLibrary library;
+  library.try_load("libpmix.so.2").try_load(TAGLINE_PMIX_LIBDIR "/libpmix.so.2");
+  if (library.handle) return library;
   fail(ErrorClass::other, "the launcher offers PMIx, but its library cannot be loaded (", dlerror(),
        "); put the folder of libpmix.so.2 on LD_LIBRARY_PATH, or use srun --mpi=pmi2");
 }
 
-void* find_function(void* library, const char* name) {
-  if (void* function = dlsym(library, name)) return function;
-  fail(ErrorClass::other, "the PMIx library lacks ", name);
-}
-
-#define PMIX_FUNCTION(name) reinterpret_cast<decltype(&(name))>(find_function(library, #name))
-struct Functions {
-  void* library = open_library();
-  decltype(&PMIx_Init) initialize = PMIX_FUNCTION(PMIx_Init);
-  decltype(&PMIx_Finalize) finalize = PMIX_FUNCTION(PMIx_Finalize);
-  decltype(&PMIx_Put) put = PMIX_FUNCTION(PMIx_Put);
-  decltype(&PMIx_Commit) commit = PMIX_FUNCTION(PMIx_Commit);
-  decltype(&PMIx_Get) get = PMIX_FUNCTION(PMIx_Get);
-  decltype(&PMIx_Fence_nb) fence = PMIX_FUNCTION(PMIx_Fence_nb);
-  decltype(&PMIx_Abort) abort = PMIX_FUNCTION(PMIx_Abort);
-  decltype(&PMIx_Error_string) error_string = PMIX_FUNCTION(PMIx_Error_string);
+struct Pmix : SharedLibrary {
+  TAGLINE_SYMBOL(PMIx_Abort);
+  TAGLINE_SYMBOL(PMIx_Commit);
+  TAGLINE_SYMBOL(PMIx_Error_string);
+  TAGLINE_SYMBOL(PMIx_Fence_nb);
+  TAGLINE_SYMBOL(PMIx_Finalize);
+  TAGLINE_SYMBOL(PMIx_Get);
+  TAGLINE_SYMBOL(PMIx_Init);
+  TAGLINE_SYMBOL(PMIx_Put);
 };
-#undef PMIX_FUNCTION
 
 struct FreeValue {
   void operator()(pmix_value_t* value) const {
@@ -71,7 +62,7 @@ class PmixClient final : public Bootstrap {
   std::string host_name_of(int rank) override;
   void begin_fence() override;
   bool fence_has_ended() override;
-  int descriptor() const override { return doorbell_; }
+  int descriptor() const override { return fence_event_; }
   // A process can say that it is done, and later begin again for a session.
   void set_in_use(bool in_use) override {
     if (in_use && !is_initialized_) initialize();
@@ -80,10 +71,10 @@ class PmixClient final : public Bootstrap {
     if (!owes_fence) leave();
   }
   void leave() override {
-    if (std::exchange(is_initialized_, false)) pmix_.finalize(nullptr, 0);
+    if (std::exchange(is_initialized_, false)) pmix_.PMIx_Finalize(nullptr, 0);
   }
   void abort(int status) noexcept override {
-    if (is_initialized_) pmix_.abort(status, "MPI_Abort", nullptr, 0);
+    if (is_initialized_) pmix_.PMIx_Abort(status, "MPI_Abort", nullptr, 0);
   }
 
  private:
@@ -98,9 +89,9 @@ class PmixClient final : public Bootstrap {
   // Called on PMIx's own thread, which outlives a client whose fence failed.
   static void end_fence(pmix_status_t status, void* unused);
   static inline constinit std::atomic<pmix_status_t> fence_status_ = PMIX_SUCCESS;
-  static inline constinit int doorbell_ = -1;
+  static inline constinit int fence_event_ = -1;
 
-  Functions pmix_;
+  Pmix pmix_{open_library()};
   pmix_proc_t self_{};
   pmix_info_t collect_{};
   bool is_initialized_ = false;
@@ -108,8 +99,9 @@ class PmixClient final : public Bootstrap {
 };
 
 PmixClient::PmixClient() {
-  doorbell_ = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-  if (doorbell_ < 0) fail(ErrorClass::other, "cannot create an eventfd: ", system_reason(errno));
+  if (pmix_.missing) fail(ErrorClass::other, "the PMIx library lacks ", pmix_.missing);
+  fence_event_ = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+  if (fence_event_ < 0) fail(ErrorClass::other, "cannot create an eventfd: ", system_reason(errno));
   initialize();
   std::string_view(PMIX_COLLECT_DATA).copy(collect_.key, PMIX_MAX_KEYLEN);
   collect_.value.type = PMIX_BOOL;
@@ -130,7 +122,7 @@ PmixClient::PmixClient() {
 // PMIx starts a thread, which must take none of the program's signals.
 void PmixClient::initialize() {
   const SignalsBlocked blocked;
-  check(pmix_.initialize(&self_, nullptr, 0), "reach the launcher");
+  check(pmix_.PMIx_Init(&self_, nullptr, 0), "reach the launcher");
   is_initialized_ = true;
 }
 
@@ -154,8 +146,8 @@ void PmixClient::publish_address(std::string_view address) {
   pmix_value_t value{};
   value.type = PMIX_BYTE_OBJECT;
   value.data.bo = {const_cast<char*>(address.data()), address.size()};
-  check(pmix_.put(PMIX_GLOBAL, address_key, &value), "take an address");
-  check(pmix_.commit(), "publish an address");
+  check(pmix_.PMIx_Put(PMIX_GLOBAL, address_key, &value), "take an address");
+  check(pmix_.PMIx_Commit(), "publish an address");
 }
 
 std::string PmixClient::address_of(int rank) {
@@ -170,8 +162,8 @@ std::string PmixClient::host_name_of(int rank) { return get_text(rank, PMIX_HOST
 // under Slurm 22.05 with PMIx 4.2, such a fence joins only the ranks of each host.
 void PmixClient::begin_fence() {
   const bool collects = job_.name.starts_with("slurm.pmix.");
-  const pmix_status_t status =
-      pmix_.fence(nullptr, 0, collects ? &collect_ : nullptr, collects ? 1 : 0, end_fence, nullptr);
+  const pmix_status_t status = pmix_.PMIx_Fence_nb(nullptr, 0, collects ? &collect_ : nullptr,
+                                                   collects ? 1 : 0, end_fence, nullptr);
   if (status == PMIX_OPERATION_SUCCEEDED) return;
   check(status, "begin a fence");
   in_fence_ = true;
@@ -179,11 +171,11 @@ void PmixClient::begin_fence() {
 
 void PmixClient::end_fence(pmix_status_t status, void* /*unused*/) {
   fence_status_ = status;
-  eventfd_write(doorbell_, 1);
+  eventfd_write(fence_event_, 1);
 }
 
 bool PmixClient::fence_has_ended() {
-  if (eventfd_t rings = 0; in_fence_ && eventfd_read(doorbell_, &rings) == 0) {
+  if (eventfd_t count = 0; in_fence_ && eventfd_read(fence_event_, &count) == 0) {
     in_fence_ = false;
     check(fence_status_, "bring the ranks together");
   }
@@ -192,14 +184,14 @@ bool PmixClient::fence_has_ended() {
 
 void PmixClient::check(pmix_status_t status, const char* action) const {
   if (status == PMIX_SUCCESS) return;
-  fail(ErrorClass::other, "PMIx could not ", action, ": ", pmix_.error_string(status));
+  fail(ErrorClass::other, "PMIx could not ", action, ": ", pmix_.PMIx_Error_string(status));
 }
 
 Value PmixClient::get(pmix_rank_t rank, const char* key) const {
   pmix_proc_t process = self_;
   process.rank = rank;
   pmix_value_t* value = nullptr;
-  return Value(pmix_.get(&process, key, nullptr, 0, &value) == PMIX_SUCCESS ? value : nullptr);
+  return Value(pmix_.PMIx_Get(&process, key, nullptr, 0, &value) == PMIX_SUCCESS ? value : nullptr);
 }
 
 std::optional<int> PmixClient::get_number(pmix_rank_t rank, const char* key) const {

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <climits>
 
 #include "runtime/base/error.hpp"
+#include "runtime/base/path.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/bootstrap/pmi_client.hpp"
 #include "runtime/bootstrap/pmi_wire.hpp"
@@ -58,9 +58,7 @@ std::string Names::link_of(std::string_view service) const {
 std::string Names::find(std::string_view service) const {
   if (!is_service_name(service)) return "";
   if (folder_.empty()) return launcher().look_up_name(service).value_or("");
-  std::string port(PATH_MAX, '\0');
-  port.resize(std::max<ssize_t>(readlink(link_of(service).c_str(), port.data(), port.size()), 0));
-  return port;
+  return link_target(link_of(service));
 }
 
 void Names::publish(std::string_view service, std::string_view port) const {
@@ -74,16 +72,17 @@ void Names::publish(std::string_view service, std::string_view port) const {
     fail(ErrorClass::service, "the launcher refused to publish '", service,
          "'; TAGLINE_NAME_FOLDER does without it");
   }
-  if (symlink(std::string(port).c_str(), link_of(service).c_str()) != 0) {
-    fail(ErrorClass::service, "cannot publish '", service, "' in ", folder_, ": ",
-         system_reason(errno));
-  }
+  std::error_code error;
+  fs::create_symlink(port, link_of(service), error);
+  if (error)
+    fail(ErrorClass::service, "cannot publish '", service, "' in ", folder_, ": ", error.message());
 }
 
 void Names::unpublish(std::string_view service, std::string_view port) const {
-  const bool is_withdrawn = !port.empty() && find(service) == port &&
-                            (folder_.empty() ? launcher().unpublish_name(service)
-                                             : unlink(link_of(service).c_str()) == 0);
+  std::error_code error;
+  const bool is_withdrawn =
+      !port.empty() && find(service) == port &&
+      (folder_.empty() ? launcher().unpublish_name(service) : fs::remove(link_of(service), error));
   if (is_withdrawn) return;
   fail(ErrorClass::service, "'", service.substr(0, longest_service),
        "' is not published with that port");

@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
-#include <cerrno>
 #include <climits>
 
 #include "runtime/base/machine.hpp"
+#include "runtime/base/path.hpp"
 #include "runtime/base/start_keys.hpp"
 #include "runtime/base/wire.hpp"
 #include "runtime/bootstrap/variables.hpp"
@@ -23,12 +23,11 @@ bool is_runnable(const std::string& path) { return access(path.c_str(), X_OK) ==
 
 // The launcher has a working directory of its own, so all paths go to it in full.
 void anchor_paths(ProgramToSpawn& program) {
-  char here[PATH_MAX];
-  if (!getcwd(here, sizeof here)) {
-    fail(ErrorClass::spawn, "cannot learn the working directory: ", system_reason(errno));
-  }
-  const auto in_full = [&](const std::string& path) {
-    return path.starts_with('/') ? path : text(here, path.empty() ? "" : "/", path);
+  std::error_code error;
+  const fs::path here = fs::current_path(error);
+  if (error) fail(ErrorClass::spawn, "cannot learn the working directory: ", error.message());
+  const auto in_full = [&](const std::string& path) -> std::string {
+    return path.empty() ? here : here / path;
   };
   auto& hints = program.hints;
   const std::string folder = hints["wdir"] = in_full(hints["wdir"]);

@@ -1,6 +1,6 @@
-// UCX has no setting for several things that a guest in the program's process must get right. So
-// some of the calls that its libraries make of libc, and of each other, are led through functions
-// of Tagline's. Each of those goes on to the function that it stands in for.
+// UCX has no setting for several things that a library in another program's process must get right.
+// So some of the calls that its libraries make of libc, and of each other, are led through
+// functions of Tagline's. Each of those goes on to the function that it stands in for.
 #pragma once
 
 #include <string_view>

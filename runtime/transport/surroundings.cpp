@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "runtime/base/machine.hpp"
+#include "runtime/base/path.hpp"
 #include "runtime/base/wire.hpp"
 #include "runtime/base/words.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
@@ -40,7 +41,7 @@ bool can_use_folder(const Job& job) {
 
 Surroundings Surroundings::own(const Job& job) {
   Surroundings own{namespace_of("ipc"), namespace_of("net"), namespace_of("pid"), getpid()};
-  const std::string parent = directory_name(job.memory_folder);
+  const std::string parent = fs::path(job.memory_folder).parent_path();
   struct stat file{};
   struct statvfs system{};
   if (can_use_folder(job) && stat(parent.c_str(), &file) == 0 &&

@@ -1,12 +1,12 @@
 #include "runtime/transport/ucx.hpp"
 
-#include <dlfcn.h>
 #include <unistd.h>
 
 #include <utility>
 
 #include "runtime/base/advice.hpp"
 #include "runtime/base/error.hpp"
+#include "runtime/base/loaded_object.hpp"
 #include "runtime/config.hpp"
 #include "runtime/transport/shortage.hpp"
 
@@ -14,40 +14,32 @@ namespace tagline {
 namespace {
 
 constexpr const char* soname = "libucp.so.0";
-constexpr int load_flags = RTLD_LAZY | RTLD_NODELETE;
 
 // Two versions of UCX must not mix in one process. So one that is already loaded wins, and the
 // system's is sought by name: a conda process then gets all of conda's or none. A UCX in a folder
 // of its own finds its other libraries by itself.
-void* open_library() {
-  if (void* loaded = dlopen(soname, load_flags | RTLD_NOLOAD)) return loaded;
+SharedLibrary open_library() {
   constexpr std::string_view folder = TAGLINE_UCX_LIBDIR;
+  SharedLibrary library;
+  library.try_load(soname, RTLD_NOLOAD);
   if (!folder.starts_with("/usr/lib") && !folder.starts_with("/lib")) {
-    if (void* own = dlopen(text(folder, "/", soname).c_str(), load_flags)) return own;
+    library.try_load(text(folder, "/", soname).c_str());
   }
-  if (void* found = dlopen(soname, load_flags)) return found;
+  if (library.try_load(soname).handle) return library;
   fail(ErrorClass::other, "cannot load UCX (built against ", TAGLINE_UCX_VERSION, " in ", folder,
        "): ", dlerror(), address_space_advice());
 }
 
-template <class Function>
-void resolve(void* library, const char* name, Function& function) {
-  function = reinterpret_cast<Function>(dlsym(library, name));
-  if (!function) fail(ErrorClass::other, "UCX lacks ", name, "; version 1.13 or newer is needed");
-}
-
 }  // namespace
 
-bool is_ucx_loaded() { return dlopen(soname, load_flags | RTLD_NOLOAD) != nullptr; }
+bool is_ucx_loaded() { return SharedLibrary().try_load(soname, RTLD_NOLOAD).handle != nullptr; }
 
 std::string load_ucx() {
-  void* library = open_library();
-#define TAGLINE_UCX_RESOLVE(name) resolve(library, #name, ucx.name);
-  TAGLINE_UCX_SYMBOLS(TAGLINE_UCX_RESOLVE)
-#undef TAGLINE_UCX_RESOLVE
-  Dl_info origin{};
-  dladdr(reinterpret_cast<void*>(ucx.ucp_cleanup), &origin);
-  return origin.dli_fname ? origin.dli_fname : soname;
+  ucx = {open_library()};
+  if (ucx.missing)
+    fail(ErrorClass::other, "UCX lacks ", ucx.missing, "; version 1.13 or newer is needed");
+  const auto library = LoadedObject::holding(reinterpret_cast<void*>(ucx.ucp_cleanup));
+  return library ? library->path() : soname;
 }
 
 void check_ucx(ucs_status_t status, const char* action) {
@@ -58,7 +50,7 @@ void check_ucx(ucs_status_t status, const char* action) {
   // launcher should speak first, for it has the cause and the exit status.
   const bool may_be_death =
       status == UCS_ERR_SHMEM_SEGMENT || complaint.find("Connection re") != std::string::npos;
-  static bool has_waited = false;
+  static bool has_waited = false;  // Of the process, since a failed start leaves no engine.
   if (may_be_death && shortage.empty() && !std::exchange(has_waited, true)) sleep(3);
   fail(status == UCS_ERR_NO_MEMORY ? ErrorClass::no_mem : ErrorClass::other, "UCX could not ",
        action, ": ",

@@ -14,6 +14,7 @@
 
 #include <string>
 
+#include "runtime/base/shared_library.hpp"
 #include "runtime/transport/imports.hpp"
 
 // UCX exports these, and installs no header for them.
@@ -31,60 +32,54 @@ int ucs_sys_ns_is_default(int kind);
 
 namespace tagline {
 
-#define TAGLINE_UCX_SYMBOLS(X)      \
-  X(ini_parse)                      \
-  X(ucm_global_opts)                \
-  X(ucp_am_send_nbx)                \
-  X(ucp_cleanup)                    \
-  X(ucp_config_read)                \
-  X(ucp_config_release)             \
-  X(ucp_dt_create_generic)          \
-  X(ucp_dt_destroy)                 \
-  X(ucp_ep_close_nbx)               \
-  X(ucp_ep_create)                  \
-  X(ucp_ep_disconnected)            \
-  X(ucp_ep_flush_nbx)               \
-  X(ucp_get_version_string)         \
-  X(ucp_init_version)               \
-  X(ucp_request_cancel)             \
-  X(ucp_request_free)               \
-  X(ucp_tag_msg_recv_nbx)           \
-  X(ucp_tag_probe_nb)               \
-  X(ucp_tag_recv_nbx)               \
-  X(ucp_tag_send_nbx)               \
-  X(ucp_tag_send_sync_nbx)          \
-  X(ucp_worker_arm)                 \
-  X(ucp_worker_create)              \
-  X(ucp_worker_destroy)             \
-  X(ucp_worker_get_address)         \
-  X(ucp_worker_get_efd)             \
-  X(ucp_worker_progress)            \
-  X(ucp_worker_release_address)     \
-  X(ucp_worker_set_am_recv_handler) \
-  X(ucs_async_dispatch_handlers)    \
-  X(ucs_async_modify_handler)       \
-  X(ucs_async_remove_handler)       \
-  X(ucs_async_set_event_handler)    \
-  X(ucs_config_parse_config_files)  \
-  X(ucs_debug_cleanup)              \
-  X(ucs_debug_init)                 \
-  X(ucs_global_opts_set_value)      \
-  X(ucs_load_modules)               \
-  X(ucs_log_push_handler)           \
-  X(ucs_status_string)              \
-  X(ucs_sys_get_ns)                 \
-  X(ucs_sys_get_proc_create_time)   \
-  X(ucs_sys_ns_is_default)          \
-  X(uct_component_query)            \
-  X(uct_iface_open)                 \
-  X(uct_query_components)           \
-  X(uct_release_component_list)
-
-struct Ucx {
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
-#define TAGLINE_UCX_POINTER(name) decltype(&::name) name;
-  TAGLINE_UCX_SYMBOLS(TAGLINE_UCX_POINTER)
-#undef TAGLINE_UCX_POINTER
+struct Ucx : SharedLibrary {
+  TAGLINE_SYMBOL(ini_parse);
+  TAGLINE_SYMBOL(ucm_global_opts);
+  TAGLINE_SYMBOL(ucp_am_send_nbx);
+  TAGLINE_SYMBOL(ucp_cleanup);
+  TAGLINE_SYMBOL(ucp_config_read);
+  TAGLINE_SYMBOL(ucp_config_release);
+  TAGLINE_SYMBOL(ucp_dt_create_generic);
+  TAGLINE_SYMBOL(ucp_dt_destroy);
+  TAGLINE_SYMBOL(ucp_ep_close_nbx);
+  TAGLINE_SYMBOL(ucp_ep_create);
+  TAGLINE_SYMBOL(ucp_ep_disconnected);
+  TAGLINE_SYMBOL(ucp_ep_flush_nbx);
+  TAGLINE_SYMBOL(ucp_get_version_string);
+  TAGLINE_SYMBOL(ucp_init_version);
+  TAGLINE_SYMBOL(ucp_request_cancel);
+  TAGLINE_SYMBOL(ucp_request_free);
+  TAGLINE_SYMBOL(ucp_tag_msg_recv_nbx);
+  TAGLINE_SYMBOL(ucp_tag_probe_nb);
+  TAGLINE_SYMBOL(ucp_tag_recv_nbx);
+  TAGLINE_SYMBOL(ucp_tag_send_nbx);
+  TAGLINE_SYMBOL(ucp_tag_send_sync_nbx);
+  TAGLINE_SYMBOL(ucp_worker_arm);
+  TAGLINE_SYMBOL(ucp_worker_create);
+  TAGLINE_SYMBOL(ucp_worker_destroy);
+  TAGLINE_SYMBOL(ucp_worker_get_address);
+  TAGLINE_SYMBOL(ucp_worker_get_efd);
+  TAGLINE_SYMBOL(ucp_worker_progress);
+  TAGLINE_SYMBOL(ucp_worker_release_address);
+  TAGLINE_SYMBOL(ucp_worker_set_am_recv_handler);
+  TAGLINE_SYMBOL(ucs_async_dispatch_handlers);
+  TAGLINE_SYMBOL(ucs_async_modify_handler);
+  TAGLINE_SYMBOL(ucs_async_remove_handler);
+  TAGLINE_SYMBOL(ucs_async_set_event_handler);
+  TAGLINE_SYMBOL(ucs_config_parse_config_files);
+  TAGLINE_SYMBOL(ucs_debug_cleanup);
+  TAGLINE_SYMBOL(ucs_debug_init);
+  TAGLINE_SYMBOL(ucs_global_opts_set_value);
+  TAGLINE_SYMBOL(ucs_load_modules);
+  TAGLINE_SYMBOL(ucs_log_push_handler);
+  TAGLINE_SYMBOL(ucs_status_string);
+  TAGLINE_SYMBOL(ucs_sys_get_ns);
+  TAGLINE_SYMBOL(ucs_sys_get_proc_create_time);
+  TAGLINE_SYMBOL(ucs_sys_ns_is_default);
+  TAGLINE_SYMBOL(uct_component_query);
+  TAGLINE_SYMBOL(uct_iface_open);
+  TAGLINE_SYMBOL(uct_query_components);
+  TAGLINE_SYMBOL(uct_release_component_list);
 };
 
 inline constinit Ucx ucx{};

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "runtime/base/path.hpp"
+#include "runtime/base/shared_library.hpp"
 #include "runtime/base/text.hpp"
 
 #if __has_include(<elfutils/libdwfl.h>)
@@ -26,8 +28,6 @@ struct Source {
   std::string line;  // "solver.c:88"
 };
 
-std::string last_part(const std::string& path) { return path.substr(path.rfind('/') + 1); }
-
 std::string readable(const char* symbol) {
   if (!std::string_view(symbol).starts_with("_Z")) return symbol;
   const Allocated<char> name(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr));
@@ -36,34 +36,22 @@ std::string readable(const char* symbol) {
 
 #if __has_include(<elfutils/libdwfl.h>)
 
-// It is loaded only for a report, and never unloaded.
-struct Elfutils {
-  void* library = dlopen("libdw.so.1", RTLD_NOW | RTLD_LOCAL);
-  bool is_usable = library != nullptr;
-
-  void* find(const char* name) {
-    void* function = library ? dlsym(library, name) : nullptr;
-    is_usable = is_usable && function;
-    return function;
-  }
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
-#define FUNCTION(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))
-  FUNCTION(dwarf_diename);
-  FUNCTION(dwarf_getscopes);
-  FUNCTION(dwarf_getsrc_die);
-  FUNCTION(dwarf_haspc);
-  FUNCTION(dwarf_lineno);
-  FUNCTION(dwarf_linesrc);
-  FUNCTION(dwarf_tag);
-  FUNCTION(dwfl_begin);
-  FUNCTION(dwfl_build_id_find_debuginfo);
-  FUNCTION(dwfl_end);
-  FUNCTION(dwfl_module_addrname);
-  FUNCTION(dwfl_module_nextcu);
-  FUNCTION(dwfl_report_elf);
-  FUNCTION(dwfl_report_end);
-#undef FUNCTION
+// It is loaded only for a report.
+struct Elfutils : SharedLibrary {
+  TAGLINE_SYMBOL(dwarf_diename);
+  TAGLINE_SYMBOL(dwarf_getscopes);
+  TAGLINE_SYMBOL(dwarf_getsrc_die);
+  TAGLINE_SYMBOL(dwarf_haspc);
+  TAGLINE_SYMBOL(dwarf_lineno);
+  TAGLINE_SYMBOL(dwarf_linesrc);
+  TAGLINE_SYMBOL(dwarf_tag);
+  TAGLINE_SYMBOL(dwfl_begin);
+  TAGLINE_SYMBOL(dwfl_build_id_find_debuginfo);
+  TAGLINE_SYMBOL(dwfl_end);
+  TAGLINE_SYMBOL(dwfl_module_addrname);
+  TAGLINE_SYMBOL(dwfl_module_nextcu);
+  TAGLINE_SYMBOL(dwfl_report_elf);
+  TAGLINE_SYMBOL(dwfl_report_end);
 };
 
 void read_unit(const Elfutils& tools, Dwarf_Die* unit, Dwarf_Addr address, Source& source) {
@@ -71,7 +59,7 @@ void read_unit(const Elfutils& tools, Dwarf_Die* unit, Dwarf_Addr address, Sourc
   const char* file = line ? tools.dwarf_linesrc(line, nullptr, nullptr) : nullptr;
   int number = 0;
   if (!file || tools.dwarf_lineno(line, &number) != 0) return;
-  source.line = text(last_part(file), ":", number);
+  source.line = text(base_name(file), ":", number);
 
   // The line may belong to a function that was inlined into the symbol's.
   Dwarf_Die* scopes = nullptr;
@@ -86,8 +74,8 @@ void read_unit(const Elfutils& tools, Dwarf_Die* unit, Dwarf_Addr address, Sourc
 }
 
 void look_up(const CodePlace& place, Source& source) {
-  static const Elfutils tools;
-  if (!tools.is_usable) return;
+  const Elfutils tools{SharedLibrary().try_load("libdw.so.1")};
+  if (tools.missing) return;
   // The standard search for separate debug information could ask a server, and take long.
   Dwfl_Callbacks callbacks{};
   callbacks.find_debuginfo = tools.dwfl_build_id_find_debuginfo;
@@ -121,9 +109,9 @@ CodePlace place_of(const void* address) {
   void* found = nullptr;
   if (!address || dladdr1(address, &facts, &found, RTLD_DL_LINKMAP) == 0) return {};
   const auto& loaded = *static_cast<const link_map*>(found);
-  const Allocated<char> path(realpath(*loaded.l_name ? loaded.l_name : "/proc/self/exe", nullptr));
-  if (!path) return {};
-  return {path.get(), reinterpret_cast<std::uintptr_t>(address) - loaded.l_addr,
+  const std::string path = real_path(*loaded.l_name ? loaded.l_name : "/proc/self/exe");
+  if (path.empty()) return {};
+  return {path, reinterpret_cast<std::uintptr_t>(address) - loaded.l_addr,
           facts.dli_sname ? facts.dli_sname : ""};
 }
 
@@ -132,12 +120,12 @@ std::string describe(const CodePlace& place) {
   Source source{readable(place.symbol.c_str())};
   look_up(place, source);
   if (!source.function.empty()) {
-    return text(source.function, " (", source.line.empty() ? last_part(place.file) : source.line,
+    return text(source.function, " (", source.line.empty() ? base_name(place.file) : source.line,
                 ")");
   }
   char digits[17] = {};
   std::to_chars(digits, digits + 16, place.address, 16);
-  return text(last_part(place.file), "+0x", digits);
+  return text(base_name(place.file), "+0x", digits);
 }
 
 }  // namespace tagline::watch

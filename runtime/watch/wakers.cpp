@@ -1,13 +1,13 @@
 #include "runtime/watch/wakers.hpp"
 
 #include <dlfcn.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstring>
 
 #include "runtime/base/machine.hpp"
+#include "runtime/base/path.hpp"
 #include "runtime/base/text.hpp"
 
 namespace tagline::watch {
@@ -34,9 +34,7 @@ std::string signal_name(int signal) {
 
 bool has_io_uring() {
   return std::ranges::any_of(numbered_entries("/proc/self/fd"), [](int descriptor) {
-    char target[32] = "";
-    return readlink(text("/proc/self/fd/", descriptor).c_str(), target, sizeof target - 1) > 0 &&
-           std::string_view(target) == "anon_inode:[io_uring]";
+    return link_target(text("/proc/self/fd/", descriptor)) == "anon_inode:[io_uring]";
   });
 }
 

@@ -6,8 +6,8 @@
 
 #include "launcher/system/connection.hpp"
 #include "launcher/system/failure.hpp"
-#include "launcher/system/words.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/base/words.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace tagline;

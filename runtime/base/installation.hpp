@@ -1,10 +1,9 @@
-// Where Tagline's files are. All is found from the running program, so a prefix can be moved.
+// Where Tagline's files are. All is found from the running code, so a prefix can be moved.
 #pragma once
 
-#include <span>
-#include <string>
+#include "runtime/base/path.hpp"
 
-namespace tagline::launcher {
+namespace tagline {
 
 // One file name under which programs ask for an MPI library.
 struct AbiLibrary {
@@ -13,10 +12,20 @@ struct AbiLibrary {
   const char* folder;  // Below the library directory.
 };
 
-std::span<const AbiLibrary> abi_libraries();
+inline constexpr AbiLibrary abi_libraries[] = {
+    {"standard", "libmpi_abi.so.1", ""},
+    {"mpich", "libmpi.so.12", "/tagline/mpich"},
+    {"mpich", "libmpich.so.12", "/tagline/mpich"},
+    {"openmpi", "libmpi.so.40", "/tagline/openmpi"},
+};
+
+// Null if no ABI has that soname.
+const AbiLibrary* abi_library_named(std::string_view soname);
 
 struct Installation {
+  // For mpiexec and the wrappers, and for the libraries. Both throw an Error.
   static Installation of_this_program();
+  static Installation of_this_library();
 
   std::string folder_of(const AbiLibrary& library) const {
     return library_directory + library.folder;
@@ -28,10 +37,7 @@ struct Installation {
 
   std::string library_directory;
   std::string include_directory;
+  std::string mpiexec;
 };
 
-bool exists(const std::string& path);
-// The absolute path with no symbolic link in it; empty if there is no such file.
-std::string real_path(const std::string& path);
-
-}  // namespace tagline::launcher
+}  // namespace tagline
