@@ -1,7 +1,5 @@
 #include "launcher/command/rank_environment.hpp"
 
-#include <utility>
-
 #include "launcher/host/substitution.hpp"
 #include "launcher/system/failure.hpp"
 #include "runtime/base/error.hpp"
@@ -14,19 +12,6 @@ bool is_from_launcher(const std::string& name) {
          name.starts_with("PMIX_") || name.starts_with("OMPI_COMM_WORLD_") ||
          name.starts_with("MPI_LOCAL");
 }
-
-// Lets code that reads this process's environment read another.
-class BorrowedEnvironment {
- public:
-  explicit BorrowedEnvironment(const Environment& environment)
-      : assignments_(assignments_of(environment)) {}
-  ~BorrowedEnvironment() { environ = own_; }
-
- private:
-  Words assignments_;
-  std::vector<char*> pointers_ = pointers_to(assignments_);
-  char** own_ = std::exchange(environ, pointers_.data());
-};
 
 }  // namespace
 
@@ -47,9 +32,8 @@ Environment rank_environment(const Environment& inherited, const EnvironmentChan
 }
 
 Settings settings_in(const Environment& environment) {
-  const BorrowedEnvironment borrowed(environment);
   try {
-    return Settings::from_environment();
+    return Settings::from_environment(environment);
   } catch (const Error& error) {
     throw Failure(status::usage, error.what());
   }
@@ -57,8 +41,7 @@ Settings settings_in(const Environment& environment) {
 
 void check_settings(const Environment& environment, Words& warnings) {
   settings_in(environment);
-  const BorrowedEnvironment borrowed(environment);
-  for (const std::string& name : unknown_settings()) {
+  for (const std::string& name : unknown_settings(environment)) {
     const std::string warning = text(name, " is not a setting; mpiexec --info lists them");
     if (!contains(warnings, warning)) warnings.push_back(warning);
   }

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "launcher/system/environment.hpp"
+#include "runtime/base/environment.hpp"
 #include "runtime/base/settings.hpp"
 
 namespace tagline::launcher {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "launcher/system/environment.hpp"
 #include "launcher/system/event_loop.hpp"
+#include "runtime/base/environment.hpp"
 
 namespace tagline::launcher {
 

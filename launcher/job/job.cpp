@@ -3,11 +3,11 @@
 #include <numeric>
 
 #include "launcher/command/host_list.hpp"
-#include "launcher/job/mapper.hpp"
 #include "launcher/system/failure.hpp"
 #include "launcher/system/signals.hpp"
 #include "runtime/base/machine.hpp"
 #include "runtime/base/path.hpp"
+#include "runtime/bootstrap/placement.hpp"
 
 namespace tagline::launcher {
 
@@ -30,7 +30,7 @@ std::vector<Job::Rank> Job::ranks_of(const std::vector<Program>& programs) {
 
 PmiServer::Layout Job::layout() const {
   PmiServer::Layout layout{.name = text("tagline_", random_digits(16)),
-                           .process_mapping = process_mapping(place_.host_of_rank),
+                           .process_mapping = Placement::from_hosts(place_.host_of_rank).mapping(),
                            .universe_size = std::max(size(), place_.universe_size),
                            .values = order_.values};
   for (const Rank& rank : ranks_) layout.program_of_rank.push_back(rank.program);

@@ -5,7 +5,6 @@
 
 #include "launcher/command/host_list.hpp"
 #include "runtime/base/machine.hpp"
-#include "runtime/bootstrap/placement.hpp"
 
 namespace tagline::launcher {
 
@@ -50,15 +49,6 @@ Words Mapper::place_one(int count, const HostList& hosts) {
 Mapper::Use& Mapper::use_of(const std::string& name) {
   const Use fresh{is_this_host(name) ? own_host_name() : name};
   return uses_.try_emplace(host_key(name), fresh).first->second;
-}
-
-std::string process_mapping(const Words& host_of_rank) {
-  std::map<std::string, int> numbers;
-  std::vector<int> hosts;
-  for (const std::string& name : host_of_rank) {
-    hosts.push_back(numbers.try_emplace(name, static_cast<int>(numbers.size())).first->second);
-  }
-  return Placement::from_hosts(hosts).mapping();
 }
 
 }  // namespace tagline::launcher

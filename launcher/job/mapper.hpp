@@ -29,7 +29,4 @@ class Mapper {
   std::map<std::string, Use> uses_;  // By host_key().
 };
 
-// The value of PMI_process_mapping for ranks on these hosts.
-std::string process_mapping(const Words& host_of_rank);
-
 }  // namespace tagline::launcher

@@ -5,8 +5,8 @@
 #include <cctype>
 #include <cstdio>
 
-#include "launcher/system/environment.hpp"
 #include "launcher/system/failure.hpp"
+#include "runtime/base/environment.hpp"
 #include "runtime/base/installation.hpp"
 #include "runtime/config.hpp"
 

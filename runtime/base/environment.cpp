@@ -5,6 +5,9 @@
 #include <atomic>
 #include <list>
 
+#include "runtime/base/lasting.hpp"
+#include "runtime/base/text.hpp"
+
 namespace tagline {
 namespace {
 
@@ -19,10 +22,30 @@ std::string_view name_in(std::string_view assignment) {
 
 }  // namespace
 
+Environment current_environment() {
+  Environment environment;
+  for (char** entry = environ; entry && *entry; ++entry) {
+    const std::string_view name = name_in(*entry);
+    if ((*entry)[name.size()] == '=') environment.emplace(name, *entry + name.size() + 1);
+  }
+  return environment;
+}
+
+std::string value_of(const Environment& environment, const std::string& name) {
+  const auto found = environment.find(name);
+  return found == environment.end() ? "" : found->second;
+}
+
+Words assignments_of(const Environment& environment) {
+  Words assignments;
+  assignments.reserve(environment.size());
+  for (const auto& [name, value] : environment) assignments.push_back(text(name, "=", value));
+  return assignments;
+}
+
 void change_environment(const Words& assignments, std::string_view removed_name) {
   // Never destroyed, since exit handlers may still read the environment.
-  static auto& versions = *new std::list<Version>;
-  Version& next = versions.emplace_back(Version{assignments});
+  Version& next = lasting<std::list<Version>>().emplace_back(Version{assignments});
   const auto is_outdated = [&](std::string_view name) {
     return name == removed_name || std::ranges::count(assignments, name, name_in) > 0;
   };

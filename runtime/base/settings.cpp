@@ -1,12 +1,8 @@
 #include "runtime/base/settings.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
 
 #include "runtime/base/error.hpp"
-#include "runtime/base/words.hpp"
 
 namespace tagline {
 namespace {
@@ -45,11 +41,11 @@ Settings::Settings() : values_(std::size(definitions)) {
   }
 }
 
-Settings Settings::from_environment() {
+Settings Settings::from_environment(const Environment& environment) {
   Settings settings;
   for (std::size_t i = 0; i < std::size(definitions); ++i) {
-    const char* value = std::getenv(definitions[i].variable);
-    if (value && *value) settings.set(static_cast<Setting>(i), value);
+    const std::string value = value_of(environment, definitions[i].variable);
+    if (!value.empty()) settings.set(static_cast<Setting>(i), value);
   }
   return settings;
 }
@@ -82,16 +78,12 @@ void Settings::set(Setting setting, std::string_view value) {
   values_[static_cast<int>(setting)] = std::move(parsed);
 }
 
-std::vector<std::string> unknown_settings() {
-  std::vector<std::string> unknown;
-  for (char** entry = environ; entry && *entry; ++entry) {
-    const std::string_view assignment = *entry;
-    const std::string_view name = assignment.substr(0, assignment.find('='));
+Words unknown_settings(const Environment& environment) {
+  Words unknown;
+  for (const auto& [name, value] : environment) {
     if (!name.starts_with("TAGLINE_") || name.starts_with("TAGLINE_JOB_")) continue;
-    const auto is_named = [&](const SettingDefinition& d) { return name == d.variable; };
-    if (std::none_of(std::begin(definitions), std::end(definitions), is_named)) {
-      unknown.emplace_back(name);
-    }
+    if (std::ranges::count(definitions, name, &SettingDefinition::variable) == 0)
+      unknown.push_back(name);
   }
   return unknown;
 }

@@ -3,9 +3,8 @@
 
 #include <cstdint>
 #include <span>
-#include <string>
-#include <string_view>
-#include <vector>
+
+#include "runtime/base/environment.hpp"
 
 namespace tagline {
 
@@ -33,7 +32,7 @@ class Settings {
   // The defaults.
   Settings();
   // Throws an Error that names the variable, its value and what it accepts.
-  static Settings from_environment();
+  static Settings from_environment(const Environment& environment = current_environment());
 
   void set(Setting setting, std::string_view value);
 
@@ -51,6 +50,6 @@ class Settings {
 
 // The TAGLINE_* variables in the environment that name no setting: probably typing mistakes.
 // TAGLINE_JOB_* are not settings; they are how mpiexec speaks to its ranks.
-std::vector<std::string> unknown_settings();
+Words unknown_settings(const Environment& environment = current_environment());
 
 }  // namespace tagline

@@ -10,11 +10,11 @@
 namespace tagline {
 namespace {
 
-std::vector<int> numbered_in_order(const std::vector<int>& hosts) {
-  std::map<int, int> numbers;
+std::vector<int> numbered_in_order(const Words& hosts) {
+  std::map<std::string_view, int> numbers;
   std::vector<int> numbered;
   numbered.reserve(hosts.size());
-  for (const int host : hosts) {
+  for (const std::string& host : hosts) {
     numbered.push_back(numbers.try_emplace(host, static_cast<int>(numbers.size())).first->second);
   }
   return numbered;
@@ -44,7 +44,7 @@ Placement::Placement(std::vector<Block> blocks, int size)
 
 Placement Placement::on_one_host(int size) { return {{{0, 1, size}}, size}; }
 
-Placement Placement::from_hosts(const std::vector<int>& host_of_rank) {
+Placement Placement::from_hosts(const Words& host_of_rank) {
   const int size = static_cast<int>(host_of_rank.size());
   std::vector<int> hosts = numbered_in_order(host_of_rank);
   const std::size_t period = period_of(hosts);

@@ -2,17 +2,16 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+
+#include "runtime/base/words.hpp"
 
 namespace tagline {
 
 class Placement {
  public:
   static Placement on_one_host(int size);
-  // From any number for each rank's host. Hosts are numbered anew, in the order of their ranks.
-  static Placement from_hosts(const std::vector<int>& host_of_rank);
+  // From any name for each rank's host. Hosts are numbered in the order of their ranks.
+  static Placement from_hosts(const Words& host_of_rank);
   // From PMI_process_mapping, such as "(vector,(0,2,4))". Nothing if it cannot be read.
   static std::optional<Placement> from_mapping(std::string_view mapping, int size);
   std::string mapping() const;

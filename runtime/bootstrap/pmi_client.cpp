@@ -8,7 +8,6 @@
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
-#include <map>
 
 #include "runtime/base/error.hpp"
 #include "runtime/base/machine.hpp"
@@ -129,12 +128,11 @@ Placement PmiClient::compare_hosts() {
   put_bytes("domain", job_.rank, memory_domain());
   call("cmd=barrier_in", "barrier_out");
   if (job_.rank == 0) {
-    std::map<std::string, int> first_ranks;
-    std::vector<int> hosts(job_.size);
+    Words hosts(job_.size);
     for (int rank = 0; rank < job_.size; ++rank) {
       const auto domain = get_bytes("domain", rank);
       if (!domain) fail_for_lack_of_address(rank);
-      hosts[rank] = first_ranks.try_emplace(*domain, rank).first->second;
+      hosts[rank] = *domain;
     }
     put_bytes("mapping", 0, Placement::from_hosts(hosts).mapping());
   }

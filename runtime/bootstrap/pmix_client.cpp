@@ -9,7 +9,6 @@
 #include <cerrno>
 #include <memory>
 #include <optional>
-#include <unordered_map>
 #include <utility>
 
 #include "runtime/base/error.hpp"
@@ -132,12 +131,10 @@ Placement PmixClient::find_placement() const {
   if (get_number(PMIX_RANK_WILDCARD, PMIX_LOCAL_SIZE) == job_.size) {
     return Placement::on_one_host(job_.size);
   }
-  std::vector<int> hosts(job_.size);
-  std::unordered_map<std::string, int> first_rank_on;
+  Words hosts(job_.size);
   for (int rank = 0; rank < job_.size; ++rank) {
-    std::string name = get_text(rank, PMIX_HOSTNAME);
-    hosts[rank] =
-        name.empty() ? rank : first_rank_on.try_emplace(std::move(name), rank).first->second;
+    hosts[rank] = get_text(rank, PMIX_HOSTNAME);
+    if (hosts[rank].empty()) hosts[rank] = text("rank ", rank);
   }
   return Placement::from_hosts(hosts);
 }

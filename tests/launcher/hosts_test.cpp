@@ -135,14 +135,17 @@ TEST_CASE("srun reaches the allocation's hosts, and ssh takes no host for an opt
 }
 
 TEST_CASE("a placement keeps who shares a host, in a few words") {
+  const auto process_mapping = [](const Words& hosts) {
+    return Placement::from_hosts(hosts).mapping();
+  };
   CHECK(process_mapping({"a", "a", "a"}) == "(vector,(0,1,3))");
   CHECK(process_mapping({"b", "b", "a", "a", "c"}) == "(vector,(0,2,2),(2,1,1))");
   CHECK(process_mapping({"a", "b", "c", "a", "b", "c", "a"}) == "(vector,(0,3,1))");
   constexpr int size = 7;
   for (int digits = 0; digits < 3 * 3 * 3 * 3 * 3 * 3; ++digits) {
-    std::vector<int> hosts;
-    for (int rest = digits; hosts.size() < size; rest /= 3) hosts.push_back(rest % 3);
-    const auto placement = Placement::from_mapping(Placement::from_hosts(hosts).mapping(), size);
+    Words hosts;
+    for (int rest = digits; hosts.size() < size; rest /= 3) hosts.push_back(text(rest % 3));
+    const auto placement = Placement::from_mapping(process_mapping(hosts), size);
     bool is_right = placement.has_value();
     for (int rank = 0; placement && rank < size; ++rank) {
       const int host = placement->host_of(rank);
