@@ -1,9 +1,6 @@
 #include "runtime/base/text_file.hpp"
 
-#include <iconv.h>
-
 #include <cerrno>
-#include <memory>
 
 #include "runtime/base/error.hpp"
 #include "runtime/base/machine.hpp"
@@ -15,19 +12,6 @@ constexpr std::size_t longest_file = 64 << 20;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
-// Windows PowerShell writes UTF-16. What is not valid stays as it is, for the caller to refuse.
-std::string from_utf16(std::string bytes) {
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"),
-                                                          iconv_close);
-  std::string plain(2 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = plain.data();
-  std::size_t left = bytes.size();
-  std::size_t room = plain.size();
-  if (iconv(converter.get(), &in, &left, &out, &room) != 0) return bytes;
-  return plain.erase(plain.size() - room);
-}
-
 }  // namespace
 
 std::string read_text_file(const std::string& path, const char* kind) {
@@ -35,14 +19,16 @@ std::string read_text_file(const std::string& path, const char* kind) {
   if (!content)
     fail(ErrorClass::arg, "cannot read the ", kind, " ", path, ": ", system_reason(errno));
   if (content->size() > longest_file) fail(ErrorClass::arg, path, " is too long for a ", kind);
+  if (content->find('\0') != std::string::npos) {
+    fail(ErrorClass::arg, "the ", kind, " ", path,
+         " has NUL bytes, so it is UTF-16 or no text at all; save it as UTF-8");
+  }
   return *std::move(content);
 }
 
 // Joining files with cat leaves byte-order marks in the middle.
 Words lines_of(std::string_view content) {
-  std::string plain(content);
-  if (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF")) plain = from_utf16(plain);
-  plain = replaced(replaced(plain, byte_order_mark, ""), no_break_space, " ");
+  const std::string plain = replaced(replaced(content, byte_order_mark, ""), no_break_space, " ");
   return split(replaced(replaced(replaced(plain, "\r\r\n", "\n"), "\r\n", "\n"), "\r", "\n"), '\n');
 }
 

@@ -8,7 +8,8 @@
 
 namespace tagline {
 
-// Throws an Error if it cannot be read or has more than 64 MiB. `kind` is such as "host file".
+// Throws an Error if it cannot be read, has a NUL byte or is over 64 MiB. `kind` is such as "host
+// file".
 std::string read_text_file(const std::string& path, const char* kind);
 
 // Any line ending counts, and byte-order marks are dropped.

@@ -45,12 +45,7 @@ TEST_CASE("host files are read as people write them") {
         "a:2\r\nb\r\n"s, "a:2\rb\r"s,
         "\xEF\xBB\xBF"
         "a\nA\nb"s,
-        "a\xC2\xA0slots=2\nb"s,
-        "\xFF\xFE"
-        "a\0:\0"
-        "2\0\r\0\n\0b\0"s,
-        "\xFE\xFF\0a\0:\0"
-        "2\0\n\0b"s}) {
+        "a\xC2\xA0slots=2\nb"s}) {
     CAPTURE(content);
     CHECK(from_file(content) == "a*2 b*1");
   }
