@@ -44,9 +44,9 @@ int run(const Words& arguments) {
   if (const auto agent = AgentOptions::from_arguments(arguments)) return run_agent(*agent);
   const Environment environment = current_environment();
   if (arguments.size() == 2 && arguments[0] == "--singleton") {
-    SingletonLine line = SingletonLine::inherit();
+    SingletonSocket socket = SingletonSocket::inherit();
     const Options options = parse_options({"-n", "1", "--", "./" + arguments[1]}, environment);
-    return Supervisor(options, fork_keeper()).serve(std::move(line));
+    return Supervisor(options, fork_keeper()).serve(std::move(socket));
   }
   Options options = parse_options(arguments, environment);
   switch (options.action) {

@@ -19,18 +19,19 @@ constexpr const char* all_are_stuck = "no rank can go on";
 Detector::Detector(Owner& owner, int size, OnDeadlock action)
     : owner_(owner),
       action_(action),
-      inquiry_(owner, size, [this](int rank, const Notice& notice) { heard(rank, notice); }) {}
+      collector_(owner, size, [this](int rank, const Notice& notice) { on_notice(rank, notice); }) {
+}
 
-void Detector::heard(int rank, const Notice& notice) {
+void Detector::on_notice(int rank, const Notice& notice) {
   if (action_ == OnDeadlock::off) return;
   switch (notice.kind) {
     case Notice::Kind::hello:
       pause_ = Duration(watch::pause_milliseconds(notice.number));
       return begin_anew();
     case Notice::Kind::stalled: spread_finalizing(rank, notice.number != 0); return begin_anew();
-    case Notice::Kind::deserted:
+    case Notice::Kind::deadlocked:
       return conclude([this, rank](const Snapshots& waiting) -> std::string {
-        if (waiting.size() == inquiry_.presence().size() && !watch::shows_movement(waiting)) {
+        if (waiting.size() == collector_.presence().size() && !watch::shows_movement(waiting)) {
           return all_are_stuck;
         }
         return text("rank ", rank, " can never go on");
@@ -42,16 +43,16 @@ void Detector::heard(int rank, const Notice& notice) {
 
 void Detector::spread_finalizing(int rank, bool is_finalizing) {
   const watch::Question news{Ask::some_rank_finalizes, 0};
-  if (some_rank_finalizes_) return inquiry_.tell(rank, news);
+  if (some_rank_finalizes_) return collector_.tell(rank, news);
   if (!is_finalizing) return;
   some_rank_finalizes_ = true;
-  for (const int stalled : inquiry_.stalled()) inquiry_.tell(stalled, news);
+  for (const int stalled : collector_.stalled()) collector_.tell(stalled, news);
 }
 
 void Detector::lose(int rank, std::set<int>& these, const std::set<int>& others) {
   if (!these.insert(rank).second || !others.contains(rank)) return;
-  inquiry_.cancel(round_);
-  inquiry_.set_gone(rank);
+  collector_.cancel(round_);
+  collector_.set_gone(rank);
   begin_anew();
 }
 
@@ -63,10 +64,10 @@ void Detector::begin_anew() {
 
 void Detector::attempt_later() {
   ++attempt_;
-  inquiry_.cancel(round_);
-  if (action_ == OnDeadlock::off || has_concluded_ || !inquiry_.have_all_stalled()) return;
+  collector_.cancel(round_);
+  if (action_ == OnDeadlock::off || has_concluded_ || !collector_.have_all_stalled()) return;
   pause_then(pause_ * watch::pauses_before_attempt(failures_++), [this] {
-    ask_all(Ask::look, [this](Snapshots before) { send_markers(std::move(before)); });
+    ask_all(Ask::snapshot, [this](Snapshots before) { send_markers(std::move(before)); });
   });
 }
 
@@ -76,8 +77,9 @@ void Detector::pause_then(Duration delay, std::function<void()> step) {
   });
 }
 
-void Detector::ask_all(Ask kind, Inquiry::Continuation step) {
-  if (inquiry_.have_all_stalled()) round_ = inquiry_.ask(kind, inquiry_.stalled(), std::move(step));
+void Detector::ask_all(Ask kind, SnapshotCollector::Continuation step) {
+  if (collector_.have_all_stalled())
+    round_ = collector_.ask(kind, collector_.stalled(), std::move(step));
 }
 
 void Detector::send_markers(Snapshots before) {
@@ -86,15 +88,15 @@ void Detector::send_markers(Snapshots before) {
   if (at_best == Verdict::moving || (at_best == Verdict::doubtful && has_suspected_)) {
     return attempt_later();
   }
-  for (const int gone : inquiry_.ranks_that_are(Presence::gone)) {
-    for (const int rank : inquiry_.stalled()) {
-      inquiry_.tell(rank, {Ask::rank_is_gone, static_cast<std::uint32_t>(gone)});
+  for (const int gone : collector_.ranks_that_are(Presence::gone)) {
+    for (const int rank : collector_.stalled()) {
+      collector_.tell(rank, {Ask::rank_is_gone, static_cast<std::uint32_t>(gone)});
     }
   }
   const auto kept = std::make_shared<const Snapshots>(std::move(before));
   ask_all(Ask::mark, [this, kept](const Snapshots& /*marked*/) {
     pause_then(pause_, [this, kept] {
-      ask_all(Ask::look, [this, kept](const Snapshots& after) { judge(*kept, after); });
+      ask_all(Ask::snapshot, [this, kept](const Snapshots& after) { judge(*kept, after); });
     });
   });
 }
@@ -106,18 +108,18 @@ void Detector::judge(const Snapshots& before, const Snapshots& after) {
   attempt_later();
 }
 
-void Detector::gather(Inquiry::Continuation then) {
-  const std::set<int> ranks = inquiry_.ranks_that_are(Presence::started);
-  inquiry_.limit(inquiry_.ask(Ask::describe, ranks, std::move(then)), [] { return true; });
+void Detector::gather(SnapshotCollector::Continuation then) {
+  const std::set<int> ranks = collector_.ranks_that_are(Presence::started);
+  collector_.limit(collector_.ask(Ask::describe, ranks, std::move(then)), [] { return true; });
 }
 
 void Detector::flush(const Snapshots& waiting, bool is_patient, const std::function<void()>& then) {
   std::set<int> ranks;
   for (const auto& [rank, snapshot] : waiting) ranks.insert(rank);
   // What they flushed comes by other connections, and should be shown first.
-  const auto round = inquiry_.ask(
+  const auto round = collector_.ask(
       Ask::flush, ranks, [this, then](const Snapshots&) { owner_.after(Duration(10), then); });
-  inquiry_.limit(round, [this, is_patient] { return !is_patient || !owner_.is_output_held(); });
+  collector_.limit(round, [this, is_patient] { return !is_patient || !owner_.is_output_held(); });
 }
 
 void Detector::suspect() {
@@ -148,7 +150,7 @@ void Detector::report_now() {
 }
 
 void Detector::report_at_end(const std::function<void()>& then) {
-  if (inquiry_.ranks_that_are(Presence::started).empty()) return then();
+  if (collector_.ranks_that_are(Presence::started).empty()) return then();
   gather([this, then](const Snapshots& waiting) {
     flush(waiting, false, [this, then, rows = table(waiting, true)] {
       owner_.say(text("what the ranks were doing:", rows));
@@ -158,7 +160,7 @@ void Detector::report_at_end(const std::function<void()>& then) {
 }
 
 std::string Detector::table(const Snapshots& waiting, bool shows_doubts) const {
-  return format_report(inquiry_.presence(), waiting, {.shows_doubts = shows_doubts});
+  return format_report(collector_.presence(), waiting, {.shows_doubts = shows_doubts});
 }
 
 }  // namespace tagline::launcher

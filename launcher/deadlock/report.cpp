@@ -19,9 +19,9 @@ using watch::WaitReport;
 
 // Whom a rank hears from in a collective is the algorithm's affair. What the user needs to know is
 // who keeps all of them waiting: the awaited ranks that are not in that same call.
-class Absentees {
+class MissingRanks {
  public:
-  explicit Absentees(const Snapshots& waiting) {
+  explicit MissingRanks(const Snapshots& waiting) {
     for (const auto& [rank, snapshot] : waiting) {
       for (const WaitReport& wait : snapshot.waits) {
         for (const NeedReport& need : wait.needs) {
@@ -56,7 +56,7 @@ class Absentees {
 class Describer {
  public:
   Describer(const Snapshots& waiting, const ReportStyle& style)
-      : absentees_(waiting), style_(style) {}
+      : missing_ranks_(waiting), style_(style) {}
 
   Entry describe(const Snapshot& rank) {
     Entry entry;
@@ -77,12 +77,12 @@ class Describer {
     const char* link = wait.one_suffices ? "  or" : "  and";
     for (const NeedReport& need : wait.needs) {
       if (&need != wait.needs.data()) entry.push_back({link});
-      entry.back().words += text(" ", absentees_.describe(wait, need));
+      entry.back().words += text(" ", missing_ranks_.describe(wait, need));
     }
     if (wait.further_needs > 0) entry.push_back({text(link, " ", wait.further_needs, " more")});
   }
 
-  Absentees absentees_;
+  MissingRanks missing_ranks_;
   const ReportStyle& style_;
   std::map<watch::CodePlace, std::string> places_;
 };

@@ -70,16 +70,16 @@ Entry without_numbers(Entry entry) {
 }
 
 std::vector<Row> merge_similar(const std::vector<Row>& rows) {
-  std::map<Entry, std::vector<Row>> families;
-  for (const Row& row : rows) families[without_numbers(row.entry)].push_back(row);
+  std::map<Entry, std::vector<Row>> by_shape;
+  for (const Row& row : rows) by_shape[without_numbers(row.entry)].push_back(row);
   std::vector<Row> merged;
-  for (const auto& [shape, family] : families) {
-    if (family.size() < fewest_for_a_pattern) {
-      merged.insert(merged.end(), family.begin(), family.end());
+  for (const auto& [shape, similar] : by_shape) {
+    if (similar.size() < fewest_for_a_pattern) {
+      merged.insert(merged.end(), similar.begin(), similar.end());
       continue;
     }
-    Row& all = merged.emplace_back(Row{{}, family.front().entry});
-    for (const Row& row : family)
+    Row& all = merged.emplace_back(Row{{}, similar.front().entry});
+    for (const Row& row : similar)
       all.ranks.insert(all.ranks.end(), row.ranks.begin(), row.ranks.end());
     std::ranges::sort(all.ranks);
     all.entry.push_back(

@@ -1,5 +1,5 @@
-// The line between a job and the hosts that its processes run on. Only plain data crosses it, and
-// no call has a result, so a host may as well be at the far end of a connection.
+// The interface between a job and the hosts that its processes run on. Only plain data crosses it,
+// and no call has a result, so a host may as well be at the far end of a connection.
 #pragma once
 
 #include <cstdint>
@@ -87,10 +87,10 @@ class HostEvents {
   virtual void lost(const Processes& processes, const std::string& reason) = 0;
   // A signal that ends jobs has reached a host's own agent.
   virtual void interrupted(int signal, const std::string& reason) = 0;
-  // No process of a host catches the signal that was offered.
-  virtual void declined() = 0;
+  // No process of a host catches the signal of signal_if_caught().
+  virtual void signal_not_caught() = 0;
   // Something to tell the user.
-  virtual void noted(const std::string& message) = 0;
+  virtual void logged(const std::string& message) = 0;
 
  protected:
   ~HostEvents() = default;
@@ -107,11 +107,11 @@ class Host {
   // To every process and its descendants.
   virtual void signal(int signal) = 0;
   // Only to those that catch it.
-  virtual void offer(int signal) = 0;
+  virtual void signal_if_caught(int signal) = 0;
   // Sends SIGTERM, and does as kill() once `grace` has passed and all that catch it have ended.
   virtual void terminate(Duration grace) = 0;
   // Kills only these, each with its process group. It does lead to exited().
-  virtual void call_off(const Processes& processes) = 0;
+  virtual void kill_only(const Processes& processes) = 0;
   // Leads to emptied(), with no exited() for the processes that it kills.
   virtual void kill() = 0;
 };

@@ -78,12 +78,12 @@ LocalHost::LocalHost(EventLoop& loop, HostEvents& events, const Inheritance& inh
       nothing_(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null")),
       watch_number_(checked(fcntl(nothing_.get(), F_DUPFD_CLOEXEC, 0), "open /dev/null")),
       child_watch_(loop, signal_set({SIGCHLD}), [this](int) { reap(); }),
-      door_(loop,
-            [this](ProcessId process, Descriptor pmi, Descriptor watch) {
-              if (!channels_.contains(process)) return;
-              channel_to(process, Channel::pmi).replace(std::move(pmi));
-              channel_to(process, Channel::watch).replace(std::move(watch));
-            }),
+      reconnect_listener_(loop,
+                          [this](ProcessId process, Descriptor pmi, Descriptor watch) {
+                            if (!channels_.contains(process)) return;
+                            channel_to(process, Channel::pmi).replace(std::move(pmi));
+                            channel_to(process, Channel::watch).replace(std::move(watch));
+                          }),
       memory_folder_(text("/dev/shm/tagline-", random_digits(16))) {}
 
 LocalHost::~LocalHost() {
@@ -113,7 +113,7 @@ void LocalHost::start_all(const HostPlan& plan) {
   const std::vector<CpuList> bindings = plan_binding(plan.binding, count, allowed, usable);
   for (int i = 0; i < count; ++i) {
     const ProcessPlan& process = plan.processes[i];
-    if (plan.report_bindings) events_.noted(describe_binding(process.rank, bindings[i], allowed));
+    if (plan.report_bindings) events_.logged(describe_binding(process.rank, bindings[i], allowed));
     SpawnRequest request = programs[process.program];
     request.cpus = bindings[i];
     start_one(plan, process, std::move(request));
@@ -135,8 +135,8 @@ void LocalHost::start_one(const HostPlan& plan, const ProcessPlan& process, Spaw
   request.redirections.push_back({watch.theirs.get(), watch_number_.get()});
   request.environment.push_back(
       text("TAGLINE_JOB_WATCH=", watch_number_.get(), ":", inode_of(watch.theirs)));
-  request.environment.push_back(
-      door_.invite(process.id, {text(nothing_.get()), text(process.rank), text(plan.job_size)}));
+  request.environment.push_back(reconnect_listener_.add_process(
+      process.id, {text(nothing_.get()), text(process.rank), text(plan.job_size)}));
   const pid_t pid = spawn(request, inheritance_);
   connect(process.id, Channel::output, std::move(output.ours));
   connect(process.id, Channel::error, std::move(error.ours));
@@ -181,11 +181,11 @@ void LocalHost::signal(int signal) {
 }
 
 // One by one, since the signal would kill the script around a rank that catches it.
-void LocalHost::offer(int signal) {
-  std::vector<pid_t> takers = descendants();
-  std::erase_if(takers, [&](pid_t process) { return !catches(process, signal); });
-  for (const pid_t process : takers) ::kill(process, signal);
-  if (takers.empty()) events_.declined();
+void LocalHost::signal_if_caught(int signal) {
+  std::vector<pid_t> catchers = descendants();
+  std::erase_if(catchers, [&](pid_t process) { return !catches(process, signal); });
+  for (const pid_t process : catchers) ::kill(process, signal);
+  if (catchers.empty()) events_.signal_not_caught();
 }
 
 // Whoever gets the signal, does not ignore it and yet lives on has caught it. A handler may well
@@ -207,7 +207,7 @@ void LocalHost::kill_after(std::vector<pid_t> catchers) {
   loop_.after(Duration(100), [this, catchers] { kill_after(catchers); });
 }
 
-void LocalHost::call_off(const Processes& processes) {
+void LocalHost::kill_only(const Processes& processes) {
   const std::set<ProcessId> doomed(processes.begin(), processes.end());
   for (const auto& [pid, process] : running_) {
     if (!doomed.contains(process)) continue;

@@ -6,9 +6,9 @@
 #include <memory>
 #include <set>
 
-#include "launcher/host/door.hpp"
 #include "launcher/host/host.hpp"
 #include "launcher/host/process_channel.hpp"
+#include "launcher/host/reconnect_listener.hpp"
 #include "launcher/host/spawn.hpp"
 #include "launcher/system/signals.hpp"
 
@@ -24,9 +24,9 @@ class LocalHost final : public Host {
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
   void hold_output(bool held) override;
   void signal(int signal) override;
-  void offer(int signal) override;
+  void signal_if_caught(int signal) override;
   void terminate(Duration grace) override;
-  void call_off(const Processes& processes) override;
+  void kill_only(const Processes& processes) override;
   void kill() override;
 
  private:
@@ -49,7 +49,7 @@ class LocalHost final : public Host {
   Descriptor nothing_;
   Descriptor watch_number_;  // Likewise for the watch socket.
   SignalWatch child_watch_;
-  Door door_;
+  ReconnectListener reconnect_listener_;
   // Where ranks that share no IPC namespace put their shared memory. It is made only by them.
   std::string memory_folder_;
   std::map<ProcessId, Channels> channels_;

@@ -17,11 +17,11 @@ ProcessChannel::ProcessChannel(EventLoop& loop, Descriptor inherited, bool may_b
                  }),
       may_be_replaced_(may_be_replaced) {}
 
-void ProcessChannel::replace(Descriptor brought) {
+void ProcessChannel::replace(Descriptor replacement) {
   if (replacement_) replacement_->drain();
   if (has_ended_) return;
   replacement_ =
-      std::make_unique<Connection>(loop_, std::move(brought), [this](std::string_view bytes) {
+      std::make_unique<Connection>(loop_, std::move(replacement), [this](std::string_view bytes) {
         has_replacement_ = !bytes.empty();
         bytes.empty() ? end_if_closed() : receiver_(bytes);
       });

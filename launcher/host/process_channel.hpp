@@ -1,4 +1,4 @@
-// One channel to one process: the descriptor that it inherited, or one that it brought to the door.
+// One channel to one process: the descriptor that it inherited, or one that it reconnected with.
 #pragma once
 
 #include <memory>
@@ -18,7 +18,7 @@ class ProcessChannel {
   ~ProcessChannel() = default;
 
   // It serves until it is closed. The inherited one then serves again.
-  void replace(Descriptor brought);
+  void replace(Descriptor replacement);
   void send(std::string_view bytes) { (has_replacement_ ? *replacement_ : inherited_).send(bytes); }
   void hold(bool held) { inherited_.hold(held); }
   // Delivers what has arrived by now.

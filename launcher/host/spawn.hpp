@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "launcher/host/host.hpp"
-#include "launcher/system/family.hpp"
+#include "launcher/system/process_tree.hpp"
 
 namespace tagline::launcher {
 

@@ -11,13 +11,13 @@
 
 namespace tagline::launcher {
 
-Job::Job(EventLoop& loop, Owner& owner, Order order, Place place, PmiServer::Names& names,
+Job::Job(EventLoop& loop, Owner& owner, JobSpec spec, Place place, PmiServer::Names& names,
          OnDeadlock on_deadlock)
     : loop_(loop),
       owner_(owner),
-      order_(std::move(order)),
+      spec_(std::move(spec)),
       place_(std::move(place)),
-      ranks_(ranks_of(order_.programs)),
+      ranks_(ranks_of(spec_.programs)),
       server_(*this, layout(), names),
       detector_(*this, size(), on_deadlock) {}
 
@@ -32,7 +32,7 @@ PmiServer::Layout Job::layout() const {
   PmiServer::Layout layout{.name = text("tagline_", random_digits(16)),
                            .process_mapping = Placement::from_hosts(place_.host_of_rank).mapping(),
                            .universe_size = std::max(size(), place_.universe_size),
-                           .values = order_.values};
+                           .values = spec_.values};
   for (const Rank& rank : ranks_) layout.program_of_rank.push_back(rank.program);
   return layout;
 }
@@ -58,7 +58,7 @@ void Job::exited(int rank, Exit exit) {
   if (exit.signal != 0) {
     fail(status::of_signal(exit.signal),
          text(name_of(rank), " was killed by ", describe_signal(exit.signal)));
-  } else if (is_on_trial()) {
+  } else if (is_awaited_by_parent()) {
     fail(exit.code, text(exited, " before MPI had started"));
   } else if (server_.is_open(rank)) {
     fail(exit.code != 0 ? exit.code : status::failed,
@@ -68,10 +68,10 @@ void Job::exited(int rank, Exit exit) {
   } else if (exit.code != 0) {
     fail(exit.code, exited);
   }
-  write_off(rank);
+  mark_ended(rank);
 }
 
-void Job::write_off(int rank) {
+void Job::mark_ended(int rank) {
   ranks_[rank].exited = true;
   ++ended_ranks_;
   server_.depart(rank);
@@ -79,22 +79,22 @@ void Job::write_off(int rank) {
 }
 
 void Job::fail(int status, const std::string& reason) {
-  if (!is_on_trial()) return owner_.end(status, reason);
+  if (!is_awaited_by_parent()) return owner_.end(status, reason);
   if (!failure_.empty()) return;
   failure_ = reason;
   Processes all(size());
   std::iota(all.begin(), all.end(), place_.first_process);
-  owner_.call_off(all);
+  owner_.kill_only(all);
 }
 
 // No rank returns from MPI_Init before the parent has stopped asking.
-std::string Job::why_not_coming() const {
+std::string Job::start_failure() const {
   if (!failure_.empty() || ended_ranks_ == 0) return failure_;
   return "a spawned process exited without calling MPI_Init";
 }
 
 int Job::spawn(int rank, const std::vector<PmiServer::Request>& blocks) {
-  return owner_.spawn(read_spawn_order(blocks, programs()[program_of(rank)], host_of(rank)));
+  return owner_.spawn(read_spawn_request(blocks, programs()[program_of(rank)], host_of(rank)));
 }
 
 void Job::reply(int rank, std::string_view line) {

@@ -6,7 +6,7 @@
 
 #include "launcher/deadlock/detector.hpp"
 #include "launcher/host/host.hpp"
-#include "launcher/job/order.hpp"
+#include "launcher/job/job_spec.hpp"
 #include "launcher/job/pmi_server.hpp"
 #include "launcher/system/event_loop.hpp"
 
@@ -24,9 +24,9 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
     virtual void say(const std::string& report) = 0;
     virtual bool is_output_held() const = 0;
     // Both throw a Failure. spawn() gives the new job's number.
-    virtual int spawn(Order order) = 0;
+    virtual int spawn(JobSpec spec) = 0;
     virtual void check_spawned(int job) = 0;
-    virtual void call_off(const Processes& processes) = 0;
+    virtual void kill_only(const Processes& processes) = 0;
 
    protected:
     ~Owner() = default;
@@ -40,24 +40,24 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
     int universe_size;
   };
 
-  Job(EventLoop& loop, Owner& owner, Order order, Place place, PmiServer::Names& names,
+  Job(EventLoop& loop, Owner& owner, JobSpec spec, Place place, PmiServer::Names& names,
       OnDeadlock on_deadlock);
 
   Detector& detector() { return detector_; }
   int size() const { return static_cast<int>(ranks_.size()); }
   int program_of(int rank) const { return ranks_[rank].program; }
   const std::string& host_of(int rank) const { return place_.host_of_rank[rank]; }
-  const std::vector<Program>& programs() const { return order_.programs; }
+  const std::vector<Program>& programs() const { return spec_.programs; }
   bool is_open(int rank) const { return server_.is_open(rank); }
   bool has_ended(int rank) const { return ranks_[rank].exited; }
   bool has_ended() const { return ended_ranks_ == size(); }
 
   // Until a spawned job has started MPI, its failure is only that of its parent's call.
-  bool is_on_trial() const {
-    return order_.is_watched && (!server_.has_met() || !failure_.empty());
+  bool is_awaited_by_parent() const {
+    return spec_.is_watched && (!server_.has_passed_barrier() || !failure_.empty());
   }
-  // Why it can no longer meet its parent; empty while it can.
-  std::string why_not_coming() const;
+  // Why it can no longer connect to its parent; empty while it can.
+  std::string start_failure() const;
   // The job cannot go on.
   void fail(int status, const std::string& reason);
 
@@ -65,7 +65,7 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
   void disconnected(int rank);
   void exited(int rank, Exit exit);
   // It never ran, or nothing more will be heard of it.
-  void write_off(int rank);
+  void mark_ended(int rank);
 
  private:
   struct Rank {
@@ -91,11 +91,11 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
 
   EventLoop& loop_;
   Owner& owner_;
-  Order order_;
+  JobSpec spec_;
   Place place_;
   std::vector<Rank> ranks_;
   int ended_ranks_ = 0;
-  std::string failure_;  // Of its trial.
+  std::string failure_;  // While its parent awaits it.
   PmiServer server_;
   Detector detector_;
 };

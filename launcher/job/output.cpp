@@ -9,8 +9,8 @@ namespace {
 
 // How long the start of a line waits for its end. A prompt must show soon. But where stdio flushed
 // a full buffer, the line was cut by chance, and its end comes only with the next buffer.
-constexpr Duration prompt_patience(100);
-constexpr Duration buffer_patience(10'000);
+constexpr Duration prompt_timeout(100);
+constexpr Duration buffer_timeout(10'000);
 constexpr std::size_t stdio_buffer = 4096;
 constexpr std::size_t longest_line = 1 << 20;
 
@@ -63,9 +63,9 @@ void Output::print(ProcessId process, Channel channel, std::string_view bytes) {
   const bool is_new_line = source.held.size() <= bytes.size();
   const auto now = EventLoop::Clock::now();
   if (bytes.size() % stdio_buffer == 0) {
-    source.held_until = now + buffer_patience;
-  } else if (is_new_line || source.held_until > now + prompt_patience) {
-    source.held_until = now + prompt_patience;
+    source.held_until = now + buffer_timeout;
+  } else if (is_new_line || source.held_until > now + prompt_timeout) {
+    source.held_until = now + prompt_timeout;
   }
   if (!source.has_timer) show_when_due(source);
 }
@@ -73,11 +73,10 @@ void Output::print(ProcessId process, Channel channel, std::string_view bytes) {
 // While output is backed up nothing is read, so the end of the line may be waiting in the pipe.
 void Output::show_when_due(Source& source) {
   source.has_timer = true;
-  loop_.after(prompt_patience, [this, &source] {
+  loop_.after(prompt_timeout, [this, &source] {
     source.has_timer = false;
     if (backlog() > 0) {
-      source.held_until =
-          std::max(source.held_until, EventLoop::Clock::now() + 2 * prompt_patience);
+      source.held_until = std::max(source.held_until, EventLoop::Clock::now() + 2 * prompt_timeout);
     }
     if (EventLoop::Clock::now() >= source.held_until) show(source, source.held.size());
     if (!source.held.empty()) show_when_due(source);

@@ -144,7 +144,7 @@ bool PmiServer::may_release_barrier() const {
 }
 
 void PmiServer::release_barrier() {
-  has_met_ = true;
+  has_passed_barrier_ = true;
   for (const int rank : std::exchange(waiting_, {})) {
     clients_[rank].in_barrier = false;
     owner_.reply(rank, "cmd=barrier_out\n");

@@ -49,7 +49,7 @@ class PmiServer {
   bool is_open(int rank) const { return clients_[rank].open; }
   bool has_finalized(int rank) const { return clients_[rank].finalized; }
   // Whether the ranks have been through a barrier, as they go in starting MPI.
-  bool has_met() const { return has_met_; }
+  bool has_passed_barrier() const { return has_passed_barrier_; }
 
  private:
   struct Client {
@@ -87,7 +87,7 @@ class PmiServer {
   std::map<std::string, std::string> values_;
   std::vector<int> waiting_;
   std::vector<int> departed_;
-  bool has_met_ = false;
+  bool has_passed_barrier_ = false;
 };
 
 }  // namespace tagline::launcher

@@ -9,7 +9,7 @@
 
 namespace tagline::launcher {
 
-SingletonLine SingletonLine::inherit() {
+SingletonSocket SingletonSocket::inherit() {
   const ucred peer = socket_option<ucred>(STDIN_FILENO, SO_PEERCRED).value_or(ucred{.pid = -1});
   if (peer.pid != getppid()) {
     throw Failure(status::usage, "--singleton is only for the library's own use");
@@ -22,12 +22,12 @@ SingletonLine SingletonLine::inherit() {
           Descriptor(static_cast<int>(syscall(SYS_pidfd_open, peer.pid, 0)))};
 }
 
-Singleton::Singleton(EventLoop& loop, SingletonLine line, Connection::Receiver received,
+Singleton::Singleton(EventLoop& loop, SingletonSocket inherited, Connection::Receiver received,
                      std::function<void()> died)
     : loop_(loop),
-      process_(line.process),
-      death_(std::move(line.death)),
-      connection_(loop, std::move(line.socket),
+      process_(inherited.process),
+      death_(std::move(inherited.death)),
+      connection_(loop, std::move(inherited.socket),
                   [this, received = std::move(received)](std::string_view bytes) {
                     if (bytes.empty()) is_connected_ = false;
                     received(bytes);

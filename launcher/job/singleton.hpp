@@ -8,10 +8,10 @@
 
 namespace tagline::launcher {
 
-struct SingletonLine {
+struct SingletonSocket {
   // Takes the socket from standard input, and closes the rest that the program left open. Only the
   // front can do this, because it is the program's child.
-  static SingletonLine inherit();
+  static SingletonSocket inherit();
 
   pid_t process;
   Descriptor socket;
@@ -21,7 +21,7 @@ struct SingletonLine {
 class Singleton {
  public:
   // `received` gets no bytes when the program hangs up, after which it waits for mpiexec to exit.
-  Singleton(EventLoop& loop, SingletonLine line, Connection::Receiver received,
+  Singleton(EventLoop& loop, SingletonSocket inherited, Connection::Receiver received,
             std::function<void()> died);
   Singleton(const Singleton&) = delete;
   Singleton& operator=(const Singleton&) = delete;

@@ -27,10 +27,11 @@ int Supervisor::run() {
   return supervise();
 }
 
-int Supervisor::serve(SingletonLine line) {
+int Supervisor::serve(SingletonSocket inherited) {
   add_job({options_.programs}, mapper_.place({{.hosts = {{"localhost"}}}}));
   singleton_.emplace(
-      loop_, std::move(line), [this](std::string_view bytes) { singleton_spoke(bytes); },
+      loop_, std::move(inherited),
+      [this](std::string_view bytes) { receive_from_singleton(bytes); },
       [this] { loop_.after(options_.grace, [this] { interrupt(SIGTERM, options_.grace); }); });
   return supervise();
 }
@@ -45,14 +46,14 @@ int Supervisor::supervise() {
 }
 
 // Spawned ranks are not bound, because they would get the CPUs of those that already run.
-HostPlan Supervisor::add_job(Order order, Words host_of_rank) {
+HostPlan Supervisor::add_job(JobSpec spec, Words host_of_rank) {
   const auto number = static_cast<int>(jobs_.size());
   const auto first = static_cast<ProcessId>(processes_.size());
   const int universe =
       std::max(options_.universe_size > 0 ? options_.universe_size : usable_cpu_count(),
                static_cast<int>(running_ + std::ssize(host_of_rank)));
   Job& job = *jobs_.emplace_back(std::make_unique<Job>(
-      loop_, static_cast<Job::Owner&>(*this), std::move(order),
+      loop_, static_cast<Job::Owner&>(*this), std::move(spec),
       Job::Place{number, first, std::move(host_of_rank), universe}, names_, options_.on_deadlock));
   HostPlan plan{.programs = job.programs(),
                 .job_size = job.size(),
@@ -72,32 +73,32 @@ HostPlan Supervisor::add_job(Order order, Words host_of_rank) {
   return plan;
 }
 
-void Supervisor::start_job(Order order) {
-  Words hosts = mapper_.place(order.programs);
+void Supervisor::start_job(JobSpec spec) {
+  Words hosts = mapper_.place(spec.programs);
   emptied_ = false;
-  host_->start(add_job(std::move(order), std::move(hosts)));
+  host_->start(add_job(std::move(spec), std::move(hosts)));
 }
 
-int Supervisor::spawn(Order order) {
+int Supervisor::spawn(JobSpec spec) {
   if (stopping_ || running_ == 0) throw Failure(status::failed, "the job is ending");
   const auto number = static_cast<int>(jobs_.size());
-  start_job(std::move(order));
+  start_job(std::move(spec));
   return number;
 }
 
 void Supervisor::check_spawned(int job) {
   if (job < 1 || job >= std::ssize(jobs_)) throw Failure(status::usage, "there is no job ", job);
-  const std::string reason = jobs_[job]->why_not_coming();
+  const std::string reason = jobs_[job]->start_failure();
   if (!reason.empty()) throw Failure(status::failed, reason);
 }
 
 // A singleton that fails has said why, or its shell will.
-void Supervisor::singleton_spoke(std::string_view bytes) {
+void Supervisor::receive_from_singleton(std::string_view bytes) {
   Job& job = *jobs_.front();
   if (!bytes.empty()) return job.received(0, bytes);
   if (job.is_open(0)) stop_processes(SIGTERM);
-  job.write_off(0);
-  count_out(0);
+  job.mark_ended(0);
+  release_slot(0);
 }
 
 void Supervisor::signalled(int signal) {
@@ -107,7 +108,7 @@ void Supervisor::signalled(int signal) {
       if (singleton_) singleton_->hang_up();
       return host_->kill();
     case SIGTSTP: return host_->signal(SIGSTOP);  // A rank may ignore SIGTSTP, but not this.
-    case SIGUSR1: return host_->offer(signal);
+    case SIGUSR1: return host_->signal_if_caught(signal);
     case SIGQUIT: return report();
     case SIGCONT:
     case SIGUSR2: return host_->signal(signal);
@@ -207,10 +208,10 @@ void Supervisor::exited(ProcessId process, Exit exit) {
   output_.flush(process, Channel::output);
   output_.flush(process, Channel::error);
   processes_[process].job->exited(processes_[process].rank, exit);
-  count_out(process);
+  release_slot(process);
 }
 
-void Supervisor::count_out(ProcessId process) {
+void Supervisor::release_slot(ProcessId process) {
   mapper_.release(processes_[process].job->host_of(processes_[process].rank));
   // What the ranks started, such as a tee for their output, gets a moment to finish by itself.
   if (--running_ == 0 && !stopping_) loop_.after(options_.grace, [this] { host_->kill(); });
@@ -221,8 +222,8 @@ void Supervisor::start_failed(const Processes& processes, int status, const std:
     const auto [job, rank] = processes_[process];
     if (job->has_ended(rank)) continue;
     job->fail(status, reason);
-    job->write_off(rank);
-    count_out(process);
+    job->mark_ended(rank);
+    release_slot(process);
   }
 }
 
@@ -230,7 +231,7 @@ void Supervisor::start_failed(const Processes& processes, int status, const std:
 void Supervisor::lost(const Processes& processes, const std::string& reason) {
   const auto is_expendable = [&](ProcessId process) {
     const auto [job, rank] = processes_[process];
-    return job->is_on_trial() || job->has_ended(rank);
+    return job->is_awaited_by_parent() || job->has_ended(rank);
   };
   if (!processes.empty() && std::ranges::all_of(processes, is_expendable)) {
     return start_failed(processes, status::failed, reason);

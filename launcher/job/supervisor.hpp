@@ -10,7 +10,7 @@
 #include "launcher/job/mapper.hpp"
 #include "launcher/job/output.hpp"
 #include "launcher/job/singleton.hpp"
-#include "launcher/system/family.hpp"
+#include "launcher/system/process_tree.hpp"
 #include "launcher/system/signals.hpp"
 
 namespace tagline::launcher {
@@ -22,7 +22,7 @@ class Supervisor final : private HostEvents, private Job::Owner {
   // Gives mpiexec's exit status.
   int run();
   // The same, with the options' one rank already running.
-  int serve(SingletonLine line);
+  int serve(SingletonSocket inherited);
 
  private:
   struct Process {
@@ -31,10 +31,10 @@ class Supervisor final : private HostEvents, private Job::Owner {
   };
 
   int supervise();
-  HostPlan add_job(Order order, Words host_of_rank);
-  void start_job(Order order);
-  void singleton_spoke(std::string_view bytes);
-  void count_out(ProcessId process);
+  HostPlan add_job(JobSpec spec, Words host_of_rank);
+  void start_job(JobSpec spec);
+  void receive_from_singleton(std::string_view bytes);
+  void release_slot(ProcessId process);
   void signalled(int signal);
   void time_out();
   void output_changed();
@@ -55,19 +55,19 @@ class Supervisor final : private HostEvents, private Job::Owner {
   void exited(ProcessId process, Exit exit) override;
   void emptied() override;
   void interrupted(int signal, const std::string& reason) override;
-  void declined() override { report(); }
+  void signal_not_caught() override { report(); }
   void start_failed(const Processes& processes, int status, const std::string& reason) override;
   void lost(const Processes& processes, const std::string& reason) override;
-  void noted(const std::string& message) override { output_.say(message); }
+  void logged(const std::string& message) override { output_.say(message); }
 
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
   void end(int status, const std::string& reason) override;
   void record(int status, const std::string& reason) override;
   void say(const std::string& report) override;
   bool is_output_held() const override { return output_held_; }
-  int spawn(Order order) override;
+  int spawn(JobSpec spec) override;
   void check_spawned(int job) override;
-  void call_off(const Processes& processes) override { host_->call_off(processes); }
+  void kill_only(const Processes& processes) override { host_->kill_only(processes); }
 
   const Options& options_;
   EventLoop loop_;

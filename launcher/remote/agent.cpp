@@ -65,9 +65,9 @@ class Agent final : private HostEvents, private Link::Listener {
   void interrupted(int signal, const std::string& /*reason*/) override {
     link_.send(MessageType::interrupted, signal);
   }
-  void declined() override { link_.send(MessageType::declined); }
-  void noted(const std::string& message) override { link_.send(MessageType::noted, message); }
-  void lost(const Processes& /*processes*/, const std::string& reason) override { noted(reason); }
+  void signal_not_caught() override { link_.send(MessageType::signal_not_caught); }
+  void logged(const std::string& message) override { link_.send(MessageType::logged, message); }
+  void lost(const Processes& /*processes*/, const std::string& reason) override { logged(reason); }
 
   bool relays_input_;
   EventLoop loop_;
@@ -109,9 +109,9 @@ void Agent::on_message(MessageType type, std::string_view fields) {
       held_by_mpiexec_ = take<bool>(fields);
       return host_.hold_output(held_by_mpiexec_ || held_by_backlog_);
     case MessageType::signal: return host_.signal(take<int>(fields));
-    case MessageType::offer: return host_.offer(take<int>(fields));
+    case MessageType::signal_if_caught: return host_.signal_if_caught(take<int>(fields));
     case MessageType::terminate: return host_.terminate(Duration(take<Duration::rep>(fields)));
-    case MessageType::call_off: return host_.call_off(take<Processes>(fields));
+    case MessageType::kill_only: return host_.kill_only(take<Processes>(fields));
     case MessageType::kill: return host_.kill();
     case MessageType::input: return take_input(take<std::string_view>(fields));
     case MessageType::dismiss: status_ = 0; return;

@@ -73,18 +73,18 @@ void Cluster::signal(int signal) {
   for (RemoteHost& host : hosts_) host.signal(signal);
 }
 
-void Cluster::offer(int signal) {
-  for (RemoteHost& host : hosts_) host.offer(signal);
+void Cluster::signal_if_caught(int signal) {
+  for (RemoteHost& host : hosts_) host.signal_if_caught(signal);
 }
 
 void Cluster::terminate(Duration grace) {
   for (RemoteHost& host : hosts_) host.terminate(grace);
 }
 
-void Cluster::call_off(const Processes& processes) {
+void Cluster::kill_only(const Processes& processes) {
   std::map<RemoteHost*, Processes> parts;
   for (const ProcessId process : processes) parts[by_process_.at(process)].push_back(process);
-  for (const auto& [host, part] : parts) host->call_off(part);
+  for (const auto& [host, part] : parts) host->kill_only(part);
 }
 
 void Cluster::kill() {

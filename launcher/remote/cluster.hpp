@@ -20,9 +20,9 @@ class Cluster final : public Host {
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
   void hold_output(bool held) override;
   void signal(int signal) override;
-  void offer(int signal) override;
+  void signal_if_caught(int signal) override;
   void terminate(Duration grace) override;
-  void call_off(const Processes& processes) override;
+  void kill_only(const Processes& processes) override;
   void kill() override;
 
  private:

@@ -8,7 +8,7 @@ namespace tagline::launcher {
 namespace {
 
 constexpr std::string_view greeting = "tagline-agent version ";
-constexpr std::size_t longest_chatter = 1 << 20;
+constexpr std::size_t longest_login_output = 1 << 20;
 constexpr std::uint32_t longest_frame = 256 << 20;
 using Length = std::uint32_t;
 
@@ -31,10 +31,10 @@ void Link::open(Descriptor input, Descriptor output, Duration timeout) {
   loop_.after(interval_, [this] { beat(); });
 }
 
-std::string Link::last_words() const {
+std::string Link::last_login_line() const {
   if (is_greeted_) return "";
-  const std::string chatter = unread_.substr(0, unread_.find_last_not_of("\r\n") + 1);
-  return chatter.substr(chatter.rfind('\n') + 1, 200);
+  const std::string login_output = unread_.substr(0, unread_.find_last_not_of("\r\n") + 1);
+  return login_output.substr(login_output.rfind('\n') + 1, 200);
 }
 
 void Link::shorten_timeout(Duration timeout) {
@@ -65,7 +65,8 @@ void Link::seek_greeting() {
   const std::size_t begin = unread_.find(greeting);
   const std::size_t end = unread_.find('\n', begin);
   if (end == std::string::npos) {
-    if (unread_.size() > longest_chatter) break_off("it prints without end, and no agent starts");
+    if (unread_.size() > longest_login_output)
+      break_off("it prints without end, and no agent starts");
     return;
   }
   const std::string version = unread_.substr(0, end).substr(begin + greeting.size());

@@ -43,7 +43,7 @@ class Link {
   std::size_t backlog() const { return sink_ ? sink_->backlog() : 0; }
   bool is_greeted() const { return is_greeted_; }
   // The last line that came before the greeting, which may say why there is none.
-  std::string last_words() const;
+  std::string last_login_line() const;
   void shorten_timeout(Duration timeout);
   // Delivers what has arrived by now.
   void drain() { connection_->drain(); }

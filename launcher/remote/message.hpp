@@ -15,7 +15,7 @@ enum class MessageType : std::uint8_t {
   send,
   hold_output,
   signal,
-  call_off,
+  kill_only,
   kill,
   input,    // Bytes of standard input, or none at its end. One at a time, after wants_input.
   dismiss,  // The agent may exit.
@@ -25,13 +25,13 @@ enum class MessageType : std::uint8_t {
   exited,
   emptied,  // With the number of starts so far, because it may cross the next one.
   start_failed,
-  noted,
+  logged,
   wants_input,
   interrupted,  // The agent itself got this signal.
-  declined,
+  signal_not_caught,
 
   // To the agent, like the second group.
-  offer,
+  signal_if_caught,
   terminate,
 };
 

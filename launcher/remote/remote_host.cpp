@@ -13,8 +13,8 @@ namespace tagline::launcher {
 namespace {
 
 // Once the job is over, a silent host keeps mpiexec no longer than this.
-constexpr Duration parting_timeout(5000);
-constexpr std::size_t longest_complaint = 4096;
+constexpr Duration shutdown_timeout(5000);
+constexpr std::size_t longest_error_line = 4096;
 
 // As the user's shell has it: a path through a link is more likely to be the same on every host.
 std::string working_directory() {
@@ -67,8 +67,8 @@ void RemoteHost::connect(const Inheritance& inheritance, Duration timeout) {
     request.redirections.push_back({errors.theirs.get(), STDERR_FILENO});
     starter_ = spawn(request, inheritance);
     route_.starter.environment.clear();
-    complaints_ = std::make_unique<Connection>(
-        loop_, std::move(errors.ours), [this](std::string_view bytes) { take_complaint(bytes); });
+    errors_ = std::make_unique<Connection>(loop_, std::move(errors.ours),
+                                           [this](std::string_view bytes) { relay_errors(bytes); });
     Descriptor output = duplicate(link.ours.get());
     link_.open(std::move(link.ours), std::move(output), timeout);
   } catch (const Failure& failure) {
@@ -85,7 +85,7 @@ void RemoteHost::dismiss() {
   if (stage_ != Stage::connected) return;
   stage_ = Stage::dismissed;
   link_.send(MessageType::dismiss);
-  link_.shorten_timeout(parting_timeout);
+  link_.shorten_timeout(shutdown_timeout);
 }
 
 void RemoteHost::starter_exited(int wait_status) {
@@ -126,24 +126,24 @@ void RemoteHost::signal(int signal) {
   link_.send(MessageType::signal, signal);
 }
 
-void RemoteHost::offer(int signal) {
-  if (stage_ < Stage::connected) return events_.declined();
-  if (!is_empty()) link_.send(MessageType::offer, signal);
+void RemoteHost::signal_if_caught(int signal) {
+  if (stage_ < Stage::connected) return events_.signal_not_caught();
+  if (!is_empty()) link_.send(MessageType::signal_if_caught, signal);
 }
 
 void RemoteHost::terminate(Duration grace) {
-  if (stage_ < Stage::connected) return let_go();
+  if (stage_ < Stage::connected) return disconnect();
   link_.send(MessageType::terminate, grace.count());
 }
 
-void RemoteHost::call_off(const Processes& processes) {
-  link_.send(MessageType::call_off, processes);
+void RemoteHost::kill_only(const Processes& processes) {
+  link_.send(MessageType::kill_only, processes);
 }
 
 void RemoteHost::kill() {
-  if (stage_ < Stage::connected) return let_go();
+  if (stage_ < Stage::connected) return disconnect();
   link_.send(MessageType::kill);
-  link_.shorten_timeout(parting_timeout);
+  link_.shorten_timeout(shutdown_timeout);
 }
 
 void RemoteHost::on_message(MessageType type, std::string_view fields) {
@@ -169,9 +169,9 @@ void RemoteHost::on_message(MessageType type, std::string_view fields) {
       const int status = take<int>(fields);
       return events_.start_failed(unstarted, status, prefixed(take<std::string_view>(fields)));
     }
-    case MessageType::noted: return events_.noted(prefixed(take<std::string_view>(fields)));
+    case MessageType::logged: return events_.logged(prefixed(take<std::string_view>(fields)));
     case MessageType::wants_input: return input_.request();
-    case MessageType::declined: return events_.declined();
+    case MessageType::signal_not_caught: return events_.signal_not_caught();
     case MessageType::interrupted: {
       if (is_empty()) return;
       const int signal = take<int>(fields);
@@ -187,15 +187,15 @@ ProcessId RemoteHost::process_in(std::string_view& fields) const {
   return process;
 }
 
-void RemoteHost::take_complaint(std::string_view bytes) {
-  complaint_.append(bytes);
-  const bool is_whole = bytes.empty() || complaint_.size() > longest_complaint;
-  const std::size_t length = is_whole ? complaint_.size() : complaint_.rfind('\n') + 1;
-  for (std::string& line : split(complaint_.substr(0, length), '\n')) {
+void RemoteHost::relay_errors(std::string_view bytes) {
+  error_line_.append(bytes);
+  const bool is_whole = bytes.empty() || error_line_.size() > longest_error_line;
+  const std::size_t length = is_whole ? error_line_.size() : error_line_.rfind('\n') + 1;
+  for (std::string& line : split(error_line_.substr(0, length), '\n')) {
     std::erase(line, '\r');
-    if (!line.empty() && stage_ != Stage::gone) events_.noted(prefixed(line));
+    if (!line.empty() && stage_ != Stage::gone) events_.logged(prefixed(line));
   }
-  complaint_.erase(0, length);
+  error_line_.erase(0, length);
 }
 
 std::string RemoteHost::prefixed(std::string_view message) const {
@@ -205,22 +205,23 @@ std::string RemoteHost::prefixed(std::string_view message) const {
 // A host whose ranks have all ended is no loss.
 void RemoteHost::give_up(const std::string& reason) {
   if (stage_ == Stage::gone) return;
-  if (complaints_) {
-    complaints_->drain();
-    complaints_->close();
+  if (errors_) {
+    errors_->drain();
+    errors_->close();
   }
   if (!is_empty()) {
-    if (const std::string line = link_.last_words(); !line.empty()) events_.noted(prefixed(line));
+    if (const std::string line = link_.last_login_line(); !line.empty())
+      events_.logged(prefixed(line));
     events_.lost(
         {processes_.begin(), processes_.end()},
         text(link_.is_greeted() ? "lost host " : "cannot start on host ", name_,
              ranks_.size() == 1 ? " (rank " : " (ranks ", describe_numbers(ranks_), "): ", reason));
   }
-  let_go();
+  disconnect();
 }
 
 // The agent ends its ranks when the link closes or falls silent.
-void RemoteHost::let_go() {
+void RemoteHost::disconnect() {
   stage_ = Stage::gone;
   link_.abandon();
   input_.pause(true);

@@ -6,7 +6,7 @@
 #include "launcher/remote/input_relay.hpp"
 #include "launcher/remote/link.hpp"
 #include "launcher/remote/route.hpp"
-#include "launcher/system/family.hpp"
+#include "launcher/system/process_tree.hpp"
 
 namespace tagline::launcher {
 
@@ -32,17 +32,17 @@ class RemoteHost final : public Host, private Link::Listener {
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
   void hold_output(bool held) override;
   void signal(int signal) override;
-  void offer(int signal) override;
+  void signal_if_caught(int signal) override;
   void terminate(Duration grace) override;
-  void call_off(const Processes& processes) override;
+  void kill_only(const Processes& processes) override;
   void kill() override;
 
  private:
-  void take_complaint(std::string_view bytes);
+  void relay_errors(std::string_view bytes);
   ProcessId process_in(std::string_view& fields) const;
   std::string prefixed(std::string_view message) const;
   void give_up(const std::string& reason);
-  void let_go();
+  void disconnect();
 
   void on_message(MessageType type, std::string_view fields) override;
   void broke(const std::string& reason) override { give_up(reason); }
@@ -55,8 +55,8 @@ class RemoteHost final : public Host, private Link::Listener {
   std::function<void()> changed_;
   Stage stage_ = Stage::waiting;
   pid_t starter_ = 0;
-  std::unique_ptr<Connection> complaints_;  // The starter's standard error, and the agent's.
-  std::string complaint_;
+  std::unique_ptr<Connection> errors_;  // The starter's standard error, and the agent's.
+  std::string error_line_;
   InputRelay input_;
   Link link_;
   std::set<ProcessId> processes_;

@@ -7,9 +7,9 @@
 #include "runtime/base/log.hpp"
 #include "runtime/base/machine.hpp"
 #include "runtime/base/settings.hpp"
-#include "runtime/bootstrap/door.hpp"
 #include "runtime/bootstrap/pmi_client.hpp"
 #include "runtime/bootstrap/pmix_client.hpp"
+#include "runtime/bootstrap/reconnect.hpp"
 #include "runtime/bootstrap/singleton.hpp"
 #include "runtime/bootstrap/variables.hpp"
 
@@ -55,15 +55,15 @@ void refuse_unknown_launcher() {
 // A wrapper has closed the socket. Or this is the child of a rank, which was given an older copy of
 // the rank's environment.
 Ref<Bootstrap> below_mpiexec() {
-  if (!door::take_seat()) {
+  if (!reconnect::lock_rank()) {
     if (count_in("PMI_SIZE") > 1)
       log_line(text("running as a job of one rank, because another process is rank ",
                     launcher_text("PMI_RANK"), " already"));
     return make<Singleton>();
   }
-  if (const auto sockets = door::knock()) {
+  if (const auto sockets = reconnect::connect_to_mpiexec()) {
     auto client = PmiClient::on_socket(sockets->pmi, true);
-    client->lent_watch_socket = sockets->watch;
+    client->reconnected_watch_socket = sockets->watch;
     return client;
   }
   refuse_unknown_launcher();
@@ -101,11 +101,11 @@ std::string Bootstrap::describe(int rank) {
 // UCX cannot tell a peer's death from a fault of the network. After a death it is the launcher that
 // should speak first, for it has the cause and the exit status.
 void Bootstrap::connection_broke(int rank, std::string_view detail) noexcept {
-  constexpr int looks = 60;
+  constexpr int attempts = 60;
   constexpr timespec pause{.tv_nsec = 50 * millisecond};
   if (expects_departures_) return;
   try {
-    for (int look = 0; look < looks; ++look) {
+    for (int attempt = 0; attempt < attempts; ++attempt) {
       if (has_left(rank)) return;
       nanosleep(&pause, nullptr);
     }

@@ -1,4 +1,4 @@
-// How a process learns its place in the job and finds its peers: its line to the launcher.
+// How a process learns its place in the job and finds its peers: its connection to the launcher.
 #pragma once
 
 #include <cstdint>
@@ -64,7 +64,7 @@ class Bootstrap : public Object {
   // It does not wait for a fence to end.
   virtual void set_in_use(bool in_use) = 0;
   // Until it is in use again, the process may end without its exit handlers, and the launcher must
-  // not take that for a failure. `owes_fence` says that the others will meet in one more.
+  // not take that for a failure. `owes_fence` says that the others will enter one more.
   virtual void allow_sudden_end(bool /*owes_fence*/) {}
   virtual void forbid_sudden_end() {}
   // The process is exiting, with nothing open.
@@ -80,12 +80,12 @@ class Bootstrap : public Object {
   // This process enters the fence after which others may exit.
   void expect_departures() { expects_departures_ = true; }
 
-  // The line over which to spawn and to publish names; null if the launcher has none. For a job of
+  // The client by which to spawn and to publish names; null if the launcher has none. For a job of
   // its own, this starts mpiexec.
   virtual PmiClient* pmi_client() { return nullptr; }
 
   // mpiexec's socket for the search for deadlocks, if it was not inherited. Else negative.
-  int lent_watch_socket = -1;
+  int reconnected_watch_socket = -1;
 
  protected:
   // Whether the launcher says that the rank has exited.

@@ -1,13 +1,13 @@
 runtime_sources += files(
   'bootstrap.cpp',
   'cores.cpp',
-  'deputy.cpp',
-  'door.cpp',
+  'finalize_proxy.cpp',
   'namespaces.cpp',
   'placement.cpp',
   'pmi_client.cpp',
   'pmi_port.cpp',
   'pmi_requests.cpp',
+  'reconnect.cpp',
   'singleton.cpp',
 )
 

@@ -13,10 +13,10 @@
 #include "runtime/base/machine.hpp"
 #include "runtime/base/socket.hpp"
 #include "runtime/bootstrap/cores.hpp"
-#include "runtime/bootstrap/door.hpp"
 #include "runtime/bootstrap/namespaces.hpp"
 #include "runtime/bootstrap/pmi_port.hpp"
 #include "runtime/bootstrap/pmi_wire.hpp"
+#include "runtime/bootstrap/reconnect.hpp"
 #include "runtime/bootstrap/variables.hpp"
 
 namespace tagline {
@@ -66,8 +66,8 @@ Ref<PmiClient> PmiClient::from_socket() {
   // Hydra or srun may have been run by a rank of mpiexec, whose variables then are still there.
   const bool may_be_foreign = !std::getenv("TAGLINE_JOB_SOCKET") || was_inherited(socket);
   if (!is_mpiexec && !may_be_foreign) return nullptr;
-  // A process that has inherited the socket is the rank, whoever else holds the seat.
-  if (is_mpiexec) door::take_seat();
+  // A process that has inherited the socket is the rank, whoever else holds the lock.
+  if (is_mpiexec) reconnect::lock_rank();
   return on_socket(socket, is_mpiexec);
 }
 
@@ -225,12 +225,12 @@ bool PmiClient::fence_has_ended() {
   return replies_due_ == 0;
 }
 
-// Other launchers hang up on a finalize, and a session may yet be opened, so they hear it at exit.
+// Other launchers hang up on a finalize, and a session may yet be opened, so they get it at exit.
 void PmiClient::set_in_use(bool in_use) {
-  if (in_use) deputy_.dismiss();
+  if (in_use) finalize_proxy_.stop();
   if (!is_mpiexec_ || in_use == is_initialized_) return;
   if (fence_has_ended()) return in_use ? initialize() : finalize();
-  // mpiexec takes note at once, and answers after the fence.
+  // mpiexec acts on it at once, and answers after the fence.
   write_line(in_use ? init_request : "cmd=finalize");
   ++replies_due_;
   is_initialized_ = in_use;
@@ -238,12 +238,13 @@ void PmiClient::set_in_use(bool in_use) {
 
 void PmiClient::allow_sudden_end(bool owes_fence) {
   if (is_mpiexec_) return;
-  deputy_.appoint(socket_, replies_due_,
-                  owes_fence ? Words{"cmd=barrier_in", "cmd=finalize"} : Words{"cmd=finalize"});
+  finalize_proxy_.start(
+      socket_, replies_due_,
+      owes_fence ? Words{"cmd=barrier_in", "cmd=finalize"} : Words{"cmd=finalize"});
 }
 
 void PmiClient::leave() {
-  deputy_.dismiss();
+  finalize_proxy_.stop();
   if (is_initialized_) finalize();
 }
 

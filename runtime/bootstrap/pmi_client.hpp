@@ -7,7 +7,7 @@
 
 #include "runtime/base/words.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
-#include "runtime/bootstrap/deputy.hpp"
+#include "runtime/bootstrap/finalize_proxy.hpp"
 
 namespace tagline {
 
@@ -39,7 +39,7 @@ class PmiClient final : public Bootstrap {
   int descriptor() const override { return socket_; }
   void set_in_use(bool in_use) override;
   void allow_sudden_end(bool owes_fence) override;
-  void forbid_sudden_end() override { deputy_.dismiss(); }
+  void forbid_sudden_end() override { finalize_proxy_.stop(); }
   void leave() override;
   void abort(int status) noexcept override;
   PmiClient* pmi_client() override { return this; }
@@ -47,11 +47,11 @@ class PmiClient final : public Bootstrap {
   // Beyond the job (pmi_requests.cpp).
 
   bool is_mpiexec() const { return is_mpiexec_; }
-  // Asks for a job that is to connect to the port, and gives a ticket for check_spawned(). Both
+  // Asks for a job that is to connect to the port, and gives its id for check_spawned(). Both
   // throw MPI_ERR_SPAWN once it is known that the job will never come.
   std::string spawn(const std::vector<ProgramToSpawn>& programs, const std::string& port,
                     bool has_network);
-  void check_spawned(const std::string& ticket);
+  void check_spawned(const std::string& job_id);
   bool publish_name(std::string_view service, std::string_view port);
   bool unpublish_name(std::string_view service);
   std::optional<std::string> look_up_name(std::string_view service);
@@ -80,7 +80,7 @@ class PmiClient final : public Bootstrap {
   std::string space_;    // The name of the job's key-value space.
   std::string unread_;
   int addresses_published_ = 0;
-  Deputy deputy_;
+  FinalizeProxy finalize_proxy_;
 };
 
 }  // namespace tagline

@@ -74,9 +74,9 @@ std::string PmiClient::spawn(const std::vector<ProgramToSpawn>& programs, const 
   fail(ErrorClass::spawn, "the launcher refused to spawn (", reply, "); Tagline's mpiexec can");
 }
 
-void PmiClient::check_spawned(const std::string& ticket) {
-  if (ticket.empty()) return;
-  const std::string reply = call(text("cmd=spawn_status job=", ticket), "spawn_result");
+void PmiClient::check_spawned(const std::string& job_id) {
+  if (job_id.empty()) return;
+  const std::string reply = call(text("cmd=spawn_status job=", job_id), "spawn_result");
   if (!pmi::succeeded(reply)) fail(ErrorClass::spawn, reason_in(reply));
 }
 

@@ -50,37 +50,37 @@ Singleton::Singleton() {
 std::string Singleton::host_name_of(int /*rank*/) { return own_host_name(); }
 
 void Singleton::set_in_use(bool in_use) {
-  if (line_) line_->set_in_use(in_use);
+  if (client_) client_->set_in_use(in_use);
 }
 
 void Singleton::leave() {
   set_in_use(false);
-  dismiss_mpiexec();
+  stop_mpiexec();
 }
 
 PmiClient* Singleton::pmi_client() {
-  if (line_) return line_.get();
+  if (client_) return client_.get();
   const std::string path = Installation::of_this_library().mpiexec;
   DescriptorPair sockets = socket_pair();
   if (!sockets.ours) fail(ErrorClass::spawn, "cannot create a socket: ", system_reason(errno));
   const int error = start_mpiexec(path, std::exchange(sockets.theirs, {}).get(), mpiexec_);
   if (error != 0) fail(ErrorClass::spawn, "cannot run ", path, ": ", system_reason(error));
-  line_ = make<PmiClient>(sockets.ours.get(), true);
+  client_ = make<PmiClient>(sockets.ours.get(), true);
   try {
-    line_->set_in_use(true);
+    client_->set_in_use(true);
   } catch (const Error& failure) {
-    dismiss_mpiexec();
-    line_ = nullptr;
+    stop_mpiexec();
+    client_ = nullptr;
     fail(ErrorClass::spawn, path, " did not start: ", failure.what());
   }
   sockets.ours.release();
-  return line_.get();
+  return client_.get();
 }
 
 // Closing the socket would not do, since a forked child may hold it too.
-void Singleton::dismiss_mpiexec() noexcept {
-  if (!line_) return;
-  shutdown(line_->descriptor(), SHUT_WR);
+void Singleton::stop_mpiexec() noexcept {
+  if (!client_) return;
+  shutdown(client_->descriptor(), SHUT_WR);
   TEMP_FAILURE_RETRY(waitpid(mpiexec_, nullptr, 0));
 }
 

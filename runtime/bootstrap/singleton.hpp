@@ -17,15 +17,15 @@ class Singleton final : public Bootstrap {
   int descriptor() const override { return -1; }
   void set_in_use(bool in_use) override;
   void leave() override;
-  void abort(int /*status*/) noexcept override { dismiss_mpiexec(); }
+  void abort(int /*status*/) noexcept override { stop_mpiexec(); }
   PmiClient* pmi_client() override;
 
  private:
   // Waits for it, and so for all that it has started.
-  void dismiss_mpiexec() noexcept;
+  void stop_mpiexec() noexcept;
 
   std::string address_;
-  Ref<PmiClient> line_;
+  Ref<PmiClient> client_;
   int mpiexec_ = 0;
 };
 

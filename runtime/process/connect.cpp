@@ -23,21 +23,21 @@ constexpr const char* lack_of_network =
     "the two groups do not all share a host's memory, and one of their jobs uses no network; "
     "start both with TAGLINE_NETWORK=on";
 
-// What a root says of its group: a random token, its own rank, and the members.
-std::string introduction_of(const Comm& comm) {
+// What a root sends of its group: a random token, its own rank, and the members.
+std::string handshake_of(const Comm& comm) {
   const int rank = comm.rank();
   return text(random_digits(token_digits), bytes_of(rank),
               encode_group(comm.services(), comm.group(), nullptr));
 }
 
-Acquaintance read_introduction(const Comm& comm, std::string_view ours, std::string_view theirs) {
+RemoteGroup read_handshake(const Comm& comm, std::string_view ours, std::string_view theirs) {
   const std::string_view tokens[] = {ours.substr(0, token_digits), theirs.substr(0, token_digits)};
   theirs.remove_prefix(tokens[1].size());
   const int root = take<int>(theirs);
   const Ref<const Group> group = comm.group().derive(decode_group(comm.services(), theirs));
   if (root < 0 || root >= group->size()) fail(ErrorClass::intern, "the other group has no root");
   return {group, group->process(root),
-          text("meeting ", std::min(tokens[0], tokens[1]), std::max(tokens[0], tokens[1]))};
+          text("connect ", std::min(tokens[0], tokens[1]), std::max(tokens[0], tokens[1]))};
 }
 
 // Both roots come to the same answer, before UCX would fail in one rank or another.
@@ -92,23 +92,23 @@ void close_port(Services& services, std::string_view name) {
 }
 
 // The server speaks first. So a client that has answered can no longer give up, and one that gave
-// up while it stood in line is passed over.
-std::optional<Acquaintance> receive_client(const Comm& comm, Port& port, Nanoseconds deadline) {
+// up while it was queued is passed over.
+std::optional<RemoteGroup> accept_client(const Comm& comm, Port& port, Nanoseconds deadline) {
   while (const Descriptor client = port.next_client(deadline)) {
     const Stream stream(comm.progress(), client.get());
-    const std::string ours = introduction_of(comm);
+    const std::string ours = handshake_of(comm);
     if (!stream.write_frame(ours)) continue;
-    if (const auto theirs = stream.read_frame(never)) return read_introduction(comm, ours, *theirs);
+    if (const auto theirs = stream.read_frame(never)) return read_handshake(comm, ours, *theirs);
   }
   return std::nullopt;
 }
 
-Acquaintance visit(const Comm& comm, const PortName& port, Nanoseconds deadline) {
-  const std::string ours = introduction_of(comm);
-  const Descriptor socket = dial(comm.progress(), port, deadline);
+RemoteGroup connect_to_server(const Comm& comm, const PortName& port, Nanoseconds deadline) {
+  const std::string ours = handshake_of(comm);
+  const Descriptor socket = open_connection(comm.progress(), port, deadline);
   const Stream stream(comm.progress(), socket.get());
   const auto theirs = stream.read_frame(deadline);
-  if (theirs && stream.write_frame(ours)) return read_introduction(comm, ours, *theirs);
+  if (theirs && stream.write_frame(ours)) return read_handshake(comm, ours, *theirs);
   fail(ErrorClass::port, "the port on ", port.host,
        monotonic_now() < deadline
            ? " was closed, or refused the connection"
@@ -131,13 +131,13 @@ void at_root(Comm& comm, int root, FunctionRef<void()> work) {
   fail(error_class, message);
 }
 
-Ref<Comm> meet(Comm& comm, int root, FunctionRef<Acquaintance()> find_other) {
+Ref<Comm> make_intercomm(Comm& comm, int root, FunctionRef<RemoteGroup()> find_other) {
   const Transport::Expecting strangers(comm.transport());
   Ref<Comm> bridge;
   at_root(comm, root, [&] {
-    const Acquaintance other = find_other();
+    const RemoteGroup other = find_other();
     if (!can_all_talk(comm, *other.group)) fail(ErrorClass::port, lack_of_network);
-    bridge = construct::bridge_to(comm, other.root, other.occasion);
+    bridge = construct::bridge_to(comm, other.root, other.key);
   });
   Ref<Comm> inter = construct::join_groups(comm, root, bridge.get());
   Connections::of(comm.services()).review();
@@ -145,21 +145,22 @@ Ref<Comm> meet(Comm& comm, int root, FunctionRef<Acquaintance()> find_other) {
 }
 
 Ref<Comm> accept(Comm& comm, int root, FunctionRef<PortArguments()> read_arguments) {
-  return meet(comm, root, [&] {
+  return make_intercomm(comm, root, [&] {
     const auto [name, hints] = read_arguments();
     const Ref<Port> port = own_port(comm.services(), name);
-    auto client = receive_client(comm, *port, deadline_in(hints).value_or(never));
+    auto client = accept_client(comm, *port, deadline_in(hints).value_or(never));
     if (!client) fail(ErrorClass::port, "no client connected before the timeout");
     return *std::move(client);
   });
 }
 
 Ref<Comm> connect(Comm& comm, int root, FunctionRef<PortArguments()> read_arguments) {
-  return meet(comm, root, [&] {
+  return make_intercomm(comm, root, [&] {
     const auto [name, hints] = read_arguments();
     const auto usual = comm.services().settings.number(Setting::connect_seconds);
-    return visit(comm, PortName::parse(name),
-                 deadline_in(hints).value_or(after_seconds(static_cast<double>(usual))));
+    return connect_to_server(
+        comm, PortName::parse(name),
+        deadline_in(hints).value_or(after_seconds(static_cast<double>(usual))));
   });
 }
 
@@ -171,11 +172,11 @@ Ref<Comm> join(Services& services, int socket) {
       construct::from_group(services, *make<Group>(services.self, 1, services.self), "join");
   const Transport::Expecting stranger(self->transport());
   const Stream stream(services.progress, socket);
-  const std::string ours = introduction_of(*self);
+  const std::string ours = handshake_of(*self);
   const auto theirs = stream.write_frame(ours) ? stream.read_frame(never) : std::nullopt;
   if (!theirs) fail(ErrorClass::other, "the socket's other end did not call MPI_Comm_join");
-  Acquaintance other = read_introduction(*self, ours, *theirs);
-  if (can_all_talk(*self, *other.group)) return meet(*self, 0, [&] { return other; });
+  RemoteGroup other = read_handshake(*self, ours, *theirs);
+  if (can_all_talk(*self, *other.group)) return make_intercomm(*self, 0, [&] { return other; });
   // With the socket back in its first state, this is no error (MPI 5.0, 11.10.5).
   log_line(text("MPI_Comm_join: ", lack_of_network));
   return nullptr;

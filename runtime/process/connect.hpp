@@ -24,19 +24,19 @@ Ref<Comm> join(Services& services, int socket);
 
 // For spawning.
 
-// What a root has learnt from the other.
-struct Acquaintance {
+// What a root has learnt from the handshake.
+struct RemoteGroup {
   Ref<const Group> group;
   ProcessId root;
-  std::string occasion;  // The same at both, and at no other meeting.
+  std::string key;  // The same at both, and for no other connection.
 };
 
 // Nothing if no client came before the deadline.
-std::optional<Acquaintance> receive_client(const Comm& comm, Port& port, Nanoseconds deadline);
-Acquaintance visit(const Comm& comm, const PortName& port, Nanoseconds deadline);
+std::optional<RemoteGroup> accept_client(const Comm& comm, Port& port, Nanoseconds deadline);
+RemoteGroup connect_to_server(const Comm& comm, const PortName& port, Nanoseconds deadline);
 // Runs `work` at the root, and throws what it throws at every rank.
 void at_root(Comm& comm, int root, FunctionRef<void()> work);
 // Collective over both groups. Only the roots call `find_other`.
-Ref<Comm> meet(Comm& comm, int root, FunctionRef<Acquaintance()> find_other);
+Ref<Comm> make_intercomm(Comm& comm, int root, FunctionRef<RemoteGroup()> find_other);
 
 }  // namespace tagline::process

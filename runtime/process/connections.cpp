@@ -24,7 +24,7 @@ std::vector<int> ranks_sent_to(const Comm& comm) {
 }
 
 // Buffered sends, and those whose requests were freed, have nothing else that would wait for them.
-Task part(coll::Exchange& x) {
+Task finish_sends_and_barrier(coll::Exchange& x) {
   const Comm& comm = x.comm();
   auto all_sent = comm.progress().until([&comm] { return ranks_sent_to(comm).empty(); });
   co_await all_sent;
@@ -34,11 +34,11 @@ Task part(coll::Exchange& x) {
 }  // namespace
 
 // The barrier that ends a communicator. It runs in the background until it is awaited.
-class Connections::Parting final : public Object, private Awaited {
+class Connections::DisconnectBarrier final : public Object, private Awaited {
  public:
-  explicit Parting(Comm& comm) : comm_(&comm), exchange_(comm, coll::Kind::process) {
+  explicit DisconnectBarrier(Comm& comm) : comm_(&comm), exchange_(comm, coll::Kind::process) {
     exchange_.detach();
-    task_ = part(exchange_);
+    task_ = finish_sends_and_barrier(exchange_);
     task_.start();
   }
 
@@ -89,7 +89,8 @@ bool Connections::knows_other_job() const {
 std::set<ProcessId> Connections::strangers() {
   std::set<ProcessId> found;
   if (!knows_other_job()) return found;
-  std::erase_if(partings_, [](const Ref<Parting>& parting) { return parting->has_ended(); });
+  std::erase_if(barriers_,
+                [](const Ref<DisconnectBarrier>& barrier) { return barrier->has_ended(); });
   const Directory& directory = services_.progress.transport().directory();
   for (const Comm* comm : services_.contexts.owners()) {
     for (const ProcessId peer : comm->peers().members()) {
@@ -116,15 +117,16 @@ void Connections::review() {
 }
 
 void Connections::disconnect(Comm& comm) {
-  make<Parting>(comm)->await();
+  make<DisconnectBarrier>(comm)->await();
   if (parent.get() == &comm) parent = nullptr;
 }
 
 void Connections::free(Comm& comm) {
   if (parent.get() == &comm) parent = nullptr;
   if (!spans_jobs(comm)) return;
-  std::erase_if(partings_, [](const Ref<Parting>& parting) { return parting->has_ended(); });
-  partings_.push_back(make<Parting>(comm));
+  std::erase_if(barriers_,
+                [](const Ref<DisconnectBarrier>& barrier) { return barrier->has_ended(); });
+  barriers_.push_back(make<DisconnectBarrier>(comm));
 }
 
 // All the barriers start before any is awaited, since each process has them in its own order.
@@ -134,15 +136,17 @@ void Connections::finalize(const Object* session, bool is_last) {
   for (Comm* comm : services_.contexts.owners()) {
     const bool is_programs = comm->slot() != 0 || comm == parent.get();
     if (is_programs && comm->group().session() == session && spans_jobs(*comm)) {
-      partings_.push_back(make<Parting>(*comm));
+      barriers_.push_back(make<DisconnectBarrier>(*comm));
     }
   }
   if (!session) parent = nullptr;
-  const auto is_due = [&](const Ref<Parting>& parting) { return parting->session() == session; };
-  for (const Ref<Parting>& parting : std::vector(partings_)) {
-    if (is_due(parting)) parting->await();
+  const auto is_due = [&](const Ref<DisconnectBarrier>& barrier) {
+    return barrier->session() == session;
+  };
+  for (const Ref<DisconnectBarrier>& barrier : std::vector(barriers_)) {
+    if (is_due(barrier)) barrier->await();
   }
-  std::erase_if(partings_, is_due);
+  std::erase_if(barriers_, is_due);
 }
 
 }  // namespace tagline::process

@@ -20,7 +20,7 @@ class Connections final : public Object {
   ~Connections() override;
 
   bool knows_other_job() const;
-  // To follow each meeting with another job.
+  // To follow each connection to another job.
   void review();
   // The processes of other jobs with which this one shares a communicator.
   std::set<ProcessId> strangers();
@@ -31,19 +31,19 @@ class Connections final : public Object {
   // Waits for all that is still connected through a session, or with null through the world model.
   // `is_last` says that nothing else of MPI is open.
   void finalize(const Object* session, bool is_last = false);
-  // From then on, this process does nothing more for another job but to part from it.
+  // From then on, this process does nothing more for another job but to disconnect from it.
   bool is_finalizing() const { return is_finalizing_; }
 
   Ref<Comm> parent;                        // Null if there is none, or no longer.
   std::map<std::string, Ref<Port>> ports;  // By PortName::socket.
 
  private:
-  class Parting;
+  class DisconnectBarrier;
 
   bool spans_jobs(const Comm& comm) const;
 
   Services& services_;
-  std::vector<Ref<Parting>> partings_;
+  std::vector<Ref<DisconnectBarrier>> barriers_;
   bool is_finalizing_ = false;
 };
 

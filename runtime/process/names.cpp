@@ -45,9 +45,9 @@ Names::Names(Bootstrap& bootstrap, const Settings& settings)
 }
 
 PmiClient& Names::launcher() const {
-  PmiClient* line = bootstrap_.pmi_client();
-  if (!line) fail(ErrorClass::service, "under PMIx, published names need TAGLINE_NAME_FOLDER");
-  return *line;
+  PmiClient* client = bootstrap_.pmi_client();
+  if (!client) fail(ErrorClass::service, "under PMIx, published names need TAGLINE_NAME_FOLDER");
+  return *client;
 }
 
 std::string Names::link_of(std::string_view service) const {

@@ -19,9 +19,9 @@ namespace tagline::process {
 namespace {
 
 // For one network address to answer.
-constexpr Nanoseconds patience = 10 * second;
-// Beyond this many silent callers, the oldest is turned away.
-constexpr std::size_t most_callers = 64;
+constexpr Nanoseconds connect_timeout = 10 * second;
+// Beyond this many silent clients, the oldest is turned away.
+constexpr std::size_t most_pending = 64;
 
 int checked(int result, const char* action) {
   if (result < 0) fail(ErrorClass::port, "cannot ", action, ": ", system_reason(errno));
@@ -113,7 +113,7 @@ void Port::watch(const Descriptor& socket) {
 // Shutting a listener down also wakes a thread that waits at it, and holds for forked children.
 void Port::close() {
   if (std::exchange(is_closed_, true)) return;
-  callers_.clear();
+  pending_.clear();
   for (const Descriptor& listener : listeners_) {
     shutdown(listener.get(), SHUT_RDWR);
     while (Descriptor(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC))) {
@@ -121,37 +121,37 @@ void Port::close() {
   }
 }
 
-void Port::take_callers() {
+void Port::accept_pending() {
   for (const Descriptor& listener : listeners_) {
     const int number = accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC);
     if (number < 0 && (errno == EAGAIN || errno == ECONNABORTED)) continue;
     Descriptor socket(checked(number, "accept a connection"));
     if (leads_to_other_user(socket)) continue;
-    if (callers_.size() == most_callers) dismiss(callers_.begin());
+    if (pending_.size() == most_pending) remove_pending(pending_.begin());
     watch(socket);
-    callers_.push_back({std::move(socket)});
+    pending_.push_back({std::move(socket)});
   }
 }
 
 // A forked child's copy of the socket would keep it watched.
-Descriptor Port::dismiss(std::vector<Caller>::iterator caller) {
-  Descriptor socket = std::move(caller->socket);
+Descriptor Port::remove_pending(std::vector<PendingClient>::iterator client) {
+  Descriptor socket = std::move(client->socket);
   epoll_ctl(events_.get(), EPOLL_CTL_DEL, socket.get(), nullptr);
-  callers_.erase(caller);
+  pending_.erase(client);
   return socket;
 }
 
 // It waits for none of them, so that one who stays silent holds up nobody.
-Descriptor Port::hear_callers() {
-  for (auto caller = callers_.begin(); caller != callers_.end(); ++caller) {
+Descriptor Port::read_secrets() {
+  for (auto client = pending_.begin(); client != pending_.end(); ++client) {
     char piece[PortName::secret_digits];
     const ssize_t count =
-        recv(caller->socket.get(), piece, sizeof piece - caller->shown.size(), MSG_DONTWAIT);
+        recv(client->socket.get(), piece, sizeof piece - client->shown.size(), MSG_DONTWAIT);
     if (count < 0 && errno == EAGAIN) continue;
-    if (count > 0 && caller->shown.append(piece, count).size() < sizeof piece) continue;
-    const bool is_client = caller->shown == name_.secret;
-    Descriptor socket = dismiss(caller);
-    return is_client ? std::move(socket) : Descriptor();
+    if (count > 0 && client->shown.append(piece, count).size() < sizeof piece) continue;
+    const bool has_secret = client->shown == name_.secret;
+    Descriptor socket = remove_pending(client);
+    return has_secret ? std::move(socket) : Descriptor();
   }
   return {};
 }
@@ -159,13 +159,13 @@ Descriptor Port::hear_callers() {
 Descriptor Port::next_client(Nanoseconds deadline) {
   while (await_events(progress_, events_.get(), POLLIN, deadline)) {
     if (is_closed_) fail(ErrorClass::port, "the port was closed");
-    take_callers();
-    if (Descriptor client = hear_callers()) return client;
+    accept_pending();
+    if (Descriptor client = read_secrets()) return client;
   }
   return {};
 }
 
-Descriptor dial(Progress& progress, const PortName& name, Nanoseconds deadline) {
+Descriptor open_connection(Progress& progress, const PortName& name, Nanoseconds deadline) {
   const bool has_network = progress.transport().reaches_other_hosts();
   const UnixAddress local(name.socket);
   Descriptor socket = open_socket(AF_UNIX);
@@ -177,7 +177,7 @@ Descriptor dial(Progress& progress, const PortName& name, Nanoseconds deadline) 
     if (error == 0 || !has_network) break;
     socket = open_socket(AF_INET);
     error = connect_to(progress, socket, reinterpret_cast<const sockaddr*>(&address),
-                       sizeof address, std::min(deadline, monotonic_now() + patience));
+                       sizeof address, std::min(deadline, monotonic_now() + connect_timeout));
   }
   if (error == 0 && !Stream(progress, socket.get()).write(name.secret)) error = ECONNREFUSED;
   if (error != 0) explain_failure(name, has_network, error);

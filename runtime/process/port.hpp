@@ -24,26 +24,26 @@ class Port final : public Object {
 
  private:
   // One that has yet to show all of the secret.
-  struct Caller {
+  struct PendingClient {
     Descriptor socket;
     std::string shown;
   };
 
   void watch(const Descriptor& socket);
   void listen_on(const sockaddr* address, socklen_t length);
-  void take_callers();
-  Descriptor dismiss(std::vector<Caller>::iterator caller);
-  Descriptor hear_callers();
+  void accept_pending();
+  Descriptor remove_pending(std::vector<PendingClient>::iterator client);
+  Descriptor read_secrets();
 
   Progress& progress_;
   PortName name_;
-  Descriptor events_;  // Readable when any listener or caller is.
+  Descriptor events_;  // Readable when any listener or pending client is.
   std::vector<Descriptor> listeners_;
-  std::vector<Caller> callers_;
+  std::vector<PendingClient> pending_;
   bool is_closed_ = false;
 };
 
 // Connects to the port and shows the secret. Throws MPI_ERR_PORT.
-Descriptor dial(Progress& progress, const PortName& name, Nanoseconds deadline);
+Descriptor open_connection(Progress& progress, const PortName& name, Nanoseconds deadline);
 
 }  // namespace tagline::process

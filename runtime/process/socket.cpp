@@ -19,7 +19,7 @@ class OtherJob final : public Awaited {
  public:
   explicit OtherJob(int readable) : readable_(readable) {}
   void describe(Needs& needs) const override {
-    needs.items.push_back({"waiting to meet another job", {}, true});
+    needs.items.push_back({"waiting to connect to another job", {}, true});
     needs.awaits_other_job = true;
   }
   int descriptor() const override { return readable_; }

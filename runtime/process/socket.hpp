@@ -1,4 +1,4 @@
-// The stream sockets over which two jobs first meet. All waiting is done in the wait loop.
+// The stream sockets over which two jobs first connect. All waiting is done in the wait loop.
 #pragma once
 
 #include <limits>

@@ -86,8 +86,8 @@ void prepare(ProgramToSpawn& program, const PmiClient& launcher, bool has_networ
   carry_keys_by_env(program);
 }
 
-Acquaintance start_children(Bootstrap& bootstrap, const Comm& comm,
-                            std::vector<ProgramToSpawn>& programs) {
+RemoteGroup start_children(Bootstrap& bootstrap, const Comm& comm,
+                           std::vector<ProgramToSpawn>& programs) {
   PmiClient* launcher = bootstrap.pmi_client();
   if (!launcher) {
     fail(ErrorClass::spawn, "Tagline cannot spawn through PMIx; start the job with Tagline's ",
@@ -99,11 +99,11 @@ Acquaintance start_children(Bootstrap& bootstrap, const Comm& comm,
   }
   for (ProgramToSpawn& program : programs) prepare(program, *launcher, has_network);
   const auto port = make<Port>(comm.progress());
-  const std::string ticket = launcher->spawn(programs, port->name().format(), has_network);
+  const std::string job_id = launcher->spawn(programs, port->name().format(), has_network);
   for (;;) {
-    auto children = receive_client(comm, *port, monotonic_now() + pause);
+    auto children = accept_client(comm, *port, monotonic_now() + pause);
     if (children) return *std::move(children);
-    launcher->check_spawned(ticket);
+    launcher->check_spawned(job_id);
   }
 }
 
@@ -131,7 +131,7 @@ Ref<Comm> spawn(Bootstrap& bootstrap, Comm& comm, int root,
   construct::broadcast_text(comm, coll::Kind::process, bytes, root);
   for (std::string_view rest = bytes; !rest.empty();) counts.push_back(take<SpawnCount>(rest));
   try {
-    return meet(comm, root, [&] { return start_children(bootstrap, comm, programs); });
+    return make_intercomm(comm, root, [&] { return start_children(bootstrap, comm, programs); });
   } catch (const Error& error) {
     fail(ErrorClass::spawn, error.what());
   }
@@ -139,8 +139,8 @@ Ref<Comm> spawn(Bootstrap& bootstrap, Comm& comm, int root,
 
 void connect_to_parents(Comm& world, const Job& job) {
   if (job.parent_port.empty()) return;
-  const Ref<Comm> parent =
-      meet(world, 0, [&] { return visit(world, PortName::parse(job.parent_port), never); });
+  const Ref<Comm> parent = make_intercomm(
+      world, 0, [&] { return connect_to_server(world, PortName::parse(job.parent_port), never); });
   parent->name = "MPI_COMM_PARENT";
   Connections::of(world.services()).parent = parent;
 }

@@ -10,9 +10,9 @@
 #include "runtime/process/connections.hpp"
 #include "runtime/progress/caller.hpp"
 #include "runtime/transport/directory.hpp"
+#include "runtime/watch/async_wakeup.hpp"
 #include "runtime/watch/threads.hpp"
 #include "runtime/watch/unreceived.hpp"
-#include "runtime/watch/wakers.hpp"
 
 namespace tagline::watch {
 namespace {
@@ -62,16 +62,16 @@ WaitReport report_on(const Wait& wait, const Needs& needs) {
 
 }  // namespace
 
-std::vector<Inspector::Sleeping> Inspector::sleeping() const {
-  std::vector<Sleeping> all;
+std::vector<Inspector::BlockedCall> Inspector::blocked_calls() const {
+  std::vector<BlockedCall> all;
   for (const Wait* wait : services_.progress.sleepers().fruitless_waits()) {
-    wait->what.describe(all.emplace_back(Sleeping{wait}).needs);
+    wait->what.describe(all.emplace_back(BlockedCall{wait}).needs);
   }
-  std::ranges::sort(all, {}, [](const Sleeping& one) { return one.wait->thread; });
+  std::ranges::sort(all, {}, [](const BlockedCall& one) { return one.wait->thread; });
   return all;
 }
 
-bool Inspector::is_finalizing(const std::vector<Sleeping>& all) {
+bool Inspector::is_finalizing(const std::vector<BlockedCall>& all) {
   return all.size() == 1 && all.front().needs.is_final;
 }
 
@@ -83,21 +83,21 @@ bool Inspector::is_leaving_other_jobs() const {
   return process::Connections::of(services_).is_finalizing();
 }
 
-Snapshot Inspector::look() const {
-  const std::vector<Sleeping> all = sleeping();
+Snapshot Inspector::snapshot() const {
+  const std::vector<BlockedCall> all = blocked_calls();
   const Transport& transport = services_.progress.transport();
   Snapshot snapshot{.is_stalled = is_stalled && !all.empty(),
                     .is_finalizing = is_finalizing(all),
-                    .meetings = meetings,
+                    .barriers = barriers,
                     .changes = {services_.progress.changes()},
                     .pending = transport.pending()};
   snapshot.has_work = transport.has_work_besides(snapshot.pending);
-  for (const Sleeping& one : all) snapshot.changes.push_back(one.wait->number);
+  for (const BlockedCall& one : all) snapshot.changes.push_back(one.wait->number);
   snapshot.depends_on_other_job =
-      std::ranges::any_of(all, [](const Sleeping& one) { return one.needs.awaits_other_job; });
+      std::ranges::any_of(all, [](const BlockedCall& one) { return one.needs.awaits_other_job; });
   if (snapshot.is_finalizing) return snapshot;
   if (!process::Connections::of(services_).strangers().empty()) {
-    for (const Sleeping& one : all) {
+    for (const BlockedCall& one : all) {
       const auto is_foreign = [&](const Need& need) { return may_be_met_by_other_job(need); };
       snapshot.depends_on_other_job |=
           one.needs.items.empty() || std::ranges::any_of(one.needs.items, is_foreign);
@@ -120,7 +120,7 @@ bool Inspector::may_be_met_by_other_job(const Need& need) const {
           !(is_within_job(services_, comm->group()) && is_within_job(services_, comm->peers())));
 }
 
-std::string Inspector::outside_doubt(const std::vector<Sleeping>& all) const {
+std::string Inspector::outside_doubt(const std::vector<BlockedCall>& all) const {
   if (services_.progress.sleepers().is_napping()) return "it waits for a lock on a file";
   for (const auto& [wait, needs] : all) {
     if (needs.items.empty() || std::ranges::any_of(needs.items, &Need::is_external)) {
@@ -130,9 +130,9 @@ std::string Inspector::outside_doubt(const std::vector<Sleeping>& all) const {
   return "";
 }
 
-void Inspector::test_other_threads(const std::vector<Sleeping>& all, Snapshot& snapshot) const {
+void Inspector::test_other_threads(const std::vector<BlockedCall>& all, Snapshot& snapshot) const {
   std::set<int> exempt = library_threads;
-  for (const Sleeping& one : all) exempt.insert(one.wait->thread);
+  for (const BlockedCall& one : all) exempt.insert(one.wait->thread);
   // Then no other thread may communicate until the main thread has returned from MPI.
   if (services_.progress.threaded_users == 0 && exempt.contains(getpid())) return;
   ThreadTest test = test_threads(exempt);
@@ -140,17 +140,18 @@ void Inspector::test_other_threads(const std::vector<Sleeping>& all, Snapshot& s
   snapshot.thread_changes = std::move(test.switches);
   snapshot.main_thread_is_busy = test.main_thread_fails;
   if (!snapshot.thread_changes.empty()) {
-    Wakers wakers = find_wakers(exempt.contains(getpid()));
-    snapshot.signal_doubt = std::move(wakers.doubt);
-    snapshot.catches_only_pythons_interrupt = wakers.is_only_pythons_interrupt;
+    AsyncWakeup wakeup = find_async_wakeup(exempt.contains(getpid()));
+    snapshot.signal_doubt = std::move(wakeup.doubt);
+    snapshot.catches_only_pythons_interrupt = wakeup.is_only_pythons_interrupt;
   }
   // The wait for the lock that this thread holds would pass for an idle one.
   if (engine_lock.is_wanted()) snapshot.has_work = true;
 }
 
 Snapshot Inspector::describe() const {
-  Snapshot snapshot = look();
-  for (const auto& [wait, needs] : sleeping()) snapshot.waits.push_back(report_on(*wait, needs));
+  Snapshot snapshot = this->snapshot();
+  for (const auto& [wait, needs] : blocked_calls())
+    snapshot.waits.push_back(report_on(*wait, needs));
   snapshot.unreceived = describe_unreceived(services_);
   snapshot.collectives = latest_collectives();
   return snapshot;

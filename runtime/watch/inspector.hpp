@@ -12,30 +12,30 @@ namespace tagline::watch {
 
 class Inspector {
  public:
-  struct Sleeping {
+  struct BlockedCall {
     const Wait* wait;
     Needs needs;
   };
 
   explicit Inspector(Services& services) : services_(services) {}
 
-  std::vector<Sleeping> sleeping() const;
-  bool is_finalizing() const { return is_finalizing(sleeping()); }
+  std::vector<BlockedCall> blocked_calls() const;
+  bool is_finalizing() const { return is_finalizing(blocked_calls()); }
   bool knows_other_job() const;
   bool is_leaving_other_jobs() const;
-  Snapshot look() const;
+  Snapshot snapshot() const;
   // With the parts for a report.
   Snapshot describe() const;
 
   bool is_stalled = false;
-  Meetings meetings;
+  FinalizeBarriers barriers;
   std::set<int> library_threads;
 
  private:
-  static bool is_finalizing(const std::vector<Sleeping>& all);
+  static bool is_finalizing(const std::vector<BlockedCall>& all);
   bool may_be_met_by_other_job(const Need& need) const;
-  std::string outside_doubt(const std::vector<Sleeping>& all) const;
-  void test_other_threads(const std::vector<Sleeping>& all, Snapshot& snapshot) const;
+  std::string outside_doubt(const std::vector<BlockedCall>& all) const;
+  void test_other_threads(const std::vector<BlockedCall>& all, Snapshot& snapshot) const;
   std::vector<CollectiveCall> latest_collectives() const;
 
   Services& services_;

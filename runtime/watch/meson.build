@@ -1,13 +1,13 @@
 runtime_sources += files(
+  'async_wakeup.cpp',
   'code_place.cpp',
-  'desertion.cpp',
   'flush.cpp',
   'inspector.cpp',
-  'launcher_line.cpp',
+  'local_detector.cpp',
   'proof.cpp',
   'snapshot.cpp',
   'threads.cpp',
   'unreceived.cpp',
-  'wakers.cpp',
   'watch.cpp',
+  'watch_socket.cpp',
 )

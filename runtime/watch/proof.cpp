@@ -39,12 +39,12 @@ bool has_matched_send(const Snapshots& ranks) {
 }
 
 // The last rank has come, and only the launcher's word of it is missing.
-bool is_meeting_complete(const Snapshots& ranks) {
+bool is_barrier_complete(const Snapshots& ranks) {
   int begun_by_all = INT_MAX;
   for (const auto& [rank, snapshot] : ranks) {
-    begun_by_all = std::min(begun_by_all, snapshot.meetings.begun);
+    begun_by_all = std::min(begun_by_all, snapshot.barriers.begun);
   }
-  return any_rank(ranks, [&](const Snapshot& rank) { return rank.meetings.ended < begun_by_all; });
+  return any_rank(ranks, [&](const Snapshot& rank) { return rank.barriers.ended < begun_by_all; });
 }
 
 bool is_at_rest(const Snapshots& before, const Snapshots& after) {
@@ -68,20 +68,20 @@ bool passes_thread_test(const Snapshot& before, const Snapshot& after, bool some
          before.thread_changes == after.thread_changes;
 }
 
-// A timer that ran out between the looks may have had its signal handled since.
+// A timer that ran out between the snapshots may have had its signal handled since.
 bool has_timer(const Snapshot& before, const Snapshot& after) {
   return !before.timer_doubt.empty() || !after.timer_doubt.empty();
 }
 
-std::optional<Abandonment> abandonment_of(const Need& need, const std::set<ProcessId>& finalizing,
+std::optional<OrphanedWait> orphaned_need(const Need& need, const std::set<ProcessId>& finalizing,
                                           ProcessId self) {
   if (!need.fails_with_providers() || need.providers.empty()) return std::nullopt;
-  Abandonment found{.needs_thread_test = need.is_cancellable};
+  OrphanedWait found{.needs_thread_test = need.is_cancellable};
   for (const ProcessId provider : need.providers) {
     if (provider != self && !finalizing.contains(provider)) return std::nullopt;
-    found.by.insert(provider);
+    found.providers.insert(provider);
   }
-  found.needs_thread_test |= found.by.contains(self);
+  found.needs_thread_test |= found.providers.contains(self);
   return found;
 }
 
@@ -89,7 +89,7 @@ std::optional<Abandonment> abandonment_of(const Need& need, const std::set<Proce
 
 bool shows_movement(const Snapshots& ranks) {
   return any_rank(ranks, [](const Snapshot& rank) { return !rank.is_stalled || rank.has_work; }) ||
-         is_meeting_complete(ranks) || has_matched_send(ranks);
+         is_barrier_complete(ranks) || has_matched_send(ranks);
 }
 
 Verdict judge_job(const Snapshots& before, const Snapshots& after) {
@@ -99,7 +99,7 @@ Verdict judge_job(const Snapshots& before, const Snapshots& after) {
   Verdict verdict = Verdict::stuck;
   for (const auto& [rank, second] : after) {
     const Snapshot& first = before.at(rank);
-    // Parting from another job frees a rank only to wait for the rest of this one.
+    // Disconnecting from another job frees a rank only to wait for the rest of this one.
     const bool is_finalizing = first.is_finalizing && second.is_finalizing;
     if (is_finalizing && finalizing < std::ssize(after)) continue;
     if (first.depends_on_other_job || second.depends_on_other_job) return Verdict::moving;
@@ -113,15 +113,16 @@ Verdict judge_job(const Snapshots& before, const Snapshots& after) {
   return verdict;
 }
 
-std::optional<Abandonment> find_abandonment(const Needs& needs,
-                                            const std::set<ProcessId>& finalizing, ProcessId self) {
-  std::optional<Abandonment> found;
+std::optional<OrphanedWait> find_orphaned_wait(const Needs& needs,
+                                               const std::set<ProcessId>& finalizing,
+                                               ProcessId self) {
+  std::optional<OrphanedWait> found;
   for (const Need& need : needs.items) {
-    auto one = abandonment_of(need, finalizing, self);
+    auto one = orphaned_need(need, finalizing, self);
     if (!one && needs.one_suffices) return std::nullopt;
     if (!one) continue;
     if (found && needs.one_suffices) {
-      found->by.merge(one->by);
+      found->providers.merge(one->providers);
       found->needs_thread_test |= one->needs_thread_test;
     } else if (!found || (found->needs_thread_test && !one->needs_thread_test)) {
       found = std::move(one);
@@ -130,8 +131,8 @@ std::optional<Abandonment> find_abandonment(const Needs& needs,
   return found;
 }
 
-Verdict judge_abandoned(const Snapshots& before, const Snapshots& after, ProcessId self,
-                        bool needs_thread_test) {
+Verdict judge_orphaned_wait(const Snapshots& before, const Snapshots& after, ProcessId self,
+                            bool needs_thread_test) {
   if (!is_at_rest(before, after)) return Verdict::moving;
   for (const auto& [rank, second] : after) {
     const bool is_finalizing = before.at(rank).is_finalizing && second.is_finalizing;
@@ -139,8 +140,8 @@ Verdict judge_abandoned(const Snapshots& before, const Snapshots& after, Process
   }
   const Snapshot& first = before.at(self);
   const Snapshot& second = after.at(self);
-  // Once this rank has come to the meeting too, the others may leave it and open sessions.
-  if (second.meetings.begun > 0) return Verdict::moving;
+  // Once this rank has entered the finalize barrier too, the others may leave it and open sessions.
+  if (second.barriers.begun > 0) return Verdict::moving;
   if (first.main_thread_is_busy || second.main_thread_is_busy) return Verdict::moving;
   const bool has_doubt =
       has_timer(first, second) ||

@@ -12,7 +12,7 @@ inline constexpr int deadlock_status = 123;
 struct Question {
   enum class Kind : std::uint32_t {  // NOLINT(performance-enum-size): no padding goes on the wire
     // Each of these is answered with a snapshot, and `number` is repeated in the answer.
-    look,
+    snapshot,
     describe,  // With the parts for a report.
     mark,      // First send a marker to each connected rank, and await its return.
     flush,     // First flush the program's output, because the job is about to be ended.
@@ -30,7 +30,7 @@ struct Notice {
   enum class Kind : std::uint32_t {  // NOLINT(performance-enum-size): as above
     hello,                           // MPI has started. `number` is TAGLINE_DEADLOCK_MILLISECONDS.
     stalled,     // It has slept that long with no change. `number` is 1 if it is finalizing.
-    deserted,    // It has proof that it waits for what finalizing ranks will never do.
+    deadlocked,  // It has proof that it waits for what finalizing ranks will never do.
     suspicious,  // It would have that proof, but for a thread or a timer.
     answer,
   };
@@ -40,7 +40,7 @@ struct Notice {
   std::uint64_t length;
 };
 
-// Between two looks at a rank. After a marker, its threads need this long to fall asleep again.
+// Between two snapshots of a rank. After a marker, its threads need this long to fall asleep again.
 constexpr std::int64_t pause_milliseconds(std::int64_t delay_milliseconds) {
   return delay_milliseconds < 100 ? 10 : delay_milliseconds / 10;
 }

@@ -17,7 +17,7 @@ auto wire_members(MaybeConst<WaitReport> auto& wait) {
   return std::tie(wait.call, wait.caller, wait.needs, wait.further_needs, wait.one_suffices);
 }
 auto wire_members(MaybeConst<Snapshot> auto& rank) {
-  return std::tie(rank.is_stalled, rank.has_work, rank.is_finalizing, rank.meetings, rank.changes,
+  return std::tie(rank.is_stalled, rank.has_work, rank.is_finalizing, rank.barriers, rank.changes,
                   rank.thread_changes, rank.pending.sends, rank.pending.receives,
                   rank.outside_doubt, rank.thread_doubt, rank.timer_doubt, rank.signal_doubt,
                   rank.catches_only_pythons_interrupt, rank.main_thread_is_busy,

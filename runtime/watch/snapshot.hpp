@@ -42,7 +42,7 @@ struct WaitReport {
 };
 
 // Ranks wait for each other in MPI_Finalize, and at exit if they have used MPI outside it.
-struct Meetings {
+struct FinalizeBarriers {
   int begun = 0;
   int ended = 0;
 };
@@ -51,9 +51,9 @@ struct Snapshot {
   // Nothing has changed for long, and no work is left that would change something by itself.
   bool is_stalled = false;
   bool has_work = false;
-  // It is in a meeting with nothing open, so it will do nothing until all have come.
+  // It is in such a barrier with nothing open, so it will do nothing until all have come.
   bool is_finalizing = false;
-  Meetings meetings;
+  FinalizeBarriers barriers;
   // These differ between two snapshots if anything happened: in MPI, and in the other threads.
   std::vector<std::uint64_t> changes;
   std::vector<std::uint64_t> thread_changes;

@@ -28,7 +28,7 @@ std::string describe(const WaitReport& wait) {
   return caller.empty() ? line : text(line, ", in ", caller);
 }
 
-std::string describe_deserters(std::set<ProcessId> ranks, const Job& job) {
+std::string describe_providers(std::set<ProcessId> ranks, const Job& job) {
   ranks.erase(job.rank);
   if (ranks.empty()) return "it waits for itself";
   if (*ranks.begin() >= job.size) return "it waits for another job, which is finalizing";
@@ -49,11 +49,11 @@ Watch::Watch(Services& services, Bootstrap& bootstrap, const std::vector<int>& e
       action_(services.settings.text(Setting::on_deadlock)),
       delay_(delay_milliseconds(services.settings) * millisecond),
       inspector_(services),
-      desertion_(transport_, inspector_, bootstrap.job().rank, bootstrap.job().size,
-                 pause_milliseconds(delay_ / millisecond) * millisecond) {
+      local_detector_(transport_, inspector_, bootstrap.job().rank, bootstrap.job().size,
+                      pause_milliseconds(delay_ / millisecond) * millisecond) {
   find_library_threads(earlier_threads);
-  if (bootstrap.descriptor() >= 0) line_.adopt(bootstrap.lent_watch_socket);
-  line_.send(Notice::Kind::hello, delay_ / millisecond);
+  if (bootstrap.descriptor() >= 0) socket_.adopt(bootstrap.reconnected_watch_socket);
+  socket_.send(Notice::Kind::hello, delay_ / millisecond);
   transport_.listen(Topic::watch, this);
   progress_.sleepers().watch_with(this);
 }
@@ -76,7 +76,7 @@ void Watch::find_library_threads(const std::vector<int>& earlier_threads) {
 // A failure here is none of the program's, and only means that no deadlock will be proved.
 Nanoseconds Watch::found_nothing() noexcept {
   try {
-    return do_duties();
+    return advance();
   } catch (...) {
     or_die([] { log_line(text("no longer watching for deadlocks: ", current_error().what())); });
     progress_.sleepers().watch_with(nullptr);
@@ -84,9 +84,9 @@ Nanoseconds Watch::found_nothing() noexcept {
   }
 }
 
-Nanoseconds Watch::do_duties() {
+Nanoseconds Watch::advance() {
   const Nanoseconds now = monotonic_now();
-  keep_time(now);
+  detect_stall(now);
   if (!unanswered_.empty()) {
     // One at a time, since each answer must follow a poll.
     const auto question = unanswered_.extract(unanswered_.begin());
@@ -94,32 +94,32 @@ Nanoseconds Watch::do_duties() {
     return 0;
   }
   if (marked_round_ != 0 && markers_out_ == 0) {
-    answer(Question::Kind::look, std::exchange(marked_round_, 0));
+    answer(Question::Kind::snapshot, std::exchange(marked_round_, 0));
   }
   if (action_ == "off") return second;
   if (!inspector_.is_stalled) return unchanged_since_ + delay_ - now;
-  desertion_.answer_queries();
-  if (!may_prove_desertion()) return second;
-  announce(desertion_.advance(now));
-  return std::max<Nanoseconds>(desertion_.due() - now, 0);
+  local_detector_.answer_queries();
+  if (!may_detect_locally()) return second;
+  announce(local_detector_.advance(now));
+  return std::max<Nanoseconds>(local_detector_.due() - now, 0);
 }
 
-void Watch::keep_time(Nanoseconds now) {
+void Watch::detect_stall(Nanoseconds now) {
   if (const std::uint64_t changes = progress_.changes(); changes != changes_seen_) {
     changes_seen_ = changes;
     unchanged_since_ = now;
     inspector_.is_stalled = false;
-    desertion_.restart();
+    local_detector_.restart();
   }
   if (inspector_.is_stalled || now - unchanged_since_ < delay_ || action_ == "off") return;
   inspector_.is_stalled = true;
-  line_.send(Notice::Kind::stalled, inspector_.is_finalizing() ? 1 : 0);
+  socket_.send(Notice::Kind::stalled, inspector_.is_finalizing() ? 1 : 0);
   // Another launcher gives no warning when a peer has it end the job.
-  if (line_.descriptor() < 0) flush_standard_output();
+  if (socket_.descriptor() < 0) flush_standard_output();
 }
 
 void Watch::read_descriptor() noexcept {
-  for (const Question& question : or_die([&] { return line_.read(); })) {
+  for (const Question& question : or_die([&] { return socket_.read(); })) {
     if (question.kind == Question::Kind::some_rank_finalizes) {
       some_rank_finalizes_ = true;
     } else if (question.kind == Question::Kind::rank_is_gone) {
@@ -133,9 +133,9 @@ void Watch::read_descriptor() noexcept {
 void Watch::answer(Question::Kind kind, std::uint32_t round) {
   if (kind == Question::Kind::mark && inspector_.is_stalled) return send_markers(round);
   const Snapshot snapshot =
-      kind == Question::Kind::describe ? inspector_.describe() : inspector_.look();
+      kind == Question::Kind::describe ? inspector_.describe() : inspector_.snapshot();
   if (kind == Question::Kind::flush) flush_program_output();
-  line_.send(Notice::Kind::answer, round, encode(snapshot));
+  socket_.send(Notice::Kind::answer, round, encode(snapshot));
 }
 
 void Watch::send_markers(std::uint32_t round) {
@@ -159,9 +159,9 @@ void Watch::heard(Note& note) {
     case Marker::Kind::returned: markers_out_ -= marker.round == marked_round_ ? 1 : 0; break;
     case Marker::Kind::query:
     case Marker::Kind::query_to_self:
-    case Marker::Kind::query_from_stranger: desertion_.hear_query(marker, note.sender); break;
-    case Marker::Kind::denial: desertion_.hear_denial(marker); break;
-    case Marker::Kind::reply: desertion_.hear_reply(marker, payload); break;
+    case Marker::Kind::query_from_stranger: local_detector_.hear_query(marker, note.sender); break;
+    case Marker::Kind::denial: local_detector_.hear_denial(marker); break;
+    case Marker::Kind::reply: local_detector_.hear_reply(marker, payload); break;
   }
   // The thread that heard it may not be the lookout.
   progress_.sleepers().alert();
@@ -169,9 +169,9 @@ void Watch::heard(Note& note) {
 
 // mpiexec knows whether any rank of this job finalizes, which spares healthy jobs the questions.
 // And a peer's address cannot be looked up before all ranks have started.
-bool Watch::may_prove_desertion() {
-  return announced_ != Verdict::stuck && inspector_.meetings.begun == 0 &&
-         (some_rank_finalizes_ || line_.descriptor() < 0 || inspector_.knows_other_job()) &&
+bool Watch::may_detect_locally() {
+  return announced_ != Verdict::stuck && inspector_.barriers.begun == 0 &&
+         (some_rank_finalizes_ || socket_.descriptor() < 0 || inspector_.knows_other_job()) &&
          bootstrap_.fence_has_ended();
 }
 
@@ -179,8 +179,8 @@ void Watch::announce(Verdict verdict) {
   if (verdict <= announced_) return;
   announced_ = verdict;
   const bool is_proved = verdict == Verdict::stuck;
-  if (line_.descriptor() >= 0) {
-    return line_.send(is_proved ? Notice::Kind::deserted : Notice::Kind::suspicious);
+  if (socket_.descriptor() >= 0) {
+    return socket_.send(is_proved ? Notice::Kind::deadlocked : Notice::Kind::suspicious);
   }
   report_alone(verdict);
   if (!is_proved || action_ != "abort") return;
@@ -194,7 +194,7 @@ void Watch::announce(Verdict verdict) {
 void Watch::report_alone(Verdict verdict) const {
   const Snapshot snapshot = inspector_.describe();
   std::string report = text(verdict == Verdict::stuck ? "deadlock: " : "it may be stuck: ",
-                            describe_deserters(desertion_.deserters(), bootstrap_.job()));
+                            describe_providers(local_detector_.providers(), bootstrap_.job()));
   for (const WaitReport& wait : snapshot.waits) report += text("\n  ", describe(wait));
   for (const std::string& line : snapshot.unreceived) report += text("\n  ", line);
   for (const std::string& doubt :

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "runtime/bootstrap/bootstrap.hpp"
-#include "runtime/watch/desertion.hpp"
-#include "runtime/watch/launcher_line.hpp"
+#include "runtime/watch/local_detector.hpp"
+#include "runtime/watch/watch_socket.hpp"
 
 namespace tagline::watch {
 
@@ -24,20 +24,20 @@ class Watch final : public Object, private WaitWatcher, private Listener {
   std::vector<int> program_threads() const;
   void find_library_threads(const std::vector<int>& earlier_threads);
 
-  void begin_finalize_barrier() { ++inspector_.meetings.begun; }
-  void end_finalize_barrier() { ++inspector_.meetings.ended; }
+  void begin_finalize_barrier() { ++inspector_.barriers.begun; }
+  void end_finalize_barrier() { ++inspector_.barriers.ended; }
 
  private:
   Nanoseconds found_nothing() noexcept override;
-  int descriptor() const override { return line_.descriptor(); }
+  int descriptor() const override { return socket_.descriptor(); }
   void read_descriptor() noexcept override;
   void heard(Note& note) override;
 
-  Nanoseconds do_duties();
-  void keep_time(Nanoseconds now);
+  Nanoseconds advance();
+  void detect_stall(Nanoseconds now);
   void answer(Question::Kind kind, std::uint32_t round);
   void send_markers(std::uint32_t round);
-  bool may_prove_desertion();
+  bool may_detect_locally();
   void announce(Verdict verdict);
   void report_alone(Verdict verdict) const;
 
@@ -47,9 +47,9 @@ class Watch final : public Object, private WaitWatcher, private Listener {
   EndJob end_job_;
   std::string action_;  // TAGLINE_ON_DEADLOCK
   Nanoseconds delay_;
-  LauncherLine line_;
+  WatchSocket socket_;
   Inspector inspector_;
-  Desertion desertion_;
+  LocalDetector local_detector_;
 
   std::uint64_t changes_seen_ = 0;
   Nanoseconds unchanged_since_ = 0;

@@ -20,7 +20,7 @@ Snapshots stalled_ranks(int size) {
 
 void make_finalizing(Snapshot& rank) {
   rank.is_finalizing = true;
-  rank.meetings = {1, 0};
+  rank.barriers = {1, 0};
 }
 
 // Ranks that answer as their snapshots say, and a clock that jumps to the next timer.
@@ -97,8 +97,8 @@ TEST_CASE("ranks that stay as they were are stuck, unless anything is under way"
   SECTION("a send matched by a wildcard") { after[1].pending.receives.push_back({{0x11}, ~0xfUL}); }
   SECTION("a main thread at work") { after[1].main_thread_is_busy = true; }
   SECTION("a missing answer") { after.erase(1); }
-  SECTION("the end of the last meeting") {
-    for (auto& [rank, snapshot] : after) snapshot.meetings = {1, 1};
+  SECTION("the end of the last finalize barrier") {
+    for (auto& [rank, snapshot] : after) snapshot.barriers = {1, 1};
     make_finalizing(after[0]);
   }
   CHECK(judge_job(before, after) == Verdict::moving);
@@ -117,12 +117,12 @@ TEST_CASE("a thread, a timer or the outside leaves a doubt, except in a finalizi
   CHECK(judge_job(before, after) == Verdict::stuck);
 }
 
-TEST_CASE("a wait is abandoned if it cannot end without a finalizing rank") {
-  const auto find = [](const Needs& needs) { return find_abandonment(needs, {1, 2}, 0); };
+TEST_CASE("a wait is orphaned if it cannot end without a finalizing rank") {
+  const auto find = [](const Needs& needs) { return find_orphaned_wait(needs, {1, 2}, 0); };
   const Need from_gone{"", {1}};
   const Need from_running{"", {3}};
-  CHECK(find({{from_running, from_gone}}).value_or(Abandonment{}).by == std::set{1});
-  CHECK(find({{from_gone, {"", {2}}}, true}).value_or(Abandonment{}).by == std::set{1, 2});
+  CHECK(find({{from_running, from_gone}}).value_or(OrphanedWait{}).providers == std::set{1});
+  CHECK(find({{from_gone, {"", {2}}}, true}).value_or(OrphanedWait{}).providers == std::set{1, 2});
   CHECK_FALSE(find({{from_gone, from_running}, true}));
   CHECK_FALSE(find({{{"", {1, 3}}}}));
   CHECK_FALSE(find({{{"", {1}, true}}}));
@@ -130,7 +130,7 @@ TEST_CASE("a wait is abandoned if it cannot end without a finalizing rank") {
   CHECK_FALSE(find({}));
 
   const auto tests_threads = [&](const Needs& needs) {
-    return find(needs).value_or(Abandonment{}).needs_thread_test;
+    return find(needs).value_or(OrphanedWait{}).needs_thread_test;
   };
   const Need cancellable{"", {1}, false, true};
   CHECK(tests_threads({{cancellable}}));
@@ -139,16 +139,16 @@ TEST_CASE("a wait is abandoned if it cannot end without a finalizing rank") {
   CHECK_FALSE(tests_threads({{cancellable, from_gone}}));
 }
 
-TEST_CASE("an abandoned rank is stuck only while the others really finalize") {
+TEST_CASE("a rank with an orphaned wait is stuck only while the others really finalize") {
   Snapshots ranks = stalled_ranks(2);
-  CHECK(judge_abandoned(ranks, ranks, 0, false) == Verdict::moving);
+  CHECK(judge_orphaned_wait(ranks, ranks, 0, false) == Verdict::moving);
   make_finalizing(ranks[1]);
   ranks[0].thread_doubt = "awake";
-  CHECK(judge_abandoned(ranks, ranks, 0, false) == Verdict::stuck);
-  CHECK(judge_abandoned(ranks, ranks, 0, true) == Verdict::doubtful);
+  CHECK(judge_orphaned_wait(ranks, ranks, 0, false) == Verdict::stuck);
+  CHECK(judge_orphaned_wait(ranks, ranks, 0, true) == Verdict::doubtful);
   ranks[1].pending.sends = {{{5}, 0}};
   ranks[0].pending.receives = {{{5}}};
-  CHECK(judge_abandoned(ranks, ranks, 0, false) == Verdict::moving);
+  CHECK(judge_orphaned_wait(ranks, ranks, 0, false) == Verdict::moving);
 }
 
 TEST_CASE("the detector ends a job once, on proof") {

@@ -52,14 +52,14 @@ void early_finalize() {
 }
 
 // Not every rank waits, and a thread is busy, so only the wait of rank 0 proves anything.
-void deserted() {
+void orphaned_wait() {
   if (rank == 2) sleep_for_good();
   if (rank == 1) return send_to(0, 8);
   std::thread(sleep_for_good).detach();
   receive_from(1, 7);
 }
 
-void deserted_by_all() {
+void orphaned_wildcard() {
   if (rank == 0) receive_from(MPI_ANY_SOURCE);
 }
 
@@ -182,8 +182,8 @@ constexpr Scenario scenarios[] = {
     {"wrong_tag", wrong_tag},
     {"each_call", each_call},
     {"early_finalize", early_finalize},
-    {"deserted", deserted, MPI_THREAD_MULTIPLE},
-    {"deserted_by_all", deserted_by_all},
+    {"orphaned_wait", orphaned_wait, MPI_THREAD_MULTIPLE},
+    {"orphaned_wildcard", orphaned_wildcard},
     {"different_collectives", different_collectives},
     {"different_roots", different_roots},
     {"named_communicator", named_communicator},

@@ -84,19 +84,19 @@ test_different_roots_are_told() {
     'rank 0 called a broadcast with root 1' 'rank 1 called a broadcast with root 0'
 }
 
-test_a_deserted_rank_ends_the_job_while_others_work() {
-  run 123 mpiexec -n 3 stuck deserted
+test_an_orphaned_wait_ends_the_job_while_others_work() {
+  run 123 mpiexec -n 3 stuck orphaned_wait
   expect_error 'deadlock: rank 0 can never go on' 'rank 1 MPI_Finalize' 'rank 2 outside MPI'
 }
 
-test_a_deserted_rank_needs_no_launcher_to_tell() {
+test_an_orphaned_wait_needs_no_launcher_to_tell() {
   local shm
   for shm in on off; do
-    run 123 mpiexec -n 3 env TAGLINE_JOB_WATCH= TAGLINE_SHM=$shm stuck deserted
+    run 123 mpiexec -n 3 env TAGLINE_JOB_WATCH= TAGLINE_SHM=$shm stuck orphaned_wait
     expect_error 'tagline: rank 0: deadlock: it waits for rank 1, which is finalizing' \
       'MPI_Recv from rank 1, tag 7, on MPI_COMM_WORLD' 'message from rank 1 with tag 8'
   done
-  run 123 mpiexec -n 9 env TAGLINE_JOB_WATCH= stuck deserted_by_all
+  run 123 mpiexec -n 9 env TAGLINE_JOB_WATCH= stuck orphaned_wildcard
   expect_error 'it waits for rank 1 and 7 more, which are finalizing'
   run 123 timeout 30 stuck cycle
   expect_error 'deadlock: it waits for itself'

@@ -1,5 +1,5 @@
 dynamic_programs = []
-foreach name : ['spawner', 'meeter', 'keys']
+foreach name : ['spawner', 'connector', 'keys']
   dynamic_programs += executable(name, name + '.c',
     include_directories: include_directories('../../include'),
     dependencies: threads,

@@ -83,13 +83,13 @@ test_waiting_for_a_job_that_finalizes_is_a_deadlock() {
   local side call
   for side in child parent; do
     for call in receive barrier; do
-      run 123 timeout 60 mpiexec -n 2 spawner deserted $side $call
+      run 123 timeout 60 mpiexec -n 2 spawner orphaned_wait $side $call
       expect_error deadlock
     done
   done
   expect_error "MPI_Barrier on MPI_COMM_PARENT, waiting for another job"
-  TAGLINE_SHM=off run 123 timeout 60 mpiexec spawner deserted child receive
-  run 123 timeout 60 spawner deserted child receive
+  TAGLINE_SHM=off run 123 timeout 60 mpiexec spawner orphaned_wait child receive
+  run 123 timeout 60 spawner orphaned_wait child receive
   expect_error "it waits for another job, which is finalizing"
 }
 

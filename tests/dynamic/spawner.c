@@ -158,11 +158,11 @@ static void slow(char** arguments) {
 }
 
 /* One side finalizes, and the other waits for it in a receive or a collective. */
-static void deserted(char** arguments) {
+static void orphaned_wait(char** arguments) {
   const int is_child = parent() != MPI_COMM_NULL;
-  MPI_Comm other =
-      is_child ? parent()
-               : spawn(MPI_COMM_WORLD, 2, (char*[]){"deserted", arguments[0], arguments[1], NULL});
+  MPI_Comm other = is_child ? parent()
+                            : spawn(MPI_COMM_WORLD, 2,
+                                    (char*[]){"orphaned_wait", arguments[0], arguments[1], NULL});
   if (is_child == (strcmp(arguments[0], "child") == 0)) return;
   if (strcmp(arguments[1], "barrier") == 0) MPI_Barrier(other);
   MPI_Recv(NULL, 0, MPI_INT, MPI_ANY_SOURCE, 0, other, MPI_STATUS_IGNORE);
@@ -251,7 +251,7 @@ int main(int count, char** arguments) {
                                        {"threads", threads},
                                        {"failure", failure},
                                        {"slow", slow},
-                                       {"deserted", deserted},
+                                       {"orphaned_wait", orphaned_wait},
                                        {"staggered", staggered},
                                        {"outlive", outlive},
                                        {"stuck_later", stuck_later},

@@ -6,7 +6,7 @@
 #include "launcher/command/config_file.hpp"
 #include "launcher/command/host_list.hpp"
 #include "launcher/command/options.hpp"
-#include "launcher/job/order.hpp"
+#include "launcher/job/job_spec.hpp"
 #include "launcher/remote/link.hpp"
 #include "launcher/system/pipes.hpp"
 #include "runtime/base/settings.hpp"
@@ -133,7 +133,7 @@ struct Launcher final : PmiServer::Owner {
   void aborted(int /*rank*/, int /*exit_code*/) override {}
   void broken(int /*rank*/, const std::string& /*what*/) override { is_broken = true; }
   int spawn(int /*rank*/, const std::vector<PmiServer::Request>& blocks) override {
-    for (const Program& program : read_spawn_order(blocks, {}, "localhost").programs) {
+    for (const Program& program : read_spawn_request(blocks, {}, "localhost").programs) {
       require_safe(program.hosts);
     }
     return 1;
@@ -155,7 +155,7 @@ void pmi_requests(std::string_view input) {
   if (launcher.is_broken) throw Failure(status::failed, "broken");
 }
 
-struct Ear final : Link::Listener {
+struct Receiver final : Link::Listener {
   void on_message(MessageType type, std::string_view fields) override {
     if (type == MessageType::start) {
       const std::string first = serialize(take_plan(fields));
@@ -178,19 +178,19 @@ bool host_link(std::string_view input) {
                                                           "\n", input.substr(1))
                                                    : std::string(input);
   EventLoop loop;
-  Ear ear;
-  Link link(loop, ear, Link::End::mpiexec);
+  Receiver receiver;
+  Link link(loop, receiver, Link::End::mpiexec);
   DescriptorPair ends = make_sockets();
   Descriptor output = duplicate(ends.ours.get());
   link.open(std::move(ends.ours), std::move(output), Duration::zero());
   constexpr std::size_t piece = 4001;
-  for (std::size_t at = 0; at < bytes.size() && !ear.is_broken; at += piece) {
+  for (std::size_t at = 0; at < bytes.size() && !receiver.is_broken; at += piece) {
     const std::size_t length = std::min(piece, bytes.size() - at);
     require(write(ends.theirs.get(), &bytes[at], length) > 0, "the socket takes a piece");
     link.drain();
   }
-  require(link.last_words().size() <= 200, "a host's last words are few");
-  return link.is_greeted() && !ear.is_broken;
+  require(link.last_login_line().size() <= 200, "a host's last line is short");
+  return link.is_greeted() && !receiver.is_broken;
 }
 
 void snapshot(std::string_view input) {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The start of each test of Tagline as a guest. It builds the C program that has the script's name.
+# The start of each test of what Tagline does to the program's process. It builds the C program that has the script's name.
 # shellcheck source=tests/launcher/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../launcher/common.sh"
 program=$scratch/$(basename "$0" .sh)

@@ -1,4 +1,4 @@
-#include "runtime/bootstrap/deputy.hpp"
+#include "runtime/bootstrap/finalize_proxy.hpp"
 
 #include <spawn.h>
 #include <sys/wait.h>
@@ -9,8 +9,8 @@
 
 namespace tagline {
 
-void Deputy::appoint(int pmi_socket, int replies_due, const Words& requests) {
-  if (lifeline_) return;
+void FinalizeProxy::start(int pmi_socket, int replies_due, const Words& requests) {
+  if (control_) return;
   DescriptorPair sockets = socket_pair();
   if (!sockets.ours) return;
   posix_spawn_file_actions_t files;
@@ -31,11 +31,11 @@ void Deputy::appoint(int pmi_socket, int replies_due, const Words& requests) {
     TEMP_FAILURE_RETRY(waitpid(process, nullptr, 0));
   }
   posix_spawn_file_actions_destroy(&files);
-  lifeline_ = std::move(sockets.ours);
+  control_ = std::move(sockets.ours);
 }
 
-void Deputy::dismiss() {
-  if (lifeline_) send_all(std::exchange(lifeline_, {}).get(), "\n");
+void FinalizeProxy::stop() {
+  if (control_) send_all(std::exchange(control_, {}).get(), "\n");
 }
 
 }  // namespace tagline

@@ -6,7 +6,7 @@
 
 namespace tagline::launcher {
 
-struct Order {
+struct JobSpec {
   std::vector<Program> programs;
   std::map<std::string, std::string> values;  // The start of the job's key-value space.
   // The parent keeps asking whether the job has failed to start, and can outlive that.
@@ -14,7 +14,7 @@ struct Order {
 };
 
 // `blocks` came from a rank of `parent` on `parent_host`. Throws a Failure.
-Order read_spawn_order(const std::vector<PmiServer::Request>& blocks, const Program& parent,
-                       const std::string& parent_host);
+JobSpec read_spawn_request(const std::vector<PmiServer::Request>& blocks, const Program& parent,
+                           const std::string& parent_host);
 
 }  // namespace tagline::launcher

@@ -1,5 +1,5 @@
-// The talk with one job's ranks on their watch sockets: who has stalled, and rounds of questions.
-// It does no I/O itself.
+// Collects snapshots from one job's ranks, in rounds of questions on their watch sockets, and knows
+// who has stalled. It does no I/O itself.
 #pragma once
 
 #include <functional>
@@ -15,23 +15,23 @@
 
 namespace tagline::launcher {
 
-class Inquiry {
+class SnapshotCollector {
  public:
-  class Lines {
+  class Io {
    public:
     virtual void ask(int rank, std::string_view bytes) = 0;
     virtual void after(Duration delay, std::function<void()> action) = 0;
 
    protected:
-    ~Lines() = default;
+    ~Io() = default;
   };
 
   using Listener = std::function<void(int rank, const watch::Notice&)>;
   using Continuation = std::function<void(watch::Snapshots)>;
   using RoundNumber = std::uint32_t;
 
-  // The listener hears each notice but answers, once it has been taken into account.
-  Inquiry(Lines& lines, int size, Listener listener);
+  // The listener gets each notice but answers, once it has been taken into account.
+  SnapshotCollector(Io& io, int size, Listener listener);
 
   // Bytes from a rank, cut anywhere.
   void received(int rank, std::string_view bytes);
@@ -62,7 +62,7 @@ class Inquiry {
   void take_answer(int rank, RoundNumber number, watch::Snapshot snapshot);
   void end_round(RoundNumber number);
 
-  Lines& lines_;
+  Io& io_;
   Listener listener_;
   std::vector<Presence> presence_;
   std::vector<std::string> unread_;

@@ -12,10 +12,10 @@
 
 namespace tagline::watch {
 
-class Desertion {
+class LocalDetector {
  public:
-  Desertion(Transport& transport, const Inspector& inspector, ProcessId self, int job_size,
-            Nanoseconds pause)
+  LocalDetector(Transport& transport, const Inspector& inspector, ProcessId self, int job_size,
+                Nanoseconds pause)
       : transport_(transport),
         inspector_(inspector),
         self_(self),
@@ -29,7 +29,7 @@ class Desertion {
   // When advance() has more to do, unless a note comes first.
   Nanoseconds due() const { return due_; }
   // After a verdict.
-  const std::set<ProcessId>& deserters() const { return case_.by; }
+  const std::set<ProcessId>& providers() const { return orphan_.providers; }
 
   void hear_reply(const Marker& marker, std::string_view snapshot);
   void hear_denial(const Marker& marker);
@@ -39,17 +39,17 @@ class Desertion {
   void answer_queries();
 
  private:
-  enum class Step : std::uint8_t { find_case, first_look, second_look };
+  enum class Step : std::uint8_t { find_orphan, first_snapshot, second_snapshot };
   struct Query {
     Marker marker;
     ReturnPath path;
     std::uint64_t endpoints_destroyed;
   };
 
-  std::optional<Abandonment> find_case() const;
+  std::optional<OrphanedWait> find_orphan() const;
   void ask_who_finalizes();
   void ask_if_finalizing(ProcessId rank);
-  void ask_deserters();
+  void ask_providers();
   void ask(ProcessId rank, std::uint32_t round);
   Verdict conclude(Nanoseconds now);
 
@@ -61,12 +61,12 @@ class Desertion {
 
   std::set<ProcessId> asked_;
   std::set<ProcessId> finalizing_;
-  Step step_ = Step::find_case;
+  Step step_ = Step::find_orphan;
   Nanoseconds due_ = 0;
   std::uint32_t round_ = 0;  // Zero is for the question whether a rank finalizes.
   int failures_ = 0;
   int doubts_ = 0;
-  Abandonment case_;
+  OrphanedWait orphan_;
   Snapshots before_;
   Snapshots replies_;
   std::vector<Query> queries_;

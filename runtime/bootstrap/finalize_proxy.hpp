@@ -8,15 +8,15 @@
 
 namespace tagline {
 
-class Deputy {
+class FinalizeProxy {
  public:
   // It awaits the replies that are due, and then makes each request in turn. If it cannot be
   // started, the exit handler is all there is.
-  void appoint(int pmi_socket, int replies_due, const Words& requests);
-  void dismiss();
+  void start(int pmi_socket, int replies_due, const Words& requests);
+  void stop();
 
  private:
-  Descriptor lifeline_;
+  Descriptor control_;
 };
 
 }  // namespace tagline

@@ -1,4 +1,4 @@
-#include "launcher/deadlock/inquiry.hpp"
+#include "launcher/deadlock/snapshot_collector.hpp"
 
 #include <algorithm>
 
@@ -18,11 +18,11 @@ constexpr std::uint64_t longest_answer = 1 << 30;
 
 }  // namespace
 
-Inquiry::Inquiry(Lines& lines, int size, Listener listener)
-    : lines_(lines), listener_(std::move(listener)), presence_(size), unread_(size) {}
+SnapshotCollector::SnapshotCollector(Io& io, int size, Listener listener)
+    : io_(io), listener_(std::move(listener)), presence_(size), unread_(size) {}
 
 // A program may write to the socket by mistake. Nothing is proved of that rank from then on.
-void Inquiry::received(int rank, std::string_view bytes) {
+void SnapshotCollector::received(int rank, std::string_view bytes) {
   if (garbled_.contains(rank) || presence_[rank] == Presence::gone) return;
   std::string& unread = unread_[rank].append(bytes);
   try {
@@ -40,7 +40,7 @@ void Inquiry::received(int rank, std::string_view bytes) {
   }
 }
 
-void Inquiry::take_notice(int rank, const Notice& notice, std::string_view payload) {
+void SnapshotCollector::take_notice(int rank, const Notice& notice, std::string_view payload) {
   if (notice.kind == Notice::Kind::answer) {
     return take_answer(rank, notice.number, watch::decode(payload));
   }
@@ -53,7 +53,7 @@ void Inquiry::take_notice(int rank, const Notice& notice, std::string_view paylo
   listener_(rank, notice);
 }
 
-void Inquiry::take_answer(int rank, RoundNumber number, watch::Snapshot snapshot) {
+void SnapshotCollector::take_answer(int rank, RoundNumber number, watch::Snapshot snapshot) {
   if (!snapshot.is_stalled) stalled_.erase(rank);
   const auto found = rounds_.find(number);
   if (found == rounds_.end() || found->second.missing.erase(rank) == 0) return;
@@ -63,7 +63,7 @@ void Inquiry::take_answer(int rank, RoundNumber number, watch::Snapshot snapshot
   if (round.missing.empty()) end_round(number);
 }
 
-void Inquiry::set_gone(int rank) {
+void SnapshotCollector::set_gone(int rank) {
   presence_[rank] = Presence::gone;
   ++gone_count_;
   stalled_.erase(rank);
@@ -74,7 +74,7 @@ void Inquiry::set_gone(int rank) {
   for (const RoundNumber number : complete) end_round(number);
 }
 
-std::set<int> Inquiry::ranks_that_are(Presence presence) const {
+std::set<int> SnapshotCollector::ranks_that_are(Presence presence) const {
   std::set<int> ranks;
   for (int rank = 0; rank < std::ssize(presence_); ++rank) {
     if (presence_[rank] == presence) ranks.insert(rank);
@@ -82,24 +82,26 @@ std::set<int> Inquiry::ranks_that_are(Presence presence) const {
   return ranks;
 }
 
-bool Inquiry::have_all_stalled() const {
+bool SnapshotCollector::have_all_stalled() const {
   return !stalled_.empty() && stalled_.size() + gone_count_ == presence_.size();
 }
 
-void Inquiry::tell(int rank, watch::Question question) { lines_.ask(rank, bytes_of(question)); }
+void SnapshotCollector::tell(int rank, watch::Question question) {
+  io_.ask(rank, bytes_of(question));
+}
 
-Inquiry::RoundNumber Inquiry::ask(watch::Question::Kind kind, std::set<int> ranks,
-                                  Continuation then) {
+SnapshotCollector::RoundNumber SnapshotCollector::ask(watch::Question::Kind kind,
+                                                      std::set<int> ranks, Continuation then) {
   const RoundNumber number = ++last_round_;
   std::erase_if(ranks, [&](int rank) { return presence_[rank] == Presence::gone; });
   for (const int rank : ranks) tell(rank, {kind, number});
-  if (ranks.empty()) lines_.after(Duration(0), [this, number] { end_round(number); });
+  if (ranks.empty()) io_.after(Duration(0), [this, number] { end_round(number); });
   rounds_[number] = {std::move(ranks), std::move(then)};
   return number;
 }
 
-void Inquiry::limit(RoundNumber number, std::function<bool()> may_give_up) {
-  lines_.after(tick, [this, number, may_give_up = std::move(may_give_up)] {
+void SnapshotCollector::limit(RoundNumber number, std::function<bool()> may_give_up) {
+  io_.after(tick, [this, number, may_give_up = std::move(may_give_up)] {
     const auto found = rounds_.find(number);
     if (found == rounds_.end()) return;
     Round& round = found->second;
@@ -113,7 +115,7 @@ void Inquiry::limit(RoundNumber number, std::function<bool()> may_give_up) {
   });
 }
 
-void Inquiry::end_round(RoundNumber number) {
+void SnapshotCollector::end_round(RoundNumber number) {
   if (auto round = rounds_.extract(number)) round.mapped().then(std::move(round.mapped().answers));
 }
 

@@ -1,4 +1,4 @@
-#include "runtime/watch/launcher_line.hpp"
+#include "runtime/watch/watch_socket.hpp"
 
 #include <fcntl.h>
 
@@ -10,9 +10,9 @@
 namespace tagline::watch {
 
 // The variable is DESCRIPTOR:INODE.
-void LauncherLine::adopt(int lent) {
-  socket_ = lent;
-  if (lent >= 0) return;
+void WatchSocket::adopt(int reconnected) {
+  socket_ = reconnected;
+  if (reconnected >= 0) return;
   const Words parts = split(launcher_text("TAGLINE_JOB_WATCH"), ':');
   if (parts.size() != 2) return;
   const int socket = static_cast<int>(parse_integer(parts[0]).value_or(-1));
@@ -21,7 +21,7 @@ void LauncherLine::adopt(int lent) {
   socket_ = socket;
 }
 
-std::vector<Question> LauncherLine::read() {
+std::vector<Question> WatchSocket::read() {
   char piece[4096];
   ssize_t length = 0;
   while ((length = recv(socket_, piece, sizeof piece, MSG_DONTWAIT)) > 0) {
@@ -36,7 +36,7 @@ std::vector<Question> LauncherLine::read() {
 }
 
 // It may block, but only briefly: mpiexec always reads.
-void LauncherLine::send(Notice::Kind kind, std::uint32_t number, std::string_view payload) {
+void WatchSocket::send(Notice::Kind kind, std::uint32_t number, std::string_view payload) {
   const std::string whole = text(bytes_of(Notice{kind, number, payload.size()}), payload);
   if (socket_ >= 0 && !send_all(socket_, whole)) socket_ = -1;
 }

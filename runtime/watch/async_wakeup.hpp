@@ -6,11 +6,11 @@
 
 namespace tagline::watch {
 
-struct Wakers {
+struct AsyncWakeup {
   std::string doubt;  // Empty if there is none.
   bool is_only_pythons_interrupt = false;
 };
 
-Wakers find_wakers(bool main_thread_is_in_mpi);
+AsyncWakeup find_async_wakeup(bool main_thread_is_in_mpi);
 
 }  // namespace tagline::watch

@@ -1,4 +1,4 @@
-#include "runtime/watch/wakers.hpp"
+#include "runtime/watch/async_wakeup.hpp"
 
 #include <dlfcn.h>
 
@@ -40,9 +40,9 @@ bool has_io_uring() {
 
 }  // namespace
 
-Wakers find_wakers(bool main_thread_is_in_mpi) {
+AsyncWakeup find_async_wakeup(bool main_thread_is_in_mpi) {
   if (has_io_uring()) return {"its io_uring may wake a thread"};
-  Wakers found;
+  AsyncWakeup found;
   for (int signal = 1; signal < NSIG; ++signal) {
     struct sigaction action{};
     if (std::ranges::count(synchronous_signals, signal) > 0 ||
@@ -50,7 +50,7 @@ Wakers find_wakers(bool main_thread_is_in_mpi) {
         action.sa_handler == SIG_IGN) {
       continue;
     }
-    // Python's handler only takes note, and leaves the rest to the main thread.
+    // Python's handler only sets a flag, and leaves the rest to the main thread.
     const bool is_python = is_pythons(action.sa_handler);
     if (is_python && main_thread_is_in_mpi) continue;
     found = {text("its handler of ", signal_name(signal), " may wake a thread"),

@@ -1,4 +1,4 @@
-#include "launcher/system/family.hpp"
+#include "launcher/system/process_tree.hpp"
 
 #include <sys/prctl.h>
 #include <sys/wait.h>

@@ -9,11 +9,11 @@
 
 namespace tagline::watch {
 
-class LauncherLine {
+class WatchSocket {
  public:
-  // Takes the lent socket. If that is negative, it takes the one that the environment names, if
-  // this process has really inherited it.
-  void adopt(int lent);
+  // Takes the socket that the rank reconnected with. If that is negative, it takes the one that the
+  // environment names, if this process has really inherited it.
+  void adopt(int reconnected);
 
   // Negative if there is none.
   int descriptor() const { return socket_; }

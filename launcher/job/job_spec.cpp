@@ -1,4 +1,4 @@
-#include "launcher/job/order.hpp"
+#include "launcher/job/job_spec.hpp"
 
 #include "launcher/command/host_list.hpp"
 #include "launcher/command/rank_environment.hpp"
@@ -85,23 +85,23 @@ void confine(Program& program, const std::string& host) {
 
 }  // namespace
 
-Order read_spawn_order(const std::vector<PmiServer::Request>& blocks, const Program& parent,
-                       const std::string& parent_host) {
-  Order order;
+JobSpec read_spawn_request(const std::vector<PmiServer::Request>& blocks, const Program& parent,
+                           const std::string& parent_host) {
+  JobSpec spec;
   std::int64_t size = 0;
   for (const PmiServer::Request& lines : blocks) {
     const Block block(lines);
-    order.is_watched = block.is_escaped();
-    order.values.merge(block.pairs("preput"));
-    size += order.programs.emplace_back(program_in(block, parent)).count;
+    spec.is_watched = block.is_escaped();
+    spec.values.merge(block.pairs("preput"));
+    size += spec.programs.emplace_back(program_in(block, parent)).count;
   }
   if (size < 1 || size > most_ranks) {
     throw Failure(status::usage, "a job has from 1 to ", most_ranks, " ranks, not ", size);
   }
-  if (value_of(order.values, pmi::parent_network_key) != "1") {
-    for (Program& program : order.programs) confine(program, parent_host);
+  if (value_of(spec.values, pmi::parent_network_key) != "1") {
+    for (Program& program : spec.programs) confine(program, parent_host);
   }
-  return order;
+  return spec;
 }
 
 }  // namespace tagline::launcher

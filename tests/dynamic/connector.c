@@ -1,4 +1,5 @@
-/* Jobs that meet at ports and over sockets. A server leaves its port's name in the file "port". */
+/* Jobs that connect at ports and over sockets. A server leaves its port's name in the file "port".
+ */
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -22,7 +23,7 @@ static void print_error(int code) {
   puts(message);
 }
 
-static void visit(const char* name, MPI_Info info) {
+static void be_client(const char* name, MPI_Info info) {
   MPI_Comm server = MPI_COMM_NULL;
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   const int code = MPI_Comm_connect(name, info, 0, MPI_COMM_WORLD, &server);
@@ -59,7 +60,7 @@ static void late_server(char** arguments) {
 }
 
 /* PORT [KEY VALUE]... */
-static void client(char** arguments) { visit(arguments[0], info_of(arguments + 1)); }
+static void client(char** arguments) { be_client(arguments[0], info_of(arguments + 1)); }
 
 static void named_server(char** service) {
   MPI_Open_port(MPI_INFO_NULL, port);
@@ -71,7 +72,7 @@ static void named_server(char** service) {
 
 static void named_client(char** service) {
   MPI_Lookup_name(service[0], MPI_INFO_NULL, port);
-  visit(port, MPI_INFO_NULL);
+  be_client(port, MPI_INFO_NULL);
 }
 
 /* A child finds what its parent has published, and mistakes have their own classes. */
