@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "runtime/base/assert.hpp"
 #include "runtime/base/text.hpp"
 
 namespace tagline::launcher {
@@ -102,6 +103,9 @@ void Detector::send_markers(Snapshots before) {
 }
 
 void Detector::judge(const Snapshots& before, const Snapshots& after) {
+  TAGLINE_ASSERT(!has_concluded_ &&
+                 after.size() + collector_.ranks_that_are(Presence::gone).size() ==
+                     collector_.presence().size());
   const Verdict verdict = watch::judge_job(before, after);
   if (verdict == Verdict::stuck) return conclude([](const Snapshots&) { return all_are_stuck; });
   if (verdict == Verdict::doubtful && ++doubts_ >= watch::doubts_for_suspicion) suspect();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/assert.hpp"
 #include "runtime/base/wire.hpp"
 
 namespace tagline::launcher {
@@ -64,6 +65,7 @@ void SnapshotCollector::take_answer(int rank, RoundNumber number, watch::Snapsho
 }
 
 void SnapshotCollector::set_gone(int rank) {
+  TAGLINE_ASSERT(presence_[rank] != Presence::gone);
   presence_[rank] = Presence::gone;
   ++gone_count_;
   stalled_.erase(rank);
@@ -83,6 +85,7 @@ std::set<int> SnapshotCollector::ranks_that_are(Presence presence) const {
 }
 
 bool SnapshotCollector::have_all_stalled() const {
+  TAGLINE_ASSERT(stalled_.size() + gone_count_ <= presence_.size());
   return !stalled_.empty() && stalled_.size() + gone_count_ == presence_.size();
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "launcher/system/failure.hpp"
+#include "runtime/base/assert.hpp"
 #include "runtime/base/text.hpp"
 #include "runtime/base/words.hpp"
 #include "runtime/bootstrap/pmi_wire.hpp"
@@ -146,6 +147,7 @@ bool PmiServer::may_release_barrier() const {
 void PmiServer::release_barrier() {
   has_passed_barrier_ = true;
   for (const int rank : std::exchange(waiting_, {})) {
+    TAGLINE_ASSERT(clients_[rank].in_barrier);
     clients_[rank].in_barrier = false;
     owner_.reply(rank, "cmd=barrier_out\n");
     serve(rank);

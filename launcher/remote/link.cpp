@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "runtime/base/assert.hpp"
 #include "runtime/config.hpp"
 
 namespace tagline::launcher {
@@ -80,6 +81,7 @@ void Link::seek_greeting() {
 }
 
 void Link::deliver_frames() {
+  TAGLINE_ASSERT(is_greeted_ && held_.empty());
   std::string_view rest = unread_;
   while (!is_abandoned_ && rest.size() >= sizeof(Length)) {
     std::string_view frame = rest;

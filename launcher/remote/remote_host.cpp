@@ -7,6 +7,7 @@
 #include "launcher/host/spawn.hpp"
 #include "launcher/system/pipes.hpp"
 #include "launcher/system/signals.hpp"
+#include "runtime/base/assert.hpp"
 #include "runtime/base/path.hpp"
 
 namespace tagline::launcher {
@@ -56,6 +57,7 @@ RemoteHost::~RemoteHost() {
 }
 
 void RemoteHost::connect(const Inheritance& inheritance, Duration timeout) {
+  TAGLINE_ASSERT(stage_ == Stage::waiting && starter_ == 0);
   stage_ = Stage::connecting;
   try {
     DescriptorPair link = make_sockets();

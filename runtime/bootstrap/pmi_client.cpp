@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/base/assert.hpp"
 #include "runtime/base/error.hpp"
 #include "runtime/base/machine.hpp"
 #include "runtime/base/socket.hpp"
@@ -160,6 +161,7 @@ void PmiClient::publish_address(std::string_view address) {
 }
 
 std::string PmiClient::address_of(int rank) {
+  TAGLINE_ASSERT(addresses_published_ > 0);
   auto address = get_bytes(text("address", addresses_published_), rank);
   if (!address) fail_for_lack_of_address(rank);
   return *std::move(address);

@@ -62,10 +62,10 @@ WaitReport report_on(const Wait& wait, const Needs& needs) {
 
 }  // namespace
 
-std::vector<Inspector::BlockedCall> Inspector::blocked_calls() const {
+std::vector<BlockedCall> Inspector::blocked_calls() const {
   std::vector<BlockedCall> all;
   for (const Wait* wait : services_.progress.sleepers().fruitless_waits()) {
-    wait->what.describe(all.emplace_back(BlockedCall{wait}).needs);
+    wait->what.describe(all.emplace_back(BlockedCall{wait, wait->thread == getpid()}).needs);
   }
   std::ranges::sort(all, {}, [](const BlockedCall& one) { return one.wait->thread; });
   return all;
@@ -122,7 +122,7 @@ bool Inspector::may_be_met_by_other_job(const Need& need) const {
 
 std::string Inspector::outside_doubt(const std::vector<BlockedCall>& all) const {
   if (services_.progress.sleepers().is_napping()) return "it waits for a lock on a file";
-  for (const auto& [wait, needs] : all) {
+  for (const auto& [wait, is_main_thread, needs] : all) {
     if (needs.items.empty() || std::ranges::any_of(needs.items, &Need::is_external)) {
       return "what it waits for does not depend on the job's MPI calls alone";
     }
@@ -150,7 +150,7 @@ void Inspector::test_other_threads(const std::vector<BlockedCall>& all, Snapshot
 
 Snapshot Inspector::describe() const {
   Snapshot snapshot = this->snapshot();
-  for (const auto& [wait, needs] : blocked_calls())
+  for (const auto& [wait, is_main_thread, needs] : blocked_calls())
     snapshot.waits.push_back(report_on(*wait, needs));
   snapshot.unreceived = describe_unreceived(services_);
   snapshot.collectives = latest_collectives();

@@ -6,24 +6,19 @@
 
 #include "runtime/comm/services.hpp"
 #include "runtime/progress/sleepers.hpp"
-#include "runtime/watch/snapshot.hpp"
+#include "runtime/watch/rank_state.hpp"
 
 namespace tagline::watch {
 
-class Inspector {
+class Inspector final : public RankState {
  public:
-  struct BlockedCall {
-    const Wait* wait;
-    Needs needs;
-  };
-
   explicit Inspector(Services& services) : services_(services) {}
 
-  std::vector<BlockedCall> blocked_calls() const;
-  bool is_finalizing() const { return is_finalizing(blocked_calls()); }
+  std::vector<BlockedCall> blocked_calls() const override;
+  bool is_finalizing() const override { return is_finalizing(blocked_calls()); }
   bool knows_other_job() const;
-  bool is_leaving_other_jobs() const;
-  Snapshot snapshot() const;
+  bool is_leaving_other_jobs() const override;
+  Snapshot snapshot() const override;
   // With the parts for a report.
   Snapshot describe() const;
 

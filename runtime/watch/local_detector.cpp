@@ -1,10 +1,10 @@
 #include "runtime/watch/local_detector.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <limits>
 
+#include "runtime/base/assert.hpp"
+#include "runtime/base/wire.hpp"
 #include "runtime/watch/protocol.hpp"
 
 namespace tagline::watch {
@@ -22,10 +22,11 @@ void LocalDetector::restart() {
 
 Verdict LocalDetector::advance(Nanoseconds now) {
   if (now < due_) return Verdict::moving;
+  TAGLINE_ASSERT(step_ == Step::find_orphan || replies_.size() == orphan_.providers.size());
   if (step_ == Step::second_snapshot) return conclude(now);
   if (step_ == Step::first_snapshot) {
     before_ = std::move(replies_);
-    before_[self_] = inspector_.snapshot();
+    before_[self_] = rank_.snapshot();
     step_ = Step::second_snapshot;
     ask_providers();
   } else if (auto found = find_orphan()) {
@@ -43,9 +44,9 @@ Verdict LocalDetector::advance(Nanoseconds now) {
 // all the waits, since any thread that returned could end the others'.
 std::optional<OrphanedWait> LocalDetector::find_orphan() const {
   std::optional<OrphanedWait> all = OrphanedWait{.needs_thread_test = true};
-  for (const auto& [wait, needs] : inspector_.blocked_calls()) {
+  for (const auto& [wait, is_main_thread, needs] : rank_.blocked_calls()) {
     auto one = find_orphaned_wait(needs, finalizing_, self_);
-    if (one && wait->thread == getpid() && !one->needs_thread_test) return one;
+    if (one && is_main_thread && !one->needs_thread_test) return one;
     if (!one) all.reset();
     if (one && all) all->providers.merge(one->providers);
   }
@@ -55,7 +56,7 @@ std::optional<OrphanedWait> LocalDetector::find_orphan() const {
 // A wildcard receive depends on every rank, and one that does not answer settles the matter. So no
 // more ranks are asked than have answered, and a healthy job makes few endpoints for this.
 void LocalDetector::ask_who_finalizes() {
-  for (const Inspector::BlockedCall& one : inspector_.blocked_calls()) {
+  for (const BlockedCall& one : rank_.blocked_calls()) {
     for (const Need& need : one.needs.items) {
       int allowed = need.fails_with_providers() ? 1 : 0;
       for (const ProcessId provider : need.providers) {
@@ -77,6 +78,7 @@ void LocalDetector::ask_if_finalizing(ProcessId rank) {
 }
 
 void LocalDetector::ask_providers() {
+  TAGLINE_ASSERT(!orphan_.providers.empty());
   replies_.clear();
   due_ = never;
   ++round_;
@@ -87,15 +89,24 @@ void LocalDetector::ask(ProcessId rank, std::uint32_t round) {
   const auto kind = rank == self_      ? Marker::Kind::query_to_self
                     : rank < job_size_ ? Marker::Kind::query
                                        : Marker::Kind::query_from_stranger;
-  Marker{kind, round, rank}.send(transport_, transport_.path_to(rank));
+  send_(rank, bytes_of(Marker{kind, round, rank}));
 }
 
-void LocalDetector::hear_denial(const Marker& marker) {
-  asked_.erase(marker.subject);
-  if (finalizing_.erase(marker.subject) > 0) restart();
+void LocalDetector::receive(const Marker& marker, std::string_view payload, Reply reply,
+                            Nanoseconds now) {
+  if (marker.kind == Marker::Kind::reply) {
+    take_reply(marker, payload, now);
+  } else if (marker.kind == Marker::Kind::denial) {
+    asked_.erase(marker.subject);
+    if (finalizing_.erase(marker.subject) > 0) restart();
+  } else if (marker.kind == Marker::Kind::query_from_stranger && !rank_.is_leaving_other_jobs()) {
+    reply(bytes_of(Marker{Marker::Kind::denial, marker.round, marker.subject}));
+  } else {
+    queries_.push_back({marker, std::move(reply)});
+  }
 }
 
-void LocalDetector::hear_reply(const Marker& marker, std::string_view snapshot) {
+void LocalDetector::take_reply(const Marker& marker, std::string_view snapshot, Nanoseconds now) {
   if (marker.round == 0) {
     finalizing_.insert(marker.subject);
     if (step_ == Step::find_orphan) due_ = 0;
@@ -105,12 +116,12 @@ void LocalDetector::hear_reply(const Marker& marker, std::string_view snapshot) 
     if (marker.subject >= job_size_) {
       for (PendingSend& send : reply.pending.sends) send.to = self_;
     }
-    if (replies_.size() == orphan_.providers.size()) due_ = monotonic_now() + pause_;
+    if (replies_.size() == orphan_.providers.size()) due_ = now + pause_;
   }
 }
 
 Verdict LocalDetector::conclude(Nanoseconds now) {
-  replies_[self_] = inspector_.snapshot();
+  replies_[self_] = rank_.snapshot();
   // A wait may have ended, and left no other trace, before the first snapshot.
   const auto again = find_orphan();
   const Verdict verdict =
@@ -123,25 +134,17 @@ Verdict LocalDetector::conclude(Nanoseconds now) {
   return verdict == Verdict::doubtful && doubts_ < doubts_for_suspicion ? Verdict::moving : verdict;
 }
 
-void LocalDetector::hear_query(const Marker& marker, ReturnPath path) {
-  if (marker.kind == Marker::Kind::query_from_stranger && !inspector_.is_leaving_other_jobs()) {
-    return Marker{Marker::Kind::denial, marker.round, marker.subject}.send(transport_, path);
-  }
-  queries_.push_back({marker, path, transport_.endpoints_destroyed()});
-}
-
 // A rank that waits for itself asks itself too, so that a marker follows its own messages.
 void LocalDetector::answer_queries() {
   if (queries_.empty()) return;
-  const bool is_finalizing = inspector_.is_finalizing();
+  const bool is_finalizing = rank_.is_finalizing();
   std::erase_if(queries_, [&](const Query& query) {
     const Marker& asked = query.marker;
-    const bool is_outdated = !inspector_.is_leaving_other_jobs() ||
-                             query.endpoints_destroyed != transport_.endpoints_destroyed();
-    if (asked.kind == Marker::Kind::query_from_stranger && is_outdated) return true;
+    if (asked.kind == Marker::Kind::query_from_stranger && !rank_.is_leaving_other_jobs())
+      return true;
     if (!is_finalizing && asked.kind != Marker::Kind::query_to_self) return false;
-    Marker{Marker::Kind::reply, asked.round, asked.subject}.send(transport_, query.path,
-                                                                 encode(inspector_.snapshot()));
+    query.reply(serialize(Marker{Marker::Kind::reply, asked.round, asked.subject}) +
+                encode(rank_.snapshot()));
     return true;
   });
 }

@@ -1,26 +1,27 @@
 // The proof that needs no launcher: this rank waits for what only finalizing ranks could provide.
+// It does no I/O itself, and reads no clock.
 //
 // It asks the ranks that it waits for to say when they are finalizing. Once enough have, it takes
-// two looks at them and at itself, and each question and answer is a marker.
+// two snapshots of them and of itself, and each query and reply is a marker.
 #pragma once
 
-#include <optional>
+#include <functional>
 
-#include "runtime/watch/inspector.hpp"
+#include "runtime/base/clock.hpp"
 #include "runtime/watch/marker.hpp"
 #include "runtime/watch/proof.hpp"
+#include "runtime/watch/rank_state.hpp"
 
 namespace tagline::watch {
 
 class LocalDetector {
  public:
-  LocalDetector(Transport& transport, const Inspector& inspector, ProcessId self, int job_size,
-                Nanoseconds pause)
-      : transport_(transport),
-        inspector_(inspector),
-        self_(self),
-        job_size_(job_size),
-        pause_(pause) {}
+  // Both send a marker, which follows all that this rank has sent to that process.
+  using Send = std::function<void(ProcessId to, std::string_view bytes)>;
+  using Reply = std::function<void(std::string_view bytes)>;
+
+  LocalDetector(const RankState& rank, Send send, ProcessId self, int job_size, Nanoseconds pause)
+      : rank_(rank), send_(std::move(send)), self_(self), job_size_(job_size), pause_(pause) {}
 
   // Something has changed, so what was seen so far is void.
   void restart();
@@ -31,19 +32,16 @@ class LocalDetector {
   // After a verdict.
   const std::set<ProcessId>& providers() const { return orphan_.providers; }
 
-  void hear_reply(const Marker& marker, std::string_view snapshot);
-  void hear_denial(const Marker& marker);
-
-  // The finalizing rank's side.
-  void hear_query(const Marker& marker, ReturnPath path);
+  // For any but mpiexec's markers. `reply` leads back to its sender, and may be called much later.
+  void receive(const Marker& marker, std::string_view payload, Reply reply, Nanoseconds now);
+  // For a rank that has stalled, too.
   void answer_queries();
 
  private:
   enum class Step : std::uint8_t { find_orphan, first_snapshot, second_snapshot };
   struct Query {
     Marker marker;
-    ReturnPath path;
-    std::uint64_t endpoints_destroyed;
+    Reply reply;
   };
 
   std::optional<OrphanedWait> find_orphan() const;
@@ -51,10 +49,11 @@ class LocalDetector {
   void ask_if_finalizing(ProcessId rank);
   void ask_providers();
   void ask(ProcessId rank, std::uint32_t round);
+  void take_reply(const Marker& marker, std::string_view snapshot, Nanoseconds now);
   Verdict conclude(Nanoseconds now);
 
-  Transport& transport_;
-  const Inspector& inspector_;
+  const RankState& rank_;
+  Send send_;
   ProcessId self_;
   int job_size_;
   Nanoseconds pause_;

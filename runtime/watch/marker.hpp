@@ -2,8 +2,9 @@
 // that its sender sent before has arrived when it does.
 #pragma once
 
-#include "runtime/base/wire.hpp"
-#include "runtime/transport/transport.hpp"
+#include <cstdint>
+
+#include "runtime/base/process_id.hpp"
 
 namespace tagline::watch {
 
@@ -18,10 +19,6 @@ struct Marker {
     denial,
     reply,  // A snapshot follows.
   };
-
-  void send(Transport& transport, ReturnPath to, std::string_view payload = {}) const {
-    transport.send_marker(to, text(bytes_of(*this), payload));
-  }
 
   Kind kind;
   std::uint32_t round;

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <csignal>
 
+#include "runtime/base/assert.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/base/settings.hpp"
+#include "runtime/base/wire.hpp"
 #include "runtime/progress/progress.hpp"
 #include "runtime/watch/flush.hpp"
 #include "runtime/watch/threads.hpp"
@@ -49,8 +51,13 @@ Watch::Watch(Services& services, Bootstrap& bootstrap, const std::vector<int>& e
       action_(services.settings.text(Setting::on_deadlock)),
       delay_(delay_milliseconds(services.settings) * millisecond),
       inspector_(services),
-      local_detector_(transport_, inspector_, bootstrap.job().rank, bootstrap.job().size,
-                      pause_milliseconds(delay_ / millisecond) * millisecond) {
+      local_detector_(
+          inspector_,
+          [this](ProcessId to, std::string_view bytes) {
+            transport_.send_marker(transport_.path_to(to), bytes);
+          },
+          bootstrap.job().rank, bootstrap.job().size,
+          pause_milliseconds(delay_ / millisecond) * millisecond) {
   find_library_threads(earlier_threads);
   if (bootstrap.descriptor() >= 0) socket_.adopt(bootstrap.reconnected_watch_socket);
   socket_.send(Notice::Kind::hello, delay_ / millisecond);
@@ -93,6 +100,7 @@ Nanoseconds Watch::advance() {
     answer(question.key(), question.mapped());
     return 0;
   }
+  TAGLINE_ASSERT(markers_out_ >= 0 && (marked_round_ != 0 || markers_out_ == 0));
   if (marked_round_ != 0 && markers_out_ == 0) {
     answer(Question::Kind::snapshot, std::exchange(marked_round_, 0));
   }
@@ -144,7 +152,8 @@ void Watch::send_markers(std::uint32_t round) {
   const Job& job = bootstrap_.job();
   for (ProcessId rank = 0; rank < job.size; ++rank) {
     if (!transport_.is_connected(rank) || gone_.contains(rank)) continue;
-    Marker{Marker::Kind::outward, round, rank}.send(transport_, transport_.path_to(rank));
+    transport_.send_marker(transport_.path_to(rank),
+                           bytes_of(Marker{Marker::Kind::outward, round, rank}));
     ++markers_out_;
   }
 }
@@ -152,16 +161,20 @@ void Watch::send_markers(std::uint32_t round) {
 void Watch::heard(Note& note) {
   std::string_view payload = note.payload;
   const auto marker = take<Marker>(payload);
-  switch (marker.kind) {
-    case Marker::Kind::outward:
-      Marker{Marker::Kind::returned, marker.round, marker.subject}.send(transport_, note.sender);
-      break;
-    case Marker::Kind::returned: markers_out_ -= marker.round == marked_round_ ? 1 : 0; break;
-    case Marker::Kind::query:
-    case Marker::Kind::query_to_self:
-    case Marker::Kind::query_from_stranger: local_detector_.hear_query(marker, note.sender); break;
-    case Marker::Kind::denial: local_detector_.hear_denial(marker); break;
-    case Marker::Kind::reply: local_detector_.hear_reply(marker, payload); break;
+  if (marker.kind == Marker::Kind::outward) {
+    transport_.send_marker(note.sender,
+                           bytes_of(Marker{Marker::Kind::returned, marker.round, marker.subject}));
+  } else if (marker.kind == Marker::Kind::returned) {
+    markers_out_ -= marker.round == marked_round_ ? 1 : 0;
+  } else {
+    // The endpoint to another job may have been destroyed by the time of the reply.
+    const auto reply = [this, path = note.sender, destroyed = transport_.endpoints_destroyed(),
+                        is_remote = marker.kind ==
+                                    Marker::Kind::query_from_stranger](std::string_view bytes) {
+      if (!is_remote || destroyed == transport_.endpoints_destroyed())
+        transport_.send_marker(path, bytes);
+    };
+    local_detector_.receive(marker, payload, reply, monotonic_now());
   }
   // The thread that heard it may not be the lookout.
   progress_.sleepers().alert();

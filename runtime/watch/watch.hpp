@@ -6,6 +6,8 @@
 #include <set>
 
 #include "runtime/bootstrap/bootstrap.hpp"
+#include "runtime/transport/transport.hpp"
+#include "runtime/watch/inspector.hpp"
 #include "runtime/watch/local_detector.hpp"
 #include "runtime/watch/watch_socket.hpp"
 

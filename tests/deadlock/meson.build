@@ -1,4 +1,4 @@
-deadlock_parts = executable('deadlock_parts', 'parts_test.cpp',
+deadlock_parts = executable('deadlock_parts', 'parts_test.cpp', 'model_job.cpp', 'protocol_test.cpp',
   dependencies: [catch_main, launcher], override_options: test_options)
 test('parts', deadlock_parts, suite: 'deadlock')
 
