@@ -6,10 +6,4 @@ source "$(dirname "${BASH_SOURCE[0]}")/../deadlock/common.sh"
 # A singleton looks for mpiexec beside its library.
 export LD_LIBRARY_PATH=$STAGE/lib
 
-# quietly COMMAND...: it succeeds, with nothing on standard error.
-quietly() {
-  run 0 timeout 60 "$@"
-  expect_equal "$(<err)" ""
-}
-
 expect_output() { [[ $(<out) == *"$1"* ]] || fail "expected '$1' in: $(<out)"; }

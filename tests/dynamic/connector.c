@@ -144,9 +144,9 @@ int main(int count, char** arguments) {
   if (count == 2 && strcmp(arguments[1], "join") == 0) {
     int status = 0;
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) return 1;
-    if (fork() == 0) return run_scenario(scenarios, arguments);
+    if (fork() == 0) return run_scenario_in_mpi(scenarios, arguments);
     ends[0] = ends[1];
-    return run_scenario(scenarios, arguments) != 0 || wait(&status) < 0 || status != 0;
+    return run_scenario_in_mpi(scenarios, arguments) != 0 || wait(&status) < 0 || status != 0;
   }
-  return run_scenario(scenarios, arguments);
+  return run_scenario_in_mpi(scenarios, arguments);
 }

@@ -61,5 +61,5 @@ static void ask(char** pairs) {
 
 int main(int count, char** arguments) {
   static const struct scenario scenarios[] = {{"show", show}, {"kinds", kinds}, {"ask", ask}, {0}};
-  return count < 2 ? 2 : run_scenario(scenarios, arguments);
+  return count < 2 ? 2 : run_scenario_in_mpi(scenarios, arguments);
 }

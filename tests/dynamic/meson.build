@@ -1,7 +1,7 @@
 dynamic_programs = []
 foreach name : ['spawner', 'connector', 'keys']
   dynamic_programs += executable(name, name + '.c',
-    include_directories: include_directories('../../include'),
+    include_directories: [root_include, include_directories('../../include')],
     dependencies: threads,
     link_with: standard_library,
     override_options: test_options,

@@ -1,29 +1,11 @@
-/* What the programs of the tests for dynamic processes share. Each runs the scenario that its first
- * argument names, and aborts on a fault. */
+/* What the programs of the tests for dynamic processes share. */
 #pragma once
 
-#include <mpi.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#define CHECK(condition) check(condition, #condition, __LINE__)
+#include "tests/support/scenario.h"
 
 enum { long_count = 1 << 18 };
 
-struct scenario {
-  const char* name;
-  void (*run)(char** arguments);
-};
-
 static char* program;
-
-static inline void check(int holds, const char* condition, int line) {
-  if (holds) return;
-  fprintf(stderr, "line %d: %s does not hold\n", line, condition);
-  MPI_Abort(MPI_COMM_WORLD, 99);
-}
 
 static inline int rank_in(MPI_Comm comm) {
   int rank = -1;
@@ -131,13 +113,11 @@ static inline void use_all(MPI_Comm inter) {
   MPI_Comm_free(&all);
 }
 
-static inline int run_scenario(const struct scenario* scenarios, char** arguments) {
+static inline int run_scenario_in_mpi(const struct scenario* scenarios, char** arguments) {
   int level = 0;
   program = arguments[0];
   MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &level);
-  while (scenarios->name && strcmp(scenarios->name, arguments[1]) != 0) ++scenarios;
-  CHECK(scenarios->name != NULL);
-  scenarios->run(arguments + 2);
+  run_scenario(scenarios, arguments);
   MPI_Finalize();
   return 0;
 }

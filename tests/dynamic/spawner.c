@@ -256,5 +256,5 @@ int main(int count, char** arguments) {
                                        {"outlive", outlive},
                                        {"stuck_later", stuck_later},
                                        {NULL, NULL}};
-  return run_scenario(scenarios, arguments);
+  return run_scenario_in_mpi(scenarios, arguments);
 }

@@ -5,12 +5,6 @@ source "$(dirname "${BASH_SOURCE[0]}")/../launcher/common.sh"
 program=$scratch/$(basename "$0" .sh)
 mpicc -D_GNU_SOURCE -I"$root" "${0%.sh}.c" -o "$program" -pthread -rdynamic -ldl -lm
 
-# quietly COMMAND...: it succeeds, with nothing on standard error.
-quietly() {
-  run 0 "$@"
-  expect_equal "$(<err)" ""
-}
-
 # passes SCENARIO...: on two ranks, over shared memory and over TCP.
 passes() {
   local shm

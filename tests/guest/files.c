@@ -49,7 +49,8 @@ ssize_t pread64(int fd, void* buf, size_t nbytes, off64_t offset) {
 }
 
 // The ranks write alternate integers. Each prints whether all its accesses were locked.
-static void neighbours(const char* name) {
+static void neighbours(char** arguments) {
+  const char* name = arguments[0];
   enum { count = 100 };
   int values[count] = {0};
   MPI_File file;
@@ -80,7 +81,8 @@ static void neighbours(const char* name) {
 }
 
 // Its results are ignored, as many programs do.
-static void full_disk(const char* how) {
+static void full_disk(char** arguments) {
+  const char* how = arguments[0];
   MPI_File file;
   MPI_Request request;
   start();

@@ -27,7 +27,7 @@ static void* set_variable(void* unused) {
   return unused;
 }
 
-static void environment(const char* unused) {
+static void environment(char** unused) {
   (void)unused;
   pthread_t thread;
   pthread_create(&thread, NULL, set_variable, NULL);
@@ -52,7 +52,7 @@ static void take_signal(int number) {
   CHECK(sigwaitinfo(&one, NULL) == number);
 }
 
-static void signals(const char* unused) {
+static void signals(char** unused) {
   (void)unused;
   struct sigaction before[NSIG] = {0};
   for (int number = 1; number < NSIG; ++number) sigaction(number, NULL, &before[number]);
@@ -72,7 +72,7 @@ static void await_lone_thread(void) {
   while (count_entries("/proc/self/task") > 1) usleep(1000);
 }
 
-static void threads(const char* unused) {
+static void threads(char** unused) {
   (void)unused;
   static int memory;
   MPI_Win never_freed;
@@ -94,7 +94,7 @@ static void threads(const char* unused) {
   pthread_exit(NULL);
 }
 
-static void arithmetic(const char* unused) {
+static void arithmetic(char** unused) {
   (void)unused;
   const int traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
   feclearexcept(FE_ALL_EXCEPT);
@@ -108,7 +108,7 @@ static void arithmetic(const char* unused) {
   CHECK(fegetexcept() == enabled && fegetround() == FE_UPWARD && fetestexcept(traps) == 0);
 }
 
-static void decimal_comma(const char* unused) {
+static void decimal_comma(char** unused) {
   (void)unused;
   CHECK(setlocale(LC_ALL, "de_DE") != NULL);
   start_and_talk();
@@ -116,7 +116,7 @@ static void decimal_comma(const char* unused) {
   MPI_Finalize();
 }
 
-static void descriptors(const char* unused) {
+static void descriptors(char** unused) {
   (void)unused;
   enum { most = 256 };
   int was_open[most];
@@ -152,7 +152,7 @@ static void* churn_info(void* name) {
   return NULL;
 }
 
-static void info_threads(const char* unused) {
+static void info_threads(char** unused) {
   (void)unused;
   char names[][2] = {"a", "b", "c"};
   pthread_t helpers[2];
@@ -163,7 +163,8 @@ static void info_threads(const char* unused) {
   MPI_Finalize();
 }
 
-static void too_late(const char* kind) {
+static void too_late(char** arguments) {
+  const char* kind = arguments[0];
   MPI_Comm comm;
   MPI_Win window;
   void* base = NULL;

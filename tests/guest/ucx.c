@@ -10,7 +10,7 @@
 
 static void* in_uct(const char* name) { return dlsym(dlopen("libuct.so.0", RTLD_LAZY), name); }
 
-static void plain(const char* unused) {
+static void plain(char** unused) {
   (void)unused;
   start_and_talk();
   MPI_Finalize();
@@ -23,7 +23,7 @@ DIR* opendir(const char* name) {
   return real(stand_in ? stand_in : name);
 }
 
-static void eager(const char* unused) {
+static void eager(char** unused) {
   (void)unused;
   static char data[(256 << 10) - 1];
   start();
@@ -32,7 +32,7 @@ static void eager(const char* unused) {
   MPI_Finalize();
 }
 
-static void handles_crashes(const char* unused) {
+static void handles_crashes(char** unused) {
   (void)unused;
   start();
   struct sigaction action;
@@ -53,7 +53,8 @@ static int survey(void) {
   return 2 * (int)count + (listen(unmapped, 0, ignore_event, NULL) == 0);
 }
 
-static void second_user(const char* order) {
+static void second_user(char** arguments) {
+  const char* order = arguments[0];
   const int is_first = strcmp(order, "first") == 0;
   int without_mpi = 0;
   if (fork() == 0) _exit(survey());
@@ -77,7 +78,7 @@ signed char uct_ep_create(const void* parameters, uint64_t** made) {
 }
 
 // Rank 0 is made to look as if it had been silent while others sent 2^31 messages to rank 1.
-static void long_silence(const char* unused) {
+static void long_silence(char** unused) {
   (void)unused;
   start_and_talk();
   MPI_Barrier(MPI_COMM_WORLD);
@@ -96,7 +97,7 @@ static void long_silence(const char* unused) {
 }
 
 // Rank 0 lives on for the grace period, and then sends to a rank that is gone.
-static void mistake(const char* unused) {
+static void mistake(char** unused) {
   (void)unused;
   signal(SIGTERM, SIG_IGN);
   start();
@@ -106,7 +107,8 @@ static void mistake(const char* unused) {
 }
 
 // Rank 0 has only ROOM KiB left, and makes things of one kind until that is used up.
-static void exhaust(const char* kind) {
+static void exhaust(char** arguments) {
+  const char* kind = arguments[0];
   static char data[1 << 20];
   start();
   MPI_Barrier(MPI_COMM_WORLD);

@@ -14,6 +14,12 @@ run() {
 
 expect_equal() { [[ $1 == "$2" ]] || fail "got:"$'\n'"$1"$'\n'"but expected:"$'\n'"$2"; }
 
+# quietly COMMAND...: it succeeds within a minute, with nothing on standard error.
+quietly() {
+  run 0 timeout 60 "$@"
+  expect_equal "$(<err)" ""
+}
+
 # The lines of the last run's output, in any order.
 expect_lines() { expect_equal "$(sort out)" "$(printf '%s\n' "$@" | sort)"; }
 
