@@ -8,11 +8,12 @@ if cxx.has_argument('-fsanitize=fuzzer-no-link')
   foreach folder, names : {
     'launcher/command': ['allocation', 'config_file', 'host_list', 'options', 'rank_environment'],
     'launcher/host': ['elf_file', 'substitution'],
-    'launcher/job': ['order', 'pmi_server'],
+    'launcher/job': ['job_spec', 'pmi_server'],
     'launcher/remote': ['link'],
-    'launcher/system': ['connection', 'event_loop', 'installation', 'sink'],
+    'launcher/system': ['connection', 'event_loop', 'sink'],
     'runtime/base': [
-      'advice', 'error', 'log', 'machine', 'settings', 'start_keys', 'text', 'text_file',
+      'advice', 'environment', 'error', 'installation', 'log', 'machine', 'settings', 'start_keys',
+      'text', 'text_file',
     ],
     'runtime/bootstrap': ['placement'],
     'runtime/process': ['port_name'],
@@ -25,6 +26,7 @@ if cxx.has_argument('-fsanitize=fuzzer-no-link')
   fuzz_flags = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all']
   executable('fuzzer', 'fuzzer.cpp', 'parsers.cpp', fuzzed,
     include_directories: root_include,
+    dependencies: [dl, libelf],
     cpp_args: fuzz_flags + ['-D_GLIBCXX_ASSERTIONS', '-gline-tables-only'],
     link_args: fuzz_flags,
     override_options: ['optimization=1'],
