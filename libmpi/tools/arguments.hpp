@@ -28,6 +28,12 @@ inline void give_string(std::string_view value, char* buffer, int* length) {
   *length = static_cast<int>(value.size()) + 1;
 }
 
+// A category, a source or a type of event.
+struct Named {
+  const char* name;
+  const char* description;
+};
+
 template <class Table>
 auto& entry_at(Table& table, int index) {
   require(index >= 0 && index < std::ssize(table), MPI_T_ERR_INVALID_INDEX);

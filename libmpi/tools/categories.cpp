@@ -9,13 +9,8 @@ using namespace tagline::tools;
 
 namespace {
 
-struct CategoryEntry {
-  const char* name;
-  const char* description;
-};
-
 // In the order of Category.
-constexpr CategoryEntry categories[] = {
+constexpr Named categories[] = {
     {"tagline", "All of Tagline's variables and events"},
     {"messages", "Sending and receiving messages, for the program and for collectives"},
     {"waiting", "What a rank does while it waits, and the search for deadlocks"},
@@ -55,7 +50,7 @@ int PMPI_T_category_get_num(int* num_cat) {
 int PMPI_T_category_get_info(int cat_index, char* name, int* name_len, char* desc, int* desc_len,
                              int* num_cvars, int* num_pvars, int* num_categories) {
   return tools::guarded(fn::T_category_get_info, [&] {
-    const CategoryEntry& category = entry_at(categories, cat_index);
+    const Named& category = entry_at(categories, cat_index);
     give_string(category.name, name, name_len);
     give_string(category.description, desc, desc_len);
     give(num_cvars, members_of(cat_index, control_categories()).size());
@@ -74,7 +69,7 @@ int PMPI_T_category_get_index(const char* name, int* cat_index) {
   return tools::guarded(fn::T_category_get_index, [&] {
     const std::string_view wanted = arg::string(name, "name");
     arg::out(cat_index, "cat_index") =
-        index_where(categories, [&](const CategoryEntry& entry) { return entry.name == wanted; });
+        index_where(categories, [&](const Named& entry) { return entry.name == wanted; });
   });
 }
 

@@ -10,10 +10,6 @@ using namespace tagline::tools;
 
 namespace {
 
-struct Named {
-  const char* name;
-  const char* description;
-};
 constexpr Named sources[] = {{"monotonic_clock", "The host's monotonic clock, in nanoseconds"}};
 constexpr Named events[] = {
     {"error_raised", "An MPI call has failed, and its error handler is about to be called"}};
