@@ -32,8 +32,8 @@ struct HandleTraits<Comm> {
 namespace arg {
 
 // "destination 4 is outside MPI_COMM_WORLD (ranks 0-3)"
-[[noreturn, gnu::cold]] void refuse_rank(const Comm& comm, ErrorClass error_class, const char* role,
-                                         int rank);
+[[noreturn, gnu::cold, gnu::noinline]] void refuse_rank(const Comm& comm, ErrorClass error_class,
+                                                        const char* role, int rank);
 
 inline bool is_peer(const Comm& comm, int rank) {
   return usually(static_cast<unsigned>(rank) < static_cast<unsigned>(comm.peers().size()));

@@ -38,7 +38,7 @@ struct HandleTraits<Datatype> {
   static std::size_t place_of(Handle handle) {
     return value_of_handle(handle) * 0x9e3779b97f4a7c15 >> (64 - place_bits);
   }
-  static Datatype* search(Handle handle);
+  [[gnu::noinline]] static Datatype* search(Handle handle);
 };
 
 namespace arg {
@@ -61,12 +61,13 @@ inline const Datatype& committed_type(MPI_Datatype handle) {
 }
 
 // Throws for a base that cannot be right: MPI_IN_PLACE, or null without absolute displacements.
-[[gnu::cold]] void check_special_base(const void* base, std::int64_t elements,
-                                      const Datatype& type);
+[[gnu::cold, gnu::noinline]] void check_special_base(const void* base, std::int64_t elements,
+                                                     const Datatype& type);
 
 // For a handle that names no committed type. It throws, except that other libraries take
 // MPI_DATATYPE_NULL for no elements, and programs have come to pass it.
-[[gnu::cold]] const Datatype& type_of_nothing(MPI_Count elements, MPI_Datatype handle);
+[[gnu::cold, gnu::noinline]] const Datatype& type_of_nothing(MPI_Count elements,
+                                                             MPI_Datatype handle);
 
 // The buffer of a point-to-point call, which may have a custom type.
 inline Buffer message_buffer(const void* base, MPI_Count elements, MPI_Datatype handle) {

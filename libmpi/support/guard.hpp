@@ -1,5 +1,8 @@
 // The frame of every entry point: take the engine lock, check that MPI is running, and turn an
 // exception into a call of the right error handler.
+//
+// The hot calls are flattened. In a unity build that would take in their rare paths too, so the
+// functions on those are `noinline`, here and among the `arg::` converters.
 #pragma once
 
 #include <type_traits>
@@ -33,13 +36,13 @@ class Call {
   int report() const { return report(name_, target_.get()); }
 
  private:
-  [[gnu::cold]] static int report(const char* name, ErrorTarget* target);
+  [[gnu::cold, gnu::noinline]] static int report(const char* name, ErrorTarget* target);
   const char* name_;
   Ref<ErrorTarget> target_;
 };
 
 // Throws unless the world model or a session is open.
-void require_open_engine();
+[[gnu::noinline]] void require_open_engine();
 
 // For the functions that may be called before MPI_Init and after MPI_Finalize. `body` takes
 // nothing, or the Call. What an error handler throws reaches the program, as C++ programs expect.

@@ -71,7 +71,8 @@ class HandleTable {
 
   bool has_several(const Object& object) const { return slots_[object.slot() & mask_].others > 0; }
 
-  void remove(const Object& object) {
+  // Every completed request comes here, and GCC inlines it only in some translation units.
+  [[gnu::always_inline]] void remove(const Object& object) {
     if (std::uint32_t& others = slots_[object.slot() & mask_].others; rarely(others > 0)) {
       if (others != saturated) --others;
       return;
@@ -105,7 +106,7 @@ class HandleTable {
       ++resting_;
     }
   }
-  [[gnu::cold]] void refill();
+  [[gnu::cold, gnu::noinline]] void refill();
 
   static inline constinit Slot no_slot{};
 
