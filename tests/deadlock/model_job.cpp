@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <memory>
 #include <random>
 
 #include "launcher/deadlock/detector.hpp"

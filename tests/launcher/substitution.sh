@@ -40,6 +40,15 @@ test_a_named_abi_is_not_audited() {
   expect_message "built for the openmpi ABI"
 }
 
+# The loader needs no section headers, so mpiexec must not. These offsets are e_shoff and e_shnum.
+test_a_program_without_sections_shows_its_abi() {
+  cp "$scratch/rpath-libmpi.so.40" bare
+  dd if=/dev/zero of=bare bs=1 seek=40 count=8 conv=notrunc status=none
+  dd if=/dev/zero of=bare bs=1 seek=60 count=4 conv=notrunc status=none
+  run 2 mpiexec --abi mpich ./bare
+  expect_message "built for the openmpi ABI"
+}
+
 test_valgrind_is_not_audited() {
   run 0 mpiexec sh -c 'echo "audit=$LD_AUDIT"' /usr/bin/valgrind && expect_lines audit=
 }
