@@ -38,7 +38,6 @@ launcher_library = static_library('launcher',
     'system/segments.cpp',
     'system/signals.cpp',
     'system/sink.cpp',
-    'wrapper/wrapper.cpp',
   ),
   include_directories: root_include,
   dependencies: [hwloc, libelf],
@@ -62,10 +61,12 @@ endforeach
 mpiexec = executable('mpiexec', 'mpiexec.cpp',
   dependencies: launcher, link_args: static_cxx, install: true,
   install_rpath: ':'.join(run_path))
+# The wrappers need neither hwloc nor libelf.
+wrapper = static_library('wrapper', 'wrapper/wrapper.cpp', include_directories: root_include)
 mpicc = executable('mpicc', 'wrapper/mpicc.cpp',
-  dependencies: launcher, link_args: static_cxx, install: true)
+  link_with: wrapper, dependencies: runtime, link_args: static_cxx, install: true)
 mpicxx = executable('mpicxx', 'wrapper/mpicxx.cpp',
-  dependencies: launcher, link_args: static_cxx, install: true)
+  link_with: wrapper, dependencies: runtime, link_args: static_cxx, install: true)
 install_symlink('mpirun', pointing_to: 'mpiexec', install_dir: get_option('bindir'))
 install_symlink('mpic++', pointing_to: 'mpicxx', install_dir: get_option('bindir'))
 

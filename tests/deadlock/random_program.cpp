@@ -58,7 +58,7 @@ class Interpreter {
     }
   }
 
-  // The members of the family take turns.
+  // The calls of the MPI_Wait family take turns.
   void wait() {
     const int count = static_cast<int>(requests_.size());
     std::vector<int> indices(count + 1);
