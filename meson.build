@@ -25,7 +25,7 @@ dl = cxx.find_library('dl', required: false)
 hwloc = dependency('hwloc', version: '>=2.0')
 libelf = dependency('libelf')
 ucx = dependency('ucx', version: '>=1.13')
-# UCX is loaded when MPI starts (see runtime/transport/ucx.hpp), so only its headers are used here.
+# UCX is loaded when MPI starts (see runtime/transport/ucx/library.hpp), so only its headers are used here.
 ucx_headers = ucx.partial_dependency(compile_args: true, includes: true).as_system()
 
 root_include = include_directories('.')

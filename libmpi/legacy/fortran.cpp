@@ -2,4 +2,4 @@
 // started MPI and then calls Fortran code, as PETSc does with MUMPS.
 #include "libmpi/legacy/fortran.hpp"
 
-#include "libmpi/legacy/fortran_routines.def"
+#include "libmpi/legacy/fortran_names.def"

@@ -9,7 +9,7 @@ namespace {
 // The program can no longer wait for the request, so MPI_Session_finalize has to.
 void leave_to_session(Request& request) {
   const auto* comm = request.is_pending() ? dynamic_cast<const Comm*>(request.owner()) : nullptr;
-  if (Session* session = comm ? Session::of(comm->group()) : nullptr) session->adopt(request);
+  if (Session* session = comm ? comm->group().session().get() : nullptr) session->adopt(request);
 }
 
 int start_all(const MpiFunction& function, int count, MPI_Request* handles) {

@@ -15,8 +15,8 @@ namespace {
     const Datatype* type = HandleTraits<Datatype>::cached(datatype);
     return usually(type && type->is_dense()) && usually(count >= 0 && tag >= 0) &&
            usually(buf && buf != MPI_IN_PLACE) && arg::is_peer(c, dest) &&
-           c.transport().try_send(c.peers().process(dest), c.envelope_to(dest, tag), buf,
-                                  count * type->size());
+           c.transport().sender.try_inline(c.peers().process(dest), c.envelope_to(dest, tag), buf,
+                                           count * type->size());
   });
 }
 

@@ -70,7 +70,7 @@ int make_from_groups(const MpiFunction& function, const char* stringtag, MPI_Inf
 
 const Group& live_group(MPI_Group handle) {
   const Group& group = arg::group(handle);
-  const Session* session = Session::of(group);
+  const Session* session = group.session().get();
   if (session && !session->is_open())
     fail(ErrorClass::group, "the group's session has been finalized");
   return group;

@@ -25,17 +25,17 @@ int constant_of(Flavor flavor) {
 }
 
 // `baseptr` is only for the flavors that allocate.
-int create(const MpiFunction& call, const rma::Offer& offer, MPI_Info info, MPI_Comm comm,
+int create(const MpiFunction& call, const rma::OwnPart& part, MPI_Info info, MPI_Comm comm,
            void* baseptr, MPI_Win* win) {
   return guarded(call, comm, [&](Comm& c) {
     MPI_Win& result = arg::out(win, "win");
     result = MPI_WIN_NULL;
-    const bool allocates = offer.flavor == Flavor::allocated || offer.flavor == Flavor::shared;
+    const bool allocates = part.flavor == Flavor::allocated || part.flavor == Flavor::shared;
     if (allocates) arg::not_null(baseptr, "baseptr");
-    check_memory(offer.base, offer.size, !allocates);
-    if (offer.unit <= 0) fail(ErrorClass::disp, "disp_unit ", offer.unit, " is not positive");
-    const Ref<Window> window = Window::create(arg::intracommunicator(c), offer, arg::hints(info));
-    window->exposed = {offer.size, or_undefined<int>(offer.unit), constant_of(offer.flavor),
+    check_memory(part.base, part.size, !allocates);
+    if (part.unit <= 0) fail(ErrorClass::disp, "disp_unit ", part.unit, " is not positive");
+    const Ref<Window> window = Window::create(arg::intracommunicator(c), part, arg::hints(info));
+    window->exposed = {part.size, or_undefined<int>(part.unit), constant_of(part.flavor),
                        MPI_WIN_UNIFIED};
     if (allocates) *static_cast<void**>(baseptr) = window->own_segment().base;
     result = Handles<Window>::publish(*window);

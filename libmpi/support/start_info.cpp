@@ -31,7 +31,7 @@ const ErrorHandler* initial_error_handler() {
 }
 
 MPI_Info publish_hints(const Ref<Info>& hints, const Group& group) {
-  const Session* session = Session::of(group);
+  const Session* session = group.session().get();
   hints->set("mpi_memory_alloc_kinds", session
                                            ? session->memory_kinds
                                            : memory_kinds_for(start_key("mpi_memory_alloc_kinds")));

@@ -9,7 +9,7 @@ using namespace tagline::tools;
 namespace {
 
 Pending pending() {
-  return Engine::is_open() ? Engine::current().services().progress.transport().pending()
+  return Engine::is_open() ? Engine::current().services().progress.transport().activity.pending()
                            : Pending{};
 }
 
@@ -23,9 +23,10 @@ constexpr PerformanceVariable variables[] = {
     {"bytes_received", MPI_T_PVAR_CLASS_AGGREGATE, Category::messages,
      [] { return counters.bytes_received; }, "Bytes in the messages received"},
     {"messages_piped", MPI_T_PVAR_CLASS_COUNTER, Category::messages,
-     [] { return counters.messages_piped; }, "Messages sent through a pipe of shared memory"},
+     [] { return counters.channel_messages; }, "Messages sent through a shared-memory channel"},
     {"bytes_fetched", MPI_T_PVAR_CLASS_AGGREGATE, Category::messages,
-     [] { return counters.bytes_fetched; }, "Bytes read from the memory of a sender that was away"},
+     [] { return counters.single_copy_bytes; },
+     "Bytes read from the memory of a sender that was away"},
     {"sends_held_back", MPI_T_PVAR_CLASS_COUNTER, Category::messages,
      [] { return counters.sends_held_back; },
      "Sends that had to wait because their receiver was behind"},

@@ -16,8 +16,8 @@ struct Counters {
   std::int64_t bytes_sent;
   std::int64_t messages_received;
   std::int64_t bytes_received;
-  std::int64_t messages_piped;
-  std::int64_t bytes_fetched;
+  std::int64_t channel_messages;
+  std::int64_t single_copy_bytes;
   std::int64_t sends_held_back;
   std::int64_t connections;
   std::int64_t sleeps;

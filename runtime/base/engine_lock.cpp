@@ -13,8 +13,8 @@
 namespace tagline {
 namespace {
 
-// Taking the favour back costs as much as the mutex does over this many calls.
-constexpr int calls_to_earn_favour = 1000;
+// Revoking the bias costs as much as the mutex does over this many calls.
+constexpr int calls_to_earn_bias = 1000;
 
 long membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0); }
 
@@ -35,8 +35,8 @@ void fence_other_threads() {
 bool EngineLock::is_held() const {
   const void* self = __builtin_thread_pointer();
   return mutex_owner_.load(std::memory_order_relaxed) == self ||
-         (favourite_.load(std::memory_order_relaxed) == self &&
-          is_favourite_inside_.load(std::memory_order_relaxed));
+         (bias_owner_.load(std::memory_order_relaxed) == self &&
+          is_bias_owner_inside_.load(std::memory_order_relaxed));
 }
 
 void EngineLock::enter_slowly() {
@@ -49,7 +49,7 @@ void EngineLock::enter_slowly() {
       pthread_mutex_lock(&mutex_);
       --waiting_;
     }
-    if (favoured_.load(std::memory_order_relaxed)) withdraw_favour();
+    if (biased_to_.load(std::memory_order_relaxed)) revoke_bias();
     mutex_owner_.store(self, std::memory_order_relaxed);
     if (std::exchange(previous_owner_, self) != self) {
       ++handovers_;
@@ -67,7 +67,7 @@ void EngineLock::leave_slowly() {
   }
   if (observer_) observer_->before_release();
   if (mutex_owner_.load(std::memory_order_relaxed)) return release_mutex();
-  is_favourite_inside_.store(false, std::memory_order_release);
+  is_bias_owner_inside_.store(false, std::memory_order_release);
 }
 
 void EngineLock::observe(ReleaseObserver* observer) {
@@ -75,24 +75,24 @@ void EngineLock::observe(ReleaseObserver* observer) {
   observer_ = observer;
 }
 
-// After the fence, the favourite either has shown that it is inside, or will see that it may not
+// After the fence, the bias owner either has shown that it is inside, or will see that it may not
 // be.
-void EngineLock::withdraw_favour() {
+void EngineLock::revoke_bias() {
   ++waiting_;
-  favoured_ = nullptr;
+  biased_to_ = nullptr;
   fence_other_threads();
-  for (int tries = 0; is_favourite_inside_.load(std::memory_order_acquire); ++tries) {
+  for (int tries = 0; is_bias_owner_inside_.load(std::memory_order_acquire); ++tries) {
     tries < 100 ? sched_yield() : usleep(200);
   }
   --waiting_;
 }
 
 void EngineLock::release_mutex() {
-  if (calls_in_a_row_ <= calls_to_earn_favour) ++calls_in_a_row_;
-  if (calls_in_a_row_ == calls_to_earn_favour) {
-    // Only one thread is ever favoured: a former favourite could still clear a new one's flag.
-    if (!favourite_ && can_fence_other_threads()) favourite_ = previous_owner_;
-    if (favourite_ == previous_owner_) favoured_ = previous_owner_;
+  if (calls_in_a_row_ <= calls_to_earn_bias) ++calls_in_a_row_;
+  if (calls_in_a_row_ == calls_to_earn_bias) {
+    // Only one thread ever gets the bias: a former bias owner could still clear a new one's flag.
+    if (!bias_owner_ && can_fence_other_threads()) bias_owner_ = previous_owner_;
+    if (bias_owner_ == previous_owner_) biased_to_ = previous_owner_;
   }
   --duties_;
   mutex_owner_.store(nullptr, std::memory_order_relaxed);

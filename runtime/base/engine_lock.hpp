@@ -4,8 +4,8 @@
 //
 // Most programs call from one thread, and an atomic instruction would stall each of their calls
 // until the last message had reached the peer's cache. So a thread that has had the lock to itself
-// for long is favoured: it enters with a plain store. Any other thread takes the mutex, and ends
-// the favour with a fence that the kernel runs on every core.
+// for long has it biased towards it, and enters with a plain store. Any other thread takes the
+// mutex, and revokes the bias with a fence that the kernel runs on every core.
 #pragma once
 
 #include <pthread.h>
@@ -29,11 +29,11 @@ class ReleaseObserver {
 class EngineLock {
  public:
   void enter() {
-    if (!enter_by_favour()) enter_slowly();
+    if (!enter_biased()) enter_slowly();
   }
   void leave() {
     if (rarely(duties_ > 0)) return leave_slowly();
-    is_favourite_inside_.store(false, std::memory_order_release);
+    is_bias_owner_inside_.store(false, std::memory_order_release);
   }
   // Whether the calling thread holds it.
   bool is_held() const;
@@ -42,9 +42,9 @@ class EngineLock {
   // for nothing. `attempt` neither waits, throws nor calls the program back.
   template <class Attempt>
   [[gnu::always_inline]] bool briefly(const Attempt& attempt) {
-    if (!enter_by_favour()) return false;
+    if (!enter_biased()) return false;
     const bool result = usually(duties_ == 0) && attempt();
-    is_favourite_inside_.store(false, std::memory_order_release);
+    is_bias_owner_inside_.store(false, std::memory_order_release);
     return result;
   }
 
@@ -58,21 +58,21 @@ class EngineLock {
 
  private:
   friend class Unlocked;
-  [[gnu::always_inline]] bool enter_by_favour() {
+  [[gnu::always_inline]] bool enter_biased() {
     const void* self = __builtin_thread_pointer();
-    const auto is_favoured = [&] { return favoured_.load(std::memory_order_relaxed) == self; };
-    if (rarely(!is_favoured()) || rarely(is_favourite_inside_.load(std::memory_order_relaxed))) {
+    const auto has_bias = [&] { return biased_to_.load(std::memory_order_relaxed) == self; };
+    if (rarely(!has_bias()) || rarely(is_bias_owner_inside_.load(std::memory_order_relaxed))) {
       return false;
     }
-    is_favourite_inside_.store(true, std::memory_order_relaxed);
+    is_bias_owner_inside_.store(true, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    if (usually(is_favoured())) return true;
-    is_favourite_inside_.store(false, std::memory_order_release);
+    if (usually(has_bias())) return true;
+    is_bias_owner_inside_.store(false, std::memory_order_release);
     return false;
   }
   void enter_slowly();
   void leave_slowly();
-  void withdraw_favour();
+  void revoke_bias();
   void release_mutex();
 
   // What a plain store would not end: the mutex, an observer, and each nested entry.
@@ -80,9 +80,9 @@ class EngineLock {
   int nested_ = 0;  // A datatype callback runs inside UCX, keeps the lock, and may call MPI.
   pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
   std::atomic<const void*> mutex_owner_ = nullptr;
-  std::atomic<const void*> favourite_ = nullptr;
-  std::atomic<const void*> favoured_ = nullptr;  // The favourite, while its favour lasts.
-  std::atomic<bool> is_favourite_inside_ = false;
+  std::atomic<const void*> bias_owner_ = nullptr;
+  std::atomic<const void*> biased_to_ = nullptr;  // The bias owner, while its bias lasts.
+  std::atomic<bool> is_bias_owner_inside_ = false;
   int calls_in_a_row_ = 0;
   const void* previous_owner_ = nullptr;
   std::atomic<int> waiting_ = 0;

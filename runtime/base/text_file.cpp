@@ -1,6 +1,10 @@
 #include "runtime/base/text_file.hpp"
 
+#include <iconv.h>
+
+#include <algorithm>
 #include <cerrno>
+#include <memory>
 
 #include "runtime/base/error.hpp"
 #include "runtime/base/machine.hpp"
@@ -12,6 +16,19 @@ constexpr std::size_t longest_file = 64 << 20;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
+// Empty if it is not valid.
+std::string from_utf16(std::string& bytes) {
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"),
+                                                          iconv_close);
+  std::string plain(2 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = plain.data();
+  std::size_t left = bytes.size();
+  std::size_t room = plain.size();
+  return iconv(converter.get(), &in, &left, &out, &room) == 0 ? plain.erase(plain.size() - room)
+                                                              : "";
+}
+
 }  // namespace
 
 std::string read_text_file(const std::string& path, const char* kind) {
@@ -19,11 +36,14 @@ std::string read_text_file(const std::string& path, const char* kind) {
   if (!content)
     fail(ErrorClass::arg, "cannot read the ", kind, " ", path, ": ", system_reason(errno));
   if (content->size() > longest_file) fail(ErrorClass::arg, path, " is too long for a ", kind);
-  if (content->find('\0') != std::string::npos) {
+  if (content->find('\0') == std::string::npos) return *std::move(content);
+  // Windows PowerShell writes UTF-16. In the wrong byte order, it has no ASCII character.
+  std::string plain = from_utf16(*content);
+  if (std::ranges::none_of(plain, isascii) || plain.find('\0') != std::string::npos) {
     fail(ErrorClass::arg, "the ", kind, " ", path,
-         " has NUL bytes, so it is UTF-16 or no text at all; save it as UTF-8");
+         " has NUL bytes, and is not UTF-16 with a byte-order mark; save it as UTF-8");
   }
-  return *std::move(content);
+  return plain;
 }
 
 // Joining files with cat leaves byte-order marks in the middle.

@@ -31,9 +31,9 @@ Task allgather_by_doubling(Exchange& x, Blocks all) {
   }
 }
 
-Task rehearse_then_ring(Exchange& x, Blocks all) {
-  std::vector<std::byte> props(rehearsal_bytes * x.size());
-  const Blocks blocks(byte_buffer(props.data(), rehearsal_bytes));
+Task check_lengths_then_ring(Exchange& x, Blocks all) {
+  std::vector<std::byte> dummy(length_check_bytes * x.size());
+  const Blocks blocks(byte_buffer(dummy.data(), length_check_bytes));
   co_await allgather_by_doubling(x, blocks);
   if (!x.has_failed()) co_await allgather_by_ring(x, all);
 }
@@ -54,7 +54,7 @@ Task allgather(Exchange& x, Buffer mine, Blocks all) {
   switch (choose(x, Choice::allgather, all.bytes(x.size()) / x.size())) {
     case Length::short_one: return allgather_by_doubling(x, std::move(all));
     case Length::long_one: return allgather_by_ring(x, std::move(all));
-    default: return rehearse_then_ring(x, std::move(all));
+    default: return check_lengths_then_ring(x, std::move(all));
   }
 }
 

@@ -65,9 +65,9 @@ Task alltoall_by_shifting(Exchange& x, Blocks out, Blocks in) {
   }
 }
 
-Task rehearse_then_pairwise(Exchange& x, Blocks out, Blocks in) {
-  std::vector<std::byte> props(rehearsal_bytes * x.size());
-  const Blocks blocks(byte_buffer(props.data(), rehearsal_bytes));
+Task check_lengths_then_pairwise(Exchange& x, Blocks out, Blocks in) {
+  std::vector<std::byte> dummy(length_check_bytes * x.size());
+  const Blocks blocks(byte_buffer(dummy.data(), length_check_bytes));
   co_await alltoall_by_digits(x, blocks, blocks);
   if (!x.has_failed()) co_await alltoall_pairwise(x, out, in);
 }
@@ -83,7 +83,7 @@ Task alltoall(Exchange& x, Blocks out, Blocks in) {
   switch (choose(x, Choice::alltoall, in[0].bytes())) {
     case Length::short_one: return alltoall_by_digits(x, std::move(out), std::move(in));
     case Length::long_one: return alltoall_pairwise(x, std::move(out), std::move(in));
-    default: return rehearse_then_pairwise(x, std::move(out), std::move(in));
+    default: return check_lengths_then_pairwise(x, std::move(out), std::move(in));
   }
 }
 

@@ -4,30 +4,30 @@
 #include "runtime/coll/messages.hpp"
 #include "runtime/coll/on_host.hpp"
 #include "runtime/coll/scratch.hpp"
-#include "runtime/coll/site.hpp"
+#include "runtime/coll/state.hpp"
 #include "runtime/coll/two_levels.hpp"
 
 namespace tagline::coll {
 namespace {
 
-// Calls in_one_level(board), where a null board means messages, or else in_two_levels(levels).
+// Calls in_one_level(segment), where a null segment means messages, or else in_two_levels(levels).
 template <class OneLevel, class TwoLevels>
 Task route(Exchange& x, Kind kind, const OneLevel& in_one_level, const TwoLevels& in_two_levels) {
   if (x.size() == 1 || x.has_team()) return in_one_level(nullptr);
-  Site* site = Site::of(x);
-  const Ref<const Hosts> hosts = site ? site->hosts() : Hosts::of(x.comm());
-  const bool is_admitted = site && site->admits(x, kind);
-  if (!hosts) return is_admitted ? site->in_order(x, in_one_level) : in_one_level(nullptr);
+  State* state = State::of(x);
+  const Ref<const Hosts> hosts = state ? state->hosts() : State::hosts_of(x.comm());
+  const bool is_admitted = state && state->admits(x, kind);
+  if (!hosts) return is_admitted ? state->in_order(x, in_one_level) : in_one_level(nullptr);
   if (!hosts->have_two_levels()) return in_one_level(nullptr);
-  const auto with_board = [&x, hosts, in_two_levels](Board* board) {
-    return in_two_levels(levels_of(x, *hosts, board));
+  const auto with_segment = [&x, hosts, in_two_levels](Segment* segment) {
+    return in_two_levels(levels_of(x, *hosts, segment));
   };
-  return is_admitted ? site->in_order(x, with_board) : with_board(nullptr);
+  return is_admitted ? state->in_order(x, with_segment) : with_segment(nullptr);
 }
 
 Task route_reduction(Exchange& x, Buffer mine, Buffer result, Reducer reducer, int root) {
-  const auto in_one_level = [&x, mine, result, reducer, root](Board* board) {
-    return on_host::reduce(x, board, mine, result, reducer, root);
+  const auto in_one_level = [&x, mine, result, reducer, root](Segment* segment) {
+    return on_host::reduce(x, segment, mine, result, reducer, root);
   };
   const auto in_two_levels = [&x, mine, result, reducer, root](const Levels& levels) {
     if (!reducer.op().is_commutative() && !levels.hosts->keep_rank_order()) {
@@ -70,19 +70,20 @@ Task reduce_within_group(Exchange& x, const Buffer& mine, const Buffer& result,
 }  // namespace
 
 bool try_barrier(Comm& comm) {
-  Board* board = Site::idle_board(comm);
-  if (!board || !board->swap_memos(Kind::barrier, comm.collective_turn, nullptr, 0)) return false;
+  Segment* segment = State::idle_segment(comm);
+  if (!segment || !segment->exchange_in_pair(Kind::barrier, comm.collective_turn, nullptr, 0))
+    return false;
   ++comm.collective_turn;
   return true;
 }
 
 bool try_allreduce(Comm& comm, const Buffer& mine, const Buffer& result, const Reducer& reducer) {
-  Board* board = Site::idle_board(comm);
-  if (!board || mine.bytes() > Board::memo_bytes || !mine.type->is_predefined() ||
+  Segment* segment = State::idle_segment(comm);
+  if (!segment || mine.bytes() > Segment::pair_bytes || !mine.type->is_predefined() ||
       !mine.type->is_dense())
     return false;
   const void* theirs =
-      board->swap_memos(Kind::allreduce, comm.collective_turn, mine.base, mine.bytes());
+      segment->exchange_in_pair(Kind::allreduce, comm.collective_turn, mine.base, mine.bytes());
   if (!theirs) return false;
   ++comm.collective_turn;
   const bool is_left = comm.rank() == 0;
@@ -94,7 +95,7 @@ bool try_allreduce(Comm& comm, const Buffer& mine, const Buffer& result, const R
 Task barrier(Exchange& x) {
   if (x.comm().is_inter()) return inter::barrier(x);
   return route(
-      x, Kind::barrier, [&x](Board* board) { return on_host::barrier(x, board); },
+      x, Kind::barrier, [&x](Segment* segment) { return on_host::barrier(x, segment); },
       [&x](const Levels& levels) { return two_levels::barrier(x, levels); });
 }
 
@@ -102,7 +103,7 @@ Task broadcast(Exchange& x, Buffer data, int root) {
   if (x.comm().is_inter()) return inter::broadcast(x, data, root);
   return route(
       x, Kind::broadcast,
-      [&x, data, root](Board* board) { return on_host::broadcast(x, board, data, root); },
+      [&x, data, root](Segment* segment) { return on_host::broadcast(x, segment, data, root); },
       [&x, data, root](const Levels& levels) {
         return two_levels::broadcast(x, levels, data, root);
       });
@@ -128,7 +129,7 @@ Task allgather(Exchange& x, Buffer mine, const Blocks& all) {
   if (x.comm().is_inter()) return inter::allgather(x, mine, all);
   return route(
       x, all.are_equal() ? Kind::allgather : Kind::allgatherv,
-      [&x, mine, all](Board* board) { return on_host::allgather(x, board, mine, all); },
+      [&x, mine, all](Segment* segment) { return on_host::allgather(x, segment, mine, all); },
       [&x, mine, all](const Levels& levels) {
         return two_levels::allgather(x, levels, mine, all);
       });
@@ -144,7 +145,7 @@ Task alltoall(Exchange& x, const Blocks& out, const Blocks& in) {
   if (!in.are_equal()) return messages::alltoall_pairwise(x, out, in);
   return route(
       x, Kind::alltoall,
-      [&x, out, in](Board* board) { return on_host::alltoall(x, board, out, in); },
+      [&x, out, in](Segment* segment) { return on_host::alltoall(x, segment, out, in); },
       [&x, out, in](const Levels& levels) { return two_levels::alltoall(x, levels, out, in); });
 }
 

@@ -50,7 +50,7 @@ void Exchange::abandon_parts() noexcept {
       delete part;
     } else {
       part->exchange = nullptr;
-      comm_.transport().cancel(*part);
+      comm_.transport().receiver.cancel(*part);
     }
   }
 }
@@ -70,22 +70,18 @@ void Exchange::post(int peer, Start start) {
 }
 
 void Exchange::send(const Buffer& data, int peer) {
-  Transport& transport = comm_.transport();
   const int rank = rank_in_comm(peer);
-  const ProcessId to = comm().peers().process(rank);
-  const Envelope envelope = comm().envelope_to(rank, tag(), Traffic::internal);
-  if (!data.is_contiguous() || !transport.can_send_now(to, data.bytes())) {
-    post(rank, [&](Part& part) { transport.send(to, envelope, data, Delivery::standard, part); });
-  } else if (const auto send = transport.send_now(to, envelope, data.start(), data.bytes())) {
-    post(rank, [&](Part& part) { transport.watch(send, part); });
-  }
+  comm_.transport().sender.send(comm().peers().process(rank),
+                                comm().envelope_to(rank, tag(), Traffic::internal), data,
+                                Delivery::standard, [&](Attach attach) { post(rank, attach); });
 }
 
 void Exchange::receive(const Buffer& room, int peer) {
   const int rank = rank_in_comm(peer);
   post(rank, [&](Part& part) {
     part.is_receive = true;
-    comm_.transport().receive(comm().pattern_from(rank, tag(), Traffic::internal), room, part);
+    comm_.transport().receiver.receive(comm().pattern_from(rank, tag(), Traffic::internal), room,
+                                       part);
   });
 }
 

@@ -1,4 +1,5 @@
-// The collectives that only move data. It crosses the board packed, so the ranks' types may differ.
+// The collectives that only move data. It crosses the segment packed, so the ranks' types may
+// differ.
 #include "runtime/coll/on_host.hpp"
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 namespace tagline::coll::on_host {
 namespace {
 
-using Call = Board::Call;
+using Call = Segment::Call;
 
 struct Barrier : Plan {
   void write(const Call& /*call*/, std::int64_t /*step*/) const {}
@@ -36,8 +37,8 @@ struct Copying : Plan {
 };
 
 struct Broadcast : Copying {
-  Broadcast(const Exchange& x, const Board& board, Buffer buffer, int from)
-      : Copying(buffer.bytes(), board.step_bytes()), data(buffer), root(from) {
+  Broadcast(const Exchange& x, const Segment& segment, Buffer buffer, int from)
+      : Copying(buffer.bytes(), segment.step_bytes()), data(buffer), root(from) {
     writes = x.rank() == root;
     source = writes ? Call::nobody : root;
   }
@@ -74,8 +75,10 @@ struct Allgather : Receiving {
 };
 
 struct Alltoall : Receiving {
-  Alltoall(Exchange& exchange, const Board& board, const Blocks& leaving, const Blocks& arriving)
-      : Receiving(exchange, leaving[exchange.rank()], arriving, board.piece_bytes()), out(leaving) {
+  Alltoall(Exchange& exchange, const Segment& segment, const Blocks& leaving,
+           const Blocks& arriving)
+      : Receiving(exchange, leaving[exchange.rank()], arriving, segment.piece_bytes()),
+        out(leaving) {
     bytes = length * x.size();
   }
   // Two ranks trade their pieces with each use, so that each writes to the cache lines that it read
@@ -100,23 +103,23 @@ struct Alltoall : Receiving {
 
 }  // namespace
 
-Task barrier(Exchange& x, Board* board) {
-  return board ? follow(x, *board, Barrier()) : messages::barrier(x);
+Task barrier(Exchange& x, Segment* segment) {
+  return segment ? follow(x, *segment, Barrier()) : messages::barrier(x);
 }
 
-Task broadcast(Exchange& x, Board* board, Buffer data, int root) {
-  if (!board) return messages::broadcast(x, data, root);
-  return follow(x, *board, Broadcast(x, *board, data, root));
+Task broadcast(Exchange& x, Segment* segment, Buffer data, int root) {
+  if (!segment) return messages::broadcast(x, data, root);
+  return follow(x, *segment, Broadcast(x, *segment, data, root));
 }
 
-Task allgather(Exchange& x, Board* board, Buffer mine, const Blocks& all) {
-  if (!board || !all.are_equal()) return messages::allgather(x, mine, all);
-  return follow(x, *board, Allgather(x, mine, all, board->step_bytes()));
+Task allgather(Exchange& x, Segment* segment, Buffer mine, const Blocks& all) {
+  if (!segment || !all.are_equal()) return messages::allgather(x, mine, all);
+  return follow(x, *segment, Allgather(x, mine, all, segment->step_bytes()));
 }
 
-Task alltoall(Exchange& x, Board* board, const Blocks& out, const Blocks& in) {
-  if (!board) return messages::alltoall(x, out, in);
-  return follow(x, *board, Alltoall(x, *board, out, in));
+Task alltoall(Exchange& x, Segment* segment, const Blocks& out, const Blocks& in) {
+  if (!segment) return messages::alltoall(x, out, in);
+  return follow(x, *segment, Alltoall(x, *segment, out, in));
 }
 
 }  // namespace tagline::coll::on_host

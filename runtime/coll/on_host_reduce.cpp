@@ -1,17 +1,17 @@
-// Reductions on a board.
+// Reductions in a segment.
 #include <algorithm>
 
-#include "runtime/coll/bracket.hpp"
 #include "runtime/coll/messages.hpp"
 #include "runtime/coll/on_host.hpp"
 #include "runtime/coll/pipeline.hpp"
+#include "runtime/coll/reduction_tree.hpp"
 #include "runtime/coll/scratch.hpp"
 #include "runtime/coll/selection.hpp"
 
 namespace tagline::coll::on_host {
 namespace {
 
-using Call = Board::Call;
+using Call = Segment::Call;
 
 struct Operands {
   Exchange& x;
@@ -21,7 +21,7 @@ struct Operands {
   int root;
 
   bool wants_result() const { return root == no_root || root == x.rank(); }
-  // Whether the operation can work on the board itself.
+  // Whether the operation can work in the segment itself.
   bool is_laid_out_packed() const {
     return mine.type->is_dense() && mine.type->true_lower_bound() == 0;
   }
@@ -49,13 +49,13 @@ struct Operands {
 
 // Whoever wants the result combines all the vectors itself. The ranks meet only once.
 struct WholeVectors : Plan, Operands {
-  WholeVectors(const Board& board, const Operands& operands)
+  WholeVectors(const Segment& segment, const Operands& operands)
       : Operands(operands), stride(mine.count) {
     length = bytes = mine.bytes();
     steps = length > 0 ? 1 : 0;
-    if (length > board.step_bytes()) {
+    if (length > segment.step_bytes()) {
       unit = static_cast<std::int32_t>(mine.type->size());
-      stride = board.step_bytes() / unit;
+      stride = segment.step_bytes() / unit;
       steps = steps_for(mine.count, stride);
     }
     writes = root != x.rank();
@@ -79,10 +79,10 @@ struct WholeVectors : Plan, Operands {
 // allgather. The share's result overwrites one of its operands, whose cache lines have just come
 // to this core, and so returns to the core that will write there next.
 struct Shares : Plan, Operands {
-  Shares(const Board& board, const Operands& operands)
-      : Operands(operands), piece_stride(board.piece_bytes()) {
+  Shares(const Segment& segment, const Operands& operands)
+      : Operands(operands), piece_stride(segment.piece_bytes()) {
     length = mine.bytes();
-    bytes = board.step_bytes();
+    bytes = segment.step_bytes();
     unit = static_cast<std::int32_t>(mine.type->size());
     stride = piece_stride / unit * x.size();
     steps = steps_for(mine.count, stride);
@@ -133,19 +133,19 @@ struct Shares : Plan, Operands {
 
 }  // namespace
 
-Task reduce(Exchange& x, Board* board, Buffer mine, Buffer result, const Reducer& reducer,
+Task reduce(Exchange& x, Segment* segment, Buffer mine, Buffer result, const Reducer& reducer,
             int root) {
   const std::int64_t element = mine.type->size();
-  if (!board || element > board->step_bytes()) {
+  if (!segment || element > segment->step_bytes()) {
     if (root == no_root) return messages::allreduce(x, mine, result, reducer);
     return messages::reduce(x, mine, result, reducer, root);
   }
   const Operands operands{x, mine, result, reducer, root};
   const Choice choice = root == no_root ? Choice::shared_allreduce : Choice::shared_reduce;
-  if (is_long(x, choice, mine.bytes()) && element > 0 && element <= board->piece_bytes()) {
-    return follow(x, *board, Shares(*board, operands));
+  if (is_long(x, choice, mine.bytes()) && element > 0 && element <= segment->piece_bytes()) {
+    return follow(x, *segment, Shares(*segment, operands));
   }
-  return follow(x, *board, WholeVectors(*board, operands));
+  return follow(x, *segment, WholeVectors(*segment, operands));
 }
 
 }  // namespace tagline::coll::on_host

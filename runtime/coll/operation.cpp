@@ -1,13 +1,13 @@
 #include "runtime/coll/operation.hpp"
 
-#include "runtime/coll/turns.hpp"
+#include "runtime/coll/sequence.hpp"
 
 namespace tagline::coll {
 
 namespace {
 
 Comm& with_free_turn(Comm& comm, Lifetime lifetime) {
-  if (lifetime == Lifetime::persistent) PersistentTurns::of(comm).skip_taken(comm);
+  if (lifetime == Lifetime::persistent) PersistentSequence::of(comm).skip_taken(comm);
   return comm;
 }
 
@@ -19,17 +19,17 @@ Operation::Operation(Comm& comm, Kind kind, Lifetime lifetime, int root, ErrorTa
       exchange_(with_free_turn(comm, lifetime), kind, lifetime, root),
       place_(exchange_) {
   exchange_.detach();
-  if (lifetime == Lifetime::persistent) PersistentTurns::of(comm).hold(exchange_.turn());
+  if (lifetime == Lifetime::persistent) PersistentSequence::of(comm).hold(exchange_.turn());
 }
 
 Operation::~Operation() {
   if (exchange_.lifetime() == Lifetime::persistent)
-    PersistentTurns::of(*comm_).give_back(exchange_.turn());
+    PersistentSequence::of(*comm_).give_back(exchange_.turn());
 }
 
 void Operation::begin() {
   failure_ = nullptr;
-  if (exchange_.lifetime() != Lifetime::persistent) place_.join(line_for(exchange_));
+  if (exchange_.lifetime() != Lifetime::persistent) place_.join(queue_for(exchange_));
   task_ = place_.is_waiting() ? run_in_turn() : make_task(exchange_);
   task_.start(this);
 }

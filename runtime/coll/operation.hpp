@@ -4,7 +4,7 @@
 #include <array>
 
 #include "runtime/coll/exchange.hpp"
-#include "runtime/progress/line.hpp"
+#include "runtime/progress/operation_queue.hpp"
 
 namespace tagline::coll {
 
@@ -40,7 +40,7 @@ class Operation : public Request, private TaskObserver {
 
   Ref<Comm> comm_;
   Exchange exchange_;
-  Line::Place place_;
+  OperationQueue::Place place_;
   Task task_;
   std::exception_ptr failure_;
 };

@@ -1,8 +1,8 @@
-// The course that every collective on a board takes. A plan says what a rank writes and reads in
+// The course that every collective in a segment takes. A plan says what a rank writes and reads in
 // each step. A rank writes one step ahead of its reading, so that all ranks copy at the same time.
 #pragma once
 
-#include "runtime/coll/board.hpp"
+#include "runtime/coll/segment.hpp"
 
 namespace tagline::coll {
 
@@ -18,22 +18,22 @@ struct Plan {
   std::int64_t length = 0;  // What the ranks must agree on.
   std::int64_t bytes = 0;   // The most that a rank writes.
   std::int64_t steps = 0;
-  int source = Board::Call::everyone;
+  int source = Segment::Call::everyone;
   std::int32_t unit = 0;
   bool writes = true;
 };
 
-// A plan with collect(call, step) has a third stage: its read() leaves a result on the board, which
-// the other ranks collect a step later.
+// A plan with collect(call, step) has a third stage: its read() leaves a result in the segment,
+// which the other ranks collect a step later.
 template <class ConcretePlan>
-Task follow(Exchange& x, Board& board, ConcretePlan plan) {
+Task follow(Exchange& x, Segment& segment, ConcretePlan plan) {
   constexpr bool collects = requires { &ConcretePlan::collect; };
-  Board::Call call(x, board, plan.bytes);
+  Segment::Call call(x, segment, plan.bytes);
   const bool writes = plan.writes && plan.steps > 0 && !x.has_failed();
   if (writes) {
     call.need_area(0);
   } else {
-    call.need_notice();
+    call.need_cell();
   }
   co_await call.met();
   if (writes) plan.write(call, 0);
@@ -50,7 +50,7 @@ Task follow(Exchange& x, Board& board, ConcretePlan plan) {
       plan.write(call, step + 1);
       call.has_written(step + 1);
     }
-    if (step < plan.steps && plan.source != Board::Call::nobody) {
+    if (step < plan.steps && plan.source != Segment::Call::nobody) {
       call.need_written(plan.source, step);
       co_await call.met();
       plan.read(call, step);

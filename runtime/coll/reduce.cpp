@@ -1,28 +1,28 @@
 // Reduce, allreduce and reduce-scatter.
 #include <algorithm>
 
-#include "runtime/coll/bracket.hpp"
 #include "runtime/coll/messages.hpp"
+#include "runtime/coll/reduction_tree.hpp"
 #include "runtime/coll/scratch.hpp"
 #include "runtime/coll/selection.hpp"
 
 namespace tagline::coll::messages {
 namespace {
 
-// Plays the bracket in log2(size) rounds. Towards a root, the rank farther from it hands its
+// Plays the tree in log2(size) rounds. Towards a root, the rank farther from it hands its
 // partial result over and drops out. With no_root, both ranks swap and go on (recursive doubling).
 Task reduce_by_rounds(Exchange& x, Buffer mine, Buffer result, Reducer reducer, int root) {
-  const Bracket bracket(x.size());
+  const ReductionTree tree(x.size());
   const bool is_for_all = root == no_root;
-  const int root_seat = is_for_all ? -1 : bracket.seat_of(root);
-  const auto holder_of = [&](int seat) {
-    return seat == root_seat ? root : bracket.first_rank_of(seat);
+  const int root_leaf = is_for_all ? -1 : tree.leaf_of(root);
+  const auto holder_of = [&](int leaf) {
+    return leaf == root_leaf ? root : tree.first_rank_of(leaf);
   };
-  const int seat = bracket.seat_of(x.rank());
-  if (holder_of(seat) != x.rank()) {
-    x.relay(mine, holder_of(seat));
+  const int leaf = tree.leaf_of(x.rank());
+  if (holder_of(leaf) != x.rank()) {
+    x.relay(mine, holder_of(leaf));
     co_await x.finished();
-    if (is_for_all) x.expect(result, holder_of(seat));
+    if (is_for_all) x.expect(result, holder_of(leaf));
     co_await x.finished();
     co_return;
   }
@@ -32,11 +32,11 @@ Task reduce_by_rounds(Exchange& x, Buffer mine, Buffer result, Reducer reducer, 
   const Buffer theirs = room.slice(0, mine.count);
   const Buffer sum = has_result ? result : room.slice(mine.count, mine.count);
   Buffer partial = mine;
-  // Round 0 is within a shared seat.
-  for (int step = bracket.is_shared(seat) ? 0 : 1; step < bracket.seats();
+  // Round 0 is within a shared leaf.
+  for (int step = tree.is_shared(leaf) ? 0 : 1; step < tree.leaves();
        step = std::max(2 * step, 1)) {
-    const int partner = step == 0 ? x.rank() ^ 1 : holder_of(seat ^ step);
-    const bool drops_out = !is_for_all && ((seat ^ root_seat) & step) != 0;
+    const int partner = step == 0 ? x.rank() ^ 1 : holder_of(leaf ^ step);
+    const bool drops_out = !is_for_all && ((leaf ^ root_leaf) & step) != 0;
     if (drops_out || (is_for_all && step > 0)) x.relay(partial, partner);
     if (!drops_out) x.expect(theirs, partner);
     co_await x.finished();
@@ -48,11 +48,11 @@ Task reduce_by_rounds(Exchange& x, Buffer mine, Buffer result, Reducer reducer, 
     partial = sum;
   }
   if (x.size() == 1) x.keep(mine, result);
-  if (is_for_all && bracket.is_shared(seat)) x.relay(result, x.rank() ^ 1);
+  if (is_for_all && tree.is_shared(leaf)) x.relay(result, x.rank() ^ 1);
   co_await x.finished();
 }
 
-// Each rank gets its share of every rank's vector and plays the bracket on it. So it sends,
+// Each rank gets its share of every rank's vector and plays the tree on it. So it sends,
 // receives and combines the vector's length once, for any number of ranks.
 Task reduce_scatter_pairwise(Exchange& x, Blocks mine, Buffer result, Reducer reducer) {
   const Buffer own = mine[x.rank()];
@@ -75,16 +75,16 @@ Task reduce_scatter_pairwise(Exchange& x, Blocks mine, Buffer result, Reducer re
   copy(packed.buffer(), result);
 }
 
-Task rehearse(Exchange& x) {
-  std::byte props[rehearsal_bytes] = {};
-  const Buffer data = byte_buffer(props, rehearsal_bytes);
+Task check_lengths(Exchange& x) {
+  std::byte dummy[length_check_bytes] = {};
+  const Buffer data = byte_buffer(dummy, length_check_bytes);
   const Reducer reducer(predefined_op(PredefinedOp::bitwise_or), *data.type);
   co_await reduce_by_rounds(x, data, data, reducer, no_root);
 }
 
 Task allreduce_by_shares(Exchange& x, Buffer mine, Buffer result, Reducer reducer, Length length) {
   if (length == Length::long_if_agreed) {
-    co_await rehearse(x);
+    co_await check_lengths(x);
     if (x.has_failed()) co_return;
   }
   const Blocks operands = shares_of(mine, x.size());
@@ -131,7 +131,7 @@ Task reduce_scatter(Exchange& x, Blocks mine, Buffer result, Reducer reducer) {
     if (!x.has_failed()) copy(sum.slice(mine.joined(x.rank()).count, result.count), result);
     co_return;
   }
-  if (length == Length::long_if_agreed) co_await rehearse(x);
+  if (length == Length::long_if_agreed) co_await check_lengths(x);
   if (!x.has_failed()) co_await reduce_scatter_pairwise(x, mine, result, reducer);
 }
 

@@ -22,10 +22,11 @@ enum class Length : std::uint8_t {
   short_one,
   long_one,
   // Long, unless the ranks disagree on the length, in which case some may have chosen otherwise. A
-  // rehearsal finds that out: the short algorithm, on blocks of a length that programs hardly use.
+  // length check finds that out: the short algorithm, on blocks of a length that programs hardly
+  // use.
   long_if_agreed,
 };
-inline constexpr std::int64_t rehearsal_bytes = 7;
+inline constexpr std::int64_t length_check_bytes = 7;
 
 // `bytes` is the length of the vector, or of a mean block where each rank has one.
 Length choose(const Exchange& x, Choice choice, std::int64_t bytes);

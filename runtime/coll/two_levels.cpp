@@ -10,12 +10,12 @@ namespace {
 
 Task broadcast_here(Exchange& x, const Levels& levels, Buffer data, int place) {
   const auto team = levels.here(x);
-  co_await on_host::broadcast(x, levels.board, data, place);
+  co_await on_host::broadcast(x, levels.segment, data, place);
 }
 
 Task reduce_here(Exchange& x, const Levels& levels, Buffer mine, Buffer result, Reducer reducer) {
   const auto team = levels.here(x);
-  co_await on_host::reduce(x, levels.board, mine, result, reducer, 0);
+  co_await on_host::reduce(x, levels.segment, mine, result, reducer, 0);
 }
 
 // Rows of `width` bytes come to the leader from each rank of its host, or go back to them.
@@ -81,7 +81,7 @@ Task alltoall_through_leaders(Exchange& x, const Levels& levels, Blocks out, Blo
 Task barrier(Exchange& x, Levels levels) {
   {
     const auto team = levels.here(x);
-    co_await on_host::barrier(x, levels.board);
+    co_await on_host::barrier(x, levels.segment);
   }
   if (levels.is_leader()) {
     const auto team = levels.leaders(x);
@@ -147,8 +147,8 @@ Task alltoall(Exchange& x, Levels levels, Blocks out, Blocks in) {
     co_return;
   }
   if (length == Length::long_if_agreed) {
-    std::vector<std::byte> props(rehearsal_bytes * x.size());
-    const Blocks blocks(byte_buffer(props.data(), rehearsal_bytes));
+    std::vector<std::byte> dummy(length_check_bytes * x.size());
+    const Blocks blocks(byte_buffer(dummy.data(), length_check_bytes));
     co_await alltoall_through_leaders(x, levels, blocks, blocks);
     if (x.has_failed()) co_return;
   }

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "runtime/coll/collectives.hpp"
-#include "runtime/coll/hosts.hpp"
+#include "runtime/comm/hosts.hpp"
 
 namespace tagline::coll {
 
-class Board;
+class Segment;
 
 struct Levels {
   // The exchange among this host's ranks, and that among the leaders, which only they may enter.
@@ -16,13 +16,13 @@ struct Levels {
   bool is_leader() const { return place == 0; }
 
   Ref<const Hosts> hosts;
-  Board* board;  // Of this host's ranks. May be null.
+  Segment* segment;  // Of this host's ranks. May be null.
   int host;
   int place;
 };
 
-inline Levels levels_of(const Exchange& x, const Hosts& hosts, Board* board) {
-  return {&hosts, board, hosts.host_of(x.rank()), hosts.place_of(x.rank())};
+inline Levels levels_of(const Exchange& x, const Hosts& hosts, Segment* segment) {
+  return {&hosts, segment, hosts.host_of(x.rank()), hosts.place_of(x.rank())};
 }
 
 namespace two_levels {

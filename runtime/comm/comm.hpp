@@ -14,6 +14,15 @@
 
 namespace tagline {
 
+namespace p2p {
+class SendBuffer;
+}
+namespace coll {
+class PersistentSequence;
+struct Queues;
+class State;
+}  // namespace coll
+
 // "Peers" are the ranks that a send or receive names: the remote group of an intercommunicator, and
 // otherwise the communicator's own group.
 class Comm final : public ErrorTarget {
@@ -33,7 +42,7 @@ class Comm final : public ErrorTarget {
 
   Services& services() const { return services_; }
   Progress& progress() const { return progress_; }
-  Transport& transport() const { return progress_.transport(); }
+  Transport& transport() const { return transport_; }
 
   Envelope envelope_to(int peer, int tag, Traffic traffic = Traffic::user) const {
     return Envelope::of(traffic, bases_.of(peer) + rank_, tag);
@@ -66,15 +75,16 @@ class Comm final : public ErrorTarget {
   std::uint32_t nonblocking_turn = 0;
   std::uint32_t persistent_turn = 0;
   // State of the folders that come later, made when it is first needed.
-  Ref<Object> send_buffer;
-  Ref<Object> collective_state;
-  Ref<Object> nonblocking_state;
-  Ref<Object> persistent_state;
-  Ref<Object> lines;
+  Ref<p2p::SendBuffer> send_buffer;
+  Ref<coll::State> collective_state;
+  Ref<coll::State> nonblocking_state;
+  Ref<coll::PersistentSequence> persistent_state;
+  Ref<coll::Queues> queues;
 
  private:
   Services& services_;
   Progress& progress_;
+  Transport& transport_ = progress_.transport();
   Ref<const Group> peers_;
   Ref<Comm> local_;
   int rank_;

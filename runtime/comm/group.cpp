@@ -5,12 +5,12 @@
 
 namespace tagline {
 
-Group::Group(ProcessId first, int size, ProcessId self, Ref<Object> session)
+Group::Group(ProcessId first, int size, ProcessId self, Ref<Session> session)
     : session_(std::move(session)), self_(self), size_(size), first_(first) {
   rank_ = rank_of(self);
 }
 
-Group::Group(std::vector<ProcessId> members, ProcessId self, Ref<Object> session)
+Group::Group(std::vector<ProcessId> members, ProcessId self, Ref<Session> session)
     : session_(std::move(session)), self_(self), size_(static_cast<int>(members.size())) {
   if (size_ > 0) first_ = members[0];
   if (size_ > 1) stride_ = members[1] - members[0];

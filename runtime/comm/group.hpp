@@ -9,19 +9,21 @@
 
 namespace tagline {
 
+class Session;
+
 class Group final : public Object {
  public:
   static constexpr int no_rank = -1;
 
   // `self` is this process, member or not.
-  Group(ProcessId first, int size, ProcessId self, Ref<Object> session = nullptr);
+  Group(ProcessId first, int size, ProcessId self, Ref<Session> session = nullptr);
   // Members that are evenly spaced take no memory.
-  Group(std::vector<ProcessId> members, ProcessId self, Ref<Object> session = nullptr);
+  Group(std::vector<ProcessId> members, ProcessId self, Ref<Session> session = nullptr);
 
   // A group of the same session as this one.
   Ref<const Group> derive(std::vector<ProcessId> members) const;
   // The session that it comes from. Null in the world model.
-  Object* session() const { return session_.get(); }
+  const Ref<Session>& session() const { return session_; }
 
   int size() const { return size_; }
   // This process's rank, or no_rank.
@@ -34,7 +36,7 @@ class Group final : public Object {
   std::vector<ProcessId> members() const;
 
  private:
-  Ref<Object> session_;
+  Ref<Session> session_;
   ProcessId self_;
   int size_;
   int rank_ = no_rank;

@@ -8,7 +8,7 @@ namespace tagline {
 namespace {
 
 // The first byte says what the others are.
-enum class Encoding : std::uint8_t { runs, names, cards };
+enum class Encoding : std::uint8_t { runs, names, addresses };
 
 // Consecutive ranks of the job, of which most groups have only a few runs.
 struct Run {
@@ -17,7 +17,7 @@ struct Run {
 };
 
 // The address follows it.
-struct CardHead {
+struct AddressHead {
   ProcessName name;
   std::uint64_t host;
   std::uint32_t has_network;
@@ -40,13 +40,13 @@ std::string encode_runs(const Group& group) {
   return bytes;
 }
 
-Card take_card(std::string_view& bytes) {
-  const auto head = take<CardHead>(bytes);
+ProcessAddress take_address(std::string_view& bytes) {
+  const auto head = take<AddressHead>(bytes);
   if (head.address_length > bytes.size()) fail(ErrorClass::intern, "a peer's address is cut off");
-  Card card{head.name, head.host, head.has_network != 0,
-            std::string(bytes.substr(0, head.address_length))};
+  ProcessAddress address{head.name, head.host, head.has_network != 0,
+                         std::string(bytes.substr(0, head.address_length))};
   bytes.remove_prefix(head.address_length);
-  return card;
+  return address;
 }
 
 }  // namespace
@@ -73,12 +73,12 @@ std::string encode_group(const Services& services, const Group& group, const Gro
   if (readers && is_within_job(services, *readers) && is_within_job(services, group)) {
     return encode_runs(group);
   }
-  std::string bytes(bytes_of(Encoding::cards));
+  std::string bytes(bytes_of(Encoding::addresses));
   for (const ProcessId member : group.members()) {
-    const Card card = directory_of(services).card_of(member);
-    bytes += bytes_of(CardHead{card.name, card.host, card.has_network ? 1U : 0U,
-                               static_cast<std::uint32_t>(card.address.size())});
-    bytes += card.address;
+    const ProcessAddress address = directory_of(services).full_address_of(member);
+    bytes += bytes_of(AddressHead{address.name, address.host, address.has_network ? 1U : 0U,
+                                  static_cast<std::uint32_t>(address.worker.size())});
+    bytes += address.worker;
   }
   return bytes;
 }
@@ -91,7 +91,7 @@ std::vector<ProcessId> decode_group(Services& services, std::string_view bytes) 
       const auto run = take<Run>(bytes);
       for (int i = 0; i < run.length; ++i) members.push_back(run.first + i);
     } else {
-      members.push_back(services.progress.transport().admit(take_card(bytes)));
+      members.push_back(services.progress.transport().endpoints.admit(take_address(bytes)));
     }
   }
   return members;

@@ -5,7 +5,8 @@ runtime_sources += files(
   'group.cpp',
   'group_algebra.cpp',
   'group_wire.cpp',
-  'letters.cpp',
+  'hosts.cpp',
+  'keyed_messages.cpp',
   'services.cpp',
   'topologies.cpp',
 )

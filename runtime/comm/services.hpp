@@ -8,8 +8,18 @@
 
 namespace tagline {
 
+class KeyedMessages;
 class Progress;
 class Settings;
+namespace io {
+class PointerServer;
+}
+namespace rma {
+class Service;
+}
+namespace process {
+class Connections;
+}
 
 struct Services {
   // A range for a new communicator, free of any messages that an earlier one left behind.
@@ -20,10 +30,14 @@ struct Services {
   ProcessId self;
   ContextSpace contexts;
   CollectiveHistory history;
-  int collective_regions = 0;  // How many communicators hold shared memory for their collectives.
-  Ref<Object> window_service = nullptr;  // Made with the first window.
-  Ref<Object> mailroom;                  // See letters.hpp.
-  Ref<Object> connections;               // See process/connections.hpp.
+  // How many communicators and windows hold a segment of shared memory.
+  int collective_segments = 0;
+  int window_segments = 0;
+  // Each of these is made at its first use.
+  Ref<KeyedMessages> keyed_messages;
+  Ref<io::PointerServer> file_pointers;
+  Ref<rma::Service> window_service;
+  Ref<process::Connections> connections;
 };
 
 }  // namespace tagline

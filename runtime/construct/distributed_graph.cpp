@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/wire.hpp"
-#include "runtime/construct/census.hpp"
+#include "runtime/construct/entry_exchange.hpp"
 
 namespace tagline::construct {
 namespace {

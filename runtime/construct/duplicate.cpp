@@ -1,7 +1,7 @@
 #include "runtime/construct/duplicate.hpp"
 
 #include "runtime/coll/operation.hpp"
-#include "runtime/construct/census.hpp"
+#include "runtime/construct/entry_exchange.hpp"
 
 namespace tagline::construct {
 namespace {
@@ -12,18 +12,18 @@ Ref<Comm> draft_copy(const Comm& comm, Ranges ranges) {
 }
 
 Task complete_copy(coll::Exchange& x, Comm& copy, Entry own) {
-  Census census;
-  co_await take_census(x, own, census);
-  introduce(copy, census.local, census.remote);
+  Entries all;
+  co_await exchange_entries(x, own, all);
+  introduce(copy, all.local, all.remote);
 }
 
 }  // namespace
 
 Ref<Comm> private_copy(Comm& comm) {
   Ranges ranges(comm);
-  const Census census = take_census(comm, coll::Kind::duplicate, ranges.entry());
+  const Entries all = exchange_entries(comm, coll::Kind::duplicate, ranges.entry());
   Ref<Comm> copy = draft_copy(comm, std::move(ranges));
-  introduce(*copy, census.local, census.remote);
+  introduce(*copy, all.local, all.remote);
   return copy;
 }
 

@@ -1,12 +1,12 @@
-// The entries climb a binomial tree as letters, since no rank knows another's context yet, and
-// come back down it as messages of the new communicator. In the tree, rank r is responsible for the
-// ranks from r up to r plus its lowest set bit.
+// The entries climb a binomial tree as keyed messages, since no rank knows another's context yet,
+// and come back down it as messages of the new communicator. In the tree, rank r is responsible for
+// the ranks from r up to r plus its lowest set bit.
 #include "runtime/construct/from_group.hpp"
 
 #include "runtime/base/wire.hpp"
 #include "runtime/coll/exchange.hpp"
 #include "runtime/comm/group_wire.hpp"
-#include "runtime/comm/letters.hpp"
+#include "runtime/comm/keyed_messages.hpp"
 #include "runtime/construct/split.hpp"
 #include "runtime/datatype/record_buffer.hpp"
 
@@ -32,16 +32,16 @@ std::string climb(const Comm& comm, const Entry& own, std::string_view occasion)
   std::string entries(bytes_of(own));
   for (const int child : children_of(comm.rank(), comm.size())) {
     // It sets the connection up meanwhile, and fails for a process that left without starting MPI.
-    comm.transport().tell(group.process(child), Topic::wake_up, {});
+    comm.transport().active_messages.send(group.process(child), AmType::wake_up, {});
     const DescribedBy what([&](Needs& needs) {
       needs.items.push_back(
           {text("waiting for rank ", child, " of the group"), {group.process(child)}});
     });
-    entries += await_letter(services, text(key, bytes_of(child)), what);
+    entries += await_keyed(services, text(key, bytes_of(child)), what);
   }
   if (comm.rank() != 0) {
-    send_letter(services, group.process(parent_of(comm.rank())), text(key, bytes_of(comm.rank())),
-                entries);
+    send_keyed(services, group.process(parent_of(comm.rank())), text(key, bytes_of(comm.rank())),
+               entries);
   }
   return entries;
 }

@@ -3,7 +3,7 @@
 #include "runtime/base/wire.hpp"
 #include "runtime/comm/group_algebra.hpp"
 #include "runtime/comm/group_wire.hpp"
-#include "runtime/construct/census.hpp"
+#include "runtime/construct/entry_exchange.hpp"
 #include "runtime/construct/from_group.hpp"
 
 namespace tagline::construct {
@@ -56,34 +56,33 @@ Ref<Comm> bridge_through(const Comm& peer, int remote_leader, int tag) {
 Ref<Comm> join_groups(Comm& local, int leader, Comm* bridge) {
   Services& services = local.services();
   const Group& group = local.group();
-  const Transport::Expecting strangers(local.transport());
+  const TcpFilter::Expecting remote_hosts(local.transport().worker.tcp_filter());
   const Ref<const Group> remote = learn_other_group(local, leader, bridge);
   if (intersection_of(group, *remote)->size() > 0) {
     fail(ErrorClass::comm, "the two groups of an intercommunicator must have no common member");
   }
 
   Ranges ranges(services, group.size(), remote->size());
-  const Census census = take_census(local, coll::Kind::intercomm, ranges.entry());
+  const Entries all = exchange_entries(local, coll::Kind::intercomm, ranges.entry());
   std::string heard = trade_with_other_leader(
-      bridge,
-      {reinterpret_cast<const char*>(census.local.data()), census.local.size() * sizeof(Entry)});
+      bridge, {reinterpret_cast<const char*>(all.local.data()), all.local.size() * sizeof(Entry)});
   broadcast_text(local, coll::Kind::intercomm, heard, leader);
   std::string_view rest = heard;
   std::vector<Entry> remote_entries(remote->size());
   for (Entry& entry : remote_entries) entry = take<Entry>(rest);
 
   Ref<Comm> inter = draft(services, std::move(ranges), &group, remote);
-  introduce(*inter, census.local, remote_entries);
+  introduce(*inter, all.local, remote_entries);
   return inter;
 }
 
 Ref<Comm> merge(Comm& inter, bool is_high) {
   Services& services = inter.services();
   Ranges ranges(services, inter.size() + inter.peers().size(), 0);
-  const Census census = take_census(inter, coll::Kind::merge, ranges.entry(0, is_high ? 1 : 0));
+  const Entries all = exchange_entries(inter, coll::Kind::merge, ranges.entry(0, is_high ? 1 : 0));
 
   const Group* groups[] = {&inter.group(), &inter.peers()};
-  std::span<const Entry> sides[] = {census.local, census.remote};
+  std::span<const Entry> sides[] = {all.local, all.remote};
   const int difference = sides[0].front().key - sides[1].front().key;
   if (difference > 0 ||
       (difference == 0 && precedes(services, groups[1]->process(0), groups[0]->process(0)))) {

@@ -1,8 +1,8 @@
 runtime_sources += files(
-  'census.cpp',
   'distributed_graph.cpp',
   'draft.cpp',
   'duplicate.cpp',
+  'entry_exchange.cpp',
   'from_group.cpp',
   'hardware.cpp',
   'intercomm.cpp',

@@ -36,7 +36,7 @@ Part choose(const Group& whole, std::span<const Entry> entries, Split::Choice be
 Split::Split(Comm& comm, int color, int key)
     : comm_(comm),
       ranges_(comm),
-      census_(take_census(comm, coll::Kind::split, ranges_.entry(color, key))) {
+      census_(exchange_entries(comm, coll::Kind::split, ranges_.entry(color, key))) {
   keep_in_step(comm.services(), census_.local, ranges_.own);
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/base/function_ref.hpp"
-#include "runtime/construct/census.hpp"
+#include "runtime/construct/entry_exchange.hpp"
 
 namespace tagline::construct {
 
@@ -23,7 +23,7 @@ class Split {
  private:
   Comm& comm_;
   Ranges ranges_;
-  Census census_;
+  Entries census_;
 };
 
 Ref<Comm> split(Comm& comm, int color, int key);

@@ -17,10 +17,6 @@ int color_of(Resource resource) { return resource.first << thread_bits | resourc
 
 Resource resource_of(int color) { return {color >> thread_bits, color % (1 << thread_bits)}; }
 
-bool is_on_this_host(const Comm& comm, ProcessId process) {
-  return comm.transport().host_of(process) == comm.transport().host_of(comm.services().self);
-}
-
 // Programs written for other libraries omit the scheme, ignore case, and use two older names.
 bool is_called(const HardwareLevel& level, std::string_view type) {
   constexpr std::string_view scheme = "hwloc://";
@@ -32,7 +28,7 @@ bool is_called(const HardwareLevel& level, std::string_view type) {
 
 Ref<Comm> split_within_host(Comm& comm, int color, int key) {
   return Split(comm, color, key).form([&](ProcessId process, int other) {
-    return other == color && is_on_this_host(comm, process);
+    return other == color && comm.transport().directory().is_local(process);
   });
 }
 
@@ -40,7 +36,7 @@ Ref<Comm> split_within_host(Comm& comm, int color, int key) {
 
 // Ranks in containers that share no memory are as good as on different hosts.
 Ref<Comm> split_by_host(Comm& comm, int key) {
-  const bool shares_files = !comm.transport().neighbourhood().folder.empty();
+  const bool shares_files = !comm.transport().worker.intranode.folder.empty();
   return split_within_host(comm, shares_files ? 0 : static_cast<int>(namespace_of("ipc") & INT_MAX),
                            key);
 }
@@ -66,7 +62,7 @@ Ref<Comm> split_by_next_level(Comm& comm, int key, std::string& type) {
   for (const HardwareLevel& level : levels) {
     const auto belongs = [&](ProcessId process, int color) {
       return level.home && level.home->contains(resource_of(color)) &&
-             is_on_this_host(comm, process);
+             comm.transport().directory().is_local(process);
     };
     if (!level.home || parts.count(belongs) == comm.size()) continue;
     type = level.type;

@@ -79,7 +79,7 @@ class Datatype : public Object {
   const Contents* contents() const { return contents_.get(); }
   void set_contents(Contents contents);
   // The callbacks of a custom type.
-  const Serializer* serializer() const { return serializer_.get(); }
+  const Ref<const Serializer>& serializer() const { return serializer_; }
 
   static Ref<Datatype> make_predefined(Predefined which, TypeMap map);
   static Ref<Datatype> make_custom(Ref<const Serializer> serializer, int depth = 0);

@@ -3,6 +3,8 @@
 #include <map>
 #include <optional>
 
+#include "runtime/base/lasting.hpp"
+
 namespace tagline {
 namespace {
 
@@ -11,11 +13,7 @@ struct Choices {
   std::optional<Settings> fixed;
 };
 
-// Never destroyed, since exit handlers may still call MPI.
-Choices& choices() {
-  static Choices& all = *new Choices;
-  return all;
-}
+Choices& choices() { return lasting<Choices>(); }
 
 Settings combine() {
   Settings settings = Settings::from_environment();

@@ -40,23 +40,23 @@ class Fence final : public Awaited {
 }  // namespace
 
 Engine::Engine(Attendance attendance, Ref<Bootstrap> bootstrap,
-               const std::vector<int>& earlier_threads, Neighbourhood neighbourhood)
+               const std::vector<int>& earlier_threads, Intranode intranode)
     : settings_(chosen_settings()),
       bootstrap_(std::move(bootstrap)),
-      transport_(*bootstrap_, settings_, std::move(neighbourhood)),
+      transport_(*bootstrap_, settings_, std::move(intranode)),
       progress_(transport_, wait_policy(job(), settings_)),
       services_{settings_, progress_, job().rank},
       world_contexts_(services_.contexts.reserve(job().size)),
       self_contexts_(services_.contexts.reserve(1)),
       watch_(make<watch::Watch>(services_, *bootstrap_, earlier_threads, abort)),
       process_(getpid()) {
-  bootstrap_->publish_address(transport_.address());
+  bootstrap_->publish_address(transport_.worker.address());
   if (job().has_own_ipc) bootstrap_->raise(Flag::own_ipc);
   if (job().has_own_network) bootstrap_->raise(Flag::own_network);
   if (attendance == Attendance::optional) bootstrap_->raise(Flag::has_not_waited);
   begin_fence(attendance);
   if (settings_.flag(Setting::verbose)) {
-    log_line(text("Tagline ", TAGLINE_VERSION, " on ", transport_.description(),
+    log_line(text("Tagline ", TAGLINE_VERSION, " on ", transport_.worker.description(),
                   progress_.is_crowded() ? ", crowded" : ""));
   }
 }
@@ -70,7 +70,7 @@ Engine& Engine::open(Attendance attendance) {
     const Ref<Bootstrap> bootstrap = Bootstrap::join(fix_settings());
     set_log_rank(bootstrap->job().rank);
     instance_ =
-        new Engine(attendance, bootstrap, earlier_threads, Neighbourhood::guess(bootstrap->job()));
+        new Engine(attendance, bootstrap, earlier_threads, Intranode::guess(bootstrap->job()));
     on_exit(at_exit, nullptr);
   }
   instance_->wake();
@@ -83,7 +83,7 @@ Engine& Engine::open_for_session() { return open(Attendance::optional); }
 Engine& Engine::open_for_world() {
   open(Attendance::everyone).await_job();
   suit_containers();
-  instance_->transport_.admit_own_hosts();
+  instance_->transport_.endpoints.admit_own_hosts();
   return *instance_;
 }
 
@@ -95,13 +95,12 @@ void Engine::suit_containers() {
   if (bootstrap->is_raised(Flag::has_not_waited)) return;
   if (!has_one_user())
     fail(ErrorClass::other, "with ranks in containers, no session may be opened during MPI_Init");
-  Neighbourhood neighbourhood = Neighbourhood::survey(*bootstrap);
+  Intranode intranode = Intranode::survey(*bootstrap);
   const std::vector<int> earlier_threads = instance_->watch_->program_threads();
   or_die([&] {
     const DefaultProcessState for_libraries;
     delete std::exchange(instance_, nullptr);
-    instance_ =
-        new Engine(Attendance::everyone, bootstrap, earlier_threads, std::move(neighbourhood));
+    instance_ = new Engine(Attendance::everyone, bootstrap, earlier_threads, std::move(intranode));
   });
   instance_->await_job();
 }
@@ -170,7 +169,7 @@ void Engine::meet_for_departure(Attendance attendance) {
   const bool has_met = std::exchange(has_met_for_departure_, true);
   wake();
   await_job();
-  transport_.admit_own_hosts();
+  transport_.endpoints.admit_own_hosts();
   bootstrap_->expect_departures();
   watch_->begin_finalize_barrier();
   if (has_met) {

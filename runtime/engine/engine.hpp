@@ -49,11 +49,11 @@ class Engine {
   void meet_for_departure(Attendance attendance);
 
   // What MPI_Buffer_attach gave the process.
-  Ref<Object> send_buffer;
+  Ref<p2p::SendBuffer> send_buffer;
 
  private:
   Engine(Attendance attendance, Ref<Bootstrap> bootstrap, const std::vector<int>& earlier_threads,
-         Neighbourhood neighbourhood);
+         Intranode intranode);
   ~Engine();
   static Engine& open(Attendance attendance);
   static void suit_containers();

@@ -22,9 +22,6 @@ class Session final : public ErrorTarget {
   // nothing of any other session.
   void finalize();
 
-  // Null in the world model.
-  static Session* of(const Group& group) { return static_cast<Session*>(group.session()); }
-
   bool is_open() const { return is_open_; }
   ThreadLevel thread_level() const { return level_; }
   // Throws for a name that is not one of process_sets.
@@ -35,7 +32,7 @@ class Session final : public ErrorTarget {
   void adopt(p2p::SendBuffer& buffer);
 
   // What MPI_Session_attach_buffer gave it.
-  Ref<Object> send_buffer;
+  Ref<p2p::SendBuffer> send_buffer;
   // The value of mpi_memory_alloc_kinds.
   std::string memory_kinds;
 

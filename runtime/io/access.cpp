@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "runtime/coll/collectives.hpp"
-#include "runtime/coll/turns.hpp"
+#include "runtime/coll/sequence.hpp"
 #include "runtime/datatype/constructors.hpp"
 #include "runtime/datatype/record_buffer.hpp"
 #include "runtime/io/direct.hpp"
@@ -87,7 +87,7 @@ class Operation final : public Request, private TaskObserver {
   Waiting awaited_ = Waiting::for_ranks;
   bool holds_lock_ = false;
   std::unique_ptr<coll::Exchange> exchange_;
-  Line::Place turn_{*this};
+  OperationQueue::Place turn_{*this};
   std::list<Request*>::iterator listed_at_;
   Task task_;
 };
@@ -119,7 +119,7 @@ void Operation::prepare(std::int64_t offset, FunctionRef<Buffer()> data) {
 }
 
 Task Operation::run() {
-  if (is_collective()) turn_.join(coll::line_for(*exchange_));
+  if (is_collective()) turn_.join(coll::queue_for(*exchange_));
   co_await turn_;
   if (access_.positioning == Positioning::shared) {
     Task claiming = is_collective() ? claim_in_rank_order() : claim();
@@ -128,7 +128,7 @@ Task Operation::run() {
   }
   Portions portions(data_, file_.view_.representation(), access_.direction);
   if (file_.is_atomic_) {
-    Line::Place among_lockers(*this);
+    OperationQueue::Place among_lockers(*this);
     among_lockers.join(file_.lockers_);
     awaited_ = Waiting::for_lock;
     co_await among_lockers;

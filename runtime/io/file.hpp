@@ -12,7 +12,7 @@
 #include "runtime/io/hints.hpp"
 #include "runtime/io/merger.hpp"
 #include "runtime/io/shared_pointer.hpp"
-#include "runtime/progress/line.hpp"
+#include "runtime/progress/operation_queue.hpp"
 
 namespace tagline::io {
 
@@ -97,7 +97,7 @@ class File final : public ErrorTarget {
   std::int64_t place_ = 0;  // The individual pointer.
   std::unique_ptr<SharedPointer> shared_pointer_;
   bool is_atomic_ = false;
-  Line lockers_;
+  OperationQueue lockers_;
   std::list<Request*> operations_;  // Those that are pending.
 };
 

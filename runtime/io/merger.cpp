@@ -1,9 +1,9 @@
 #include "runtime/io/merger.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 
+#include "runtime/comm/hosts.hpp"
 #include "runtime/datatype/description.hpp"
 #include "runtime/datatype/record_buffer.hpp"
 #include "runtime/io/direct.hpp"
@@ -51,10 +51,10 @@ bool merging_pays(std::span<const Share> shares) {
 }
 
 Aggregators::Aggregators(const Comm& comm) : ranks(comm.size()) {
-  std::map<int, int> seen_on_host;
+  const Hosts hosts(comm);
   std::vector<int> place_on_host(comm.size());
   for (int rank = 0; rank < comm.size(); ++rank) {
-    place_on_host[rank] = seen_on_host[comm.transport().host_of(comm.group().process(rank))]++;
+    place_on_host[rank] = hosts.place_of(rank);
     if (place_on_host[rank] < aggregators_per_host) ++usual_count;
   }
   std::iota(ranks.begin(), ranks.end(), 0);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/base/error.hpp"
+#include "runtime/base/lasting.hpp"
 #include "runtime/datatype/constructors.hpp"
 #include "runtime/datatype/external32.hpp"
 
@@ -48,12 +49,12 @@ class External32 final : public Representation {
   }
 };
 
-// Never destroyed, since exit handlers may still call MPI.
-std::vector<const Representation*>& all_representations() {
-  static auto& all = *new std::vector<const Representation*>{
-      new Representation("native"), new Representation("internal"), new External32};
-  return all;
-}
+struct Representations {
+  std::vector<const Representation*> all{new Representation("native"),
+                                         new Representation("internal"), new External32};
+};
+
+std::vector<const Representation*>& all_representations() { return lasting<Representations>().all; }
 
 const Representation* look_up(std::string_view name) {
   for (const Representation* known : all_representations()) {

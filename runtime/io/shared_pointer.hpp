@@ -1,5 +1,6 @@
 // The shared file pointer (section 14.4.4). It lives in the memory of rank 0, its keeper. If all
-// ranks are on one host they move it with CPU atomics, and otherwise they send the keeper notes.
+// ranks are on one host they move it with CPU atomics, and otherwise they send the keeper active
+// messages.
 #pragma once
 
 #include <cstdint>
@@ -27,12 +28,10 @@ class SharedPointer {
   void describe(Needs& needs) const;
 
  private:
-  class Switchboard;
-  void share_memory();
-
   Comm& comm_;
-  std::uint64_t number_ = 0;  // By which notes name it to the keeper.
-  Ref<Object> region_;
+  std::uint64_t number_ = 0;   // By which active messages name it to the keeper.
+  Ref<PointerServer> server_;  // Null if no messages are needed.
+  Ref<SharedSegment> region_;
   std::int64_t kept_ = 0;
   std::int64_t* place_ = nullptr;  // Null where it is out of reach.
 };

@@ -1,9 +1,9 @@
 // Partitioned communication (MPI 5.0, chapter 4).
 //
-// Each side sends the other one letter when its request is made, and the letters of a communicator,
-// peer and tag pair the requests in that order. The receiver names a context of its own, and the
-// sender the size of its partitions. Each of the sender's partitions is then one message in that
-// context, with its number as the tag.
+// Each side sends the other one keyed message when its request is made, and the keyed messages of a
+// communicator, peer and tag pair the requests in that order. The receiver names a context of its
+// own, and the sender the size of its partitions. Each of the sender's partitions is then one
+// message in that context, with its number as the tag.
 #pragma once
 
 #include <span>

@@ -77,8 +77,8 @@ class PartitionedReceive final : public PartitionedRequest {
   void post_all() {
     begin_round();
     for (Part& part : parts_) {
-      comm_.transport().receive({Envelope::of(Traffic::user, context_.base(), part.number)},
-                                room_for(part.number), part);
+      comm_.transport().receiver.receive(
+          {Envelope::of(Traffic::user, context_.base(), part.number)}, room_for(part.number), part);
     }
     count_off();
   }

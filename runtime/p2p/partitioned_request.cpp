@@ -1,7 +1,7 @@
 #include "runtime/p2p/partitioned_request.hpp"
 
 #include "runtime/base/wire.hpp"
-#include "runtime/comm/letters.hpp"
+#include "runtime/comm/keyed_messages.hpp"
 
 namespace tagline::p2p {
 
@@ -13,12 +13,12 @@ void PartitionedRequest::pair(Side side, std::string_view body) {
   const auto key = [](Side writer, Envelope envelope) {
     return text("partitions ", bytes_of(writer), bytes_of(envelope));
   };
-  send_letter(comm_.services(), comm_.peers().process(peer_),
-              key(side, comm_.envelope_to(peer_, tag_)), body);
-  // A request that is freed unpaired still takes its letter, so that later ones get theirs.
+  send_keyed(comm_.services(), comm_.peers().process(peer_),
+             key(side, comm_.envelope_to(peer_, tag_)), body);
+  // A request that is freed unpaired still takes its keyed message, so that later ones get theirs.
   const Side other = side == Side::sender ? Side::receiver : Side::sender;
-  expect_letter(comm_.services(), key(other, comm_.pattern_from(peer_, tag_).envelope),
-                [request = Ref(this)](std::string_view answer) { request->paired(answer); });
+  expect_keyed(comm_.services(), key(other, comm_.pattern_from(peer_, tag_).envelope),
+               [request = Ref(this)](std::string_view answer) { request->paired(answer); });
 }
 
 void PartitionedRequest::make_parts(std::int64_t count) {

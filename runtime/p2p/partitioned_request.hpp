@@ -8,7 +8,7 @@
 
 namespace tagline::p2p {
 
-// The body of the sender's letter. The receiver's is its context.
+// The body of the sender's keyed message. The receiver's is its context.
 struct PartitionSizes {
   std::int64_t count;
   std::int64_t bytes_each;
@@ -39,7 +39,7 @@ class PartitionedRequest : public Request {
         tag_(tag),
         type_(partitions.all.type) {}
 
-  // Sends this side's letter, and has paired() called with the other's.
+  // Sends this side's keyed message, and has paired() called with the other's.
   void pair(Side side, std::string_view body);
   virtual void paired(std::string_view body) = 0;
   virtual void part_completed(Part& part) noexcept = 0;

@@ -62,10 +62,10 @@ class PartitionedSend final : public PartitionedRequest {
   }
 
   void post(Part& part, std::uint32_t context) {
-    comm_.transport().send(comm_.peers().process(peer_),
-                           Envelope::of(Traffic::user, context, part.number),
-                           partitions_.all.slice(part.number * elements_each_, elements_each_),
-                           Delivery::standard, part);
+    comm_.transport().sender.send(
+        comm_.peers().process(peer_), Envelope::of(Traffic::user, context, part.number),
+        partitions_.all.slice(part.number * elements_each_, elements_each_), Delivery::standard,
+        part);
   }
 
   void part_completed(Part& /*part*/) noexcept override { count_off(); }

@@ -15,14 +15,14 @@ class PersistentReceive final : public ReceiveRequest {
   Ref<const Datatype> type_;
 };
 
-template <Arrival (Transport::*look)(Pattern)>
+template <Arrival (Receiver::*look)(Pattern)>
 Arrival find(Comm& comm, int source, int tag, Probing probing) {
   const Pattern pattern = comm.pattern_from(source, tag);
-  Transport& transport = comm.transport();
+  Receiver& receiver = comm.transport().receiver;
   Arrival arrival;
   // Field by field: copied whole, the result would be loaded before its parts had been stored.
   const auto found = [&] {
-    const auto [handle, envelope, bytes] = (transport.*look)(pattern);
+    const auto [handle, envelope, bytes] = (receiver.*look)(pattern);
     arrival.handle = handle;
     arrival.envelope = envelope;
     arrival.bytes = bytes;
@@ -45,13 +45,13 @@ Ref<Request> make_receive(Comm& comm, const Incoming& message) {
 }
 
 std::optional<Status> probe(Comm& comm, int source, int tag, Probing probing) {
-  const Arrival arrival = find<&Transport::peek>(comm, source, tag, probing);
+  const Arrival arrival = find<&Receiver::peek>(comm, source, tag, probing);
   if (!arrival) return std::nullopt;
   return status_of(comm, arrival);
 }
 
 [[gnu::flatten]] Ref<Message> claim(Comm& comm, int source, int tag, Probing probing) {
-  const Arrival arrival = find<&Transport::claim>(comm, source, tag, probing);
+  const Arrival arrival = find<&Receiver::claim>(comm, source, tag, probing);
   return arrival ? make<Message>(comm, arrival) : nullptr;
 }
 

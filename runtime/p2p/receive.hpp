@@ -15,7 +15,8 @@ inline void receive(Comm& comm, const Incoming& message, Status& status) {
     return;
   }
   BlockingReceive transfer(comm, message.source, message.tag);
-  comm.transport().receive(comm.pattern_from(message.source, message.tag), message.room, transfer);
+  comm.transport().receiver.receive(comm.pattern_from(message.source, message.tag), message.room,
+                                    transfer);
   transfer.finish(status);
 }
 
@@ -53,7 +54,7 @@ void receive(Message& message, const Buffer& room, Status& status, const Taken& 
   Comm& comm = *message.comm;
   const Status probed = status_of(comm, message.arrival);
   BlockingReceive transfer(comm, probed.source, probed.tag);
-  comm.transport().receive(message.arrival, room, transfer);
+  comm.transport().receiver.receive(message.arrival, room, transfer);
   taken();
   transfer.finish(status);
 }

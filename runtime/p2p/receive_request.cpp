@@ -2,7 +2,7 @@
 
 namespace tagline::p2p {
 
-void ReceiveRequest::cancel() { comm().transport().cancel_soon(*this, *this); }
+void ReceiveRequest::cancel() { comm().transport().receiver.cancel_soon(*this, *this); }
 
 void ReceiveRequest::collect(Status& status) {
   if (source_ == null_process) {

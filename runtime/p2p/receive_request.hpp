@@ -13,11 +13,11 @@ class ReceiveRequest : public Request, private Transfer {
   void receive_into(const Buffer& room) {
     mark_pending();
     if (rarely(source_ == null_process)) return complete();
-    comm().transport().receive(comm().pattern_from(source_, tag_), room, *this);
+    comm().transport().receiver.receive(comm().pattern_from(source_, tag_), room, *this);
   }
   void receive_into(const Buffer& room, Arrival claimed) {
     mark_pending();
-    comm().transport().receive(claimed, room, *this);
+    comm().transport().receiver.receive(claimed, room, *this);
   }
 
   void cancel() final;

@@ -5,37 +5,46 @@
 namespace tagline::p2p {
 namespace {
 
-void post(const Comm& comm, const Outgoing& message, Delivery delivery, Transfer& transfer) {
-  comm.transport().send(comm.peers().process(message.destination),
-                        comm.envelope_to(message.destination, message.tag), message.data, delivery,
-                        transfer);
-}
-
-class SendRequest final : public Request, private Transfer {
+class SendRequest : public Request, protected Transfer {
  public:
-  SendRequest(Comm& comm, const Outgoing& message, Delivery delivery)
-      : Request(&comm), message_(message), type_(message.data.type), delivery_(delivery) {}
+  SendRequest(Comm& comm, int destination, int tag)
+      : Request(&comm), destination_(destination), tag_(tag) {}
 
-  void adopt(UnfinishedSend send) {
+  void adopt(Attach attach) {
     mark_pending();
-    comm().transport().watch(send, *this);
+    attach(*this);
   }
 
-  void collect(Status& /*status*/) override { conclude(); }
-  void describe(Needs& needs) const override {
-    needs.items.push_back(need_of_send(comm(), message_.destination, message_.tag));
+  void collect(Status& /*status*/) final { conclude(); }
+  void describe(Needs& needs) const final {
+    needs.items.push_back(need_of_send(comm(), destination_, tag_));
   }
 
- private:
+ protected:
   Comm& comm() const { return *static_cast<Comm*>(owner()); }
 
-  void begin() override {
-    if (message_.destination == null_process) return complete();
-    post(comm(), message_, delivery_, *this);
-  }
-  void completed() noexcept override { complete(is_concluded()); }
+  int destination_;
+  int tag_;
 
-  Outgoing message_;
+ private:
+  void completed() noexcept final { complete(is_concluded()); }
+};
+
+class PersistentSend final : public SendRequest {
+ public:
+  PersistentSend(Comm& comm, const Outgoing& message, Delivery delivery)
+      : SendRequest(comm, message.destination, message.tag),
+        data_(message.data),
+        type_(data_.type),
+        delivery_(delivery) {}
+
+ private:
+  void begin() override {
+    if (destination_ == null_process) return complete();
+    post_send<Transfer&>(comm(), {data_, destination_, tag_}, delivery_, *this);
+  }
+
+  Buffer data_;
   Ref<const Datatype> type_;
   Delivery delivery_;
 };
@@ -43,28 +52,19 @@ class SendRequest final : public Request, private Transfer {
 }  // namespace
 
 Ref<Request> make_send(Comm& comm, const Outgoing& message, Delivery delivery) {
-  return make<SendRequest>(comm, message, delivery);
+  return make<PersistentSend>(comm, message, delivery);
 }
 
-void detail::send_slowly(Comm& comm, const Outgoing& message, Delivery delivery) {
-  if (message.destination == null_process) return;
-  BlockingSend transfer(comm, message.destination, message.tag);
-  post(comm, message, delivery, transfer);
-  transfer.wait();
-  transfer.conclude();
-}
-
-void detail::finish_send(Comm& comm, int destination, int tag, UnfinishedSend send) {
+void detail::finish_send(Comm& comm, int destination, int tag, Attach attach) {
   BlockingSend transfer(comm, destination, tag);
-  comm.transport().watch(send, transfer);
+  attach(transfer);
   transfer.wait();
   transfer.conclude();
 }
 
-Ref<Request> detail::adopt_send(Comm& comm, int destination, int tag, UnfinishedSend send) {
-  auto request = make<SendRequest>(comm, Outgoing{byte_buffer(nullptr, 0), destination, tag},
-                                   Delivery::standard);
-  request->adopt(send);
+Ref<Request> detail::adopt_send(Comm& comm, int destination, int tag, Attach attach) {
+  auto request = make<SendRequest>(comm, destination, tag);
+  request->adopt(attach);
   return request;
 }
 

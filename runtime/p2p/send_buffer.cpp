@@ -39,7 +39,7 @@ class SendBuffer::Copy final : public Transfer {
         comm(&on),
         destination(message.destination),
         tag(message.tag),
-        data(message.data, comm->transport().piece_bytes()) {}
+        data(message.data, comm->transport().worker.tuning().piece_bytes()) {}
 
   std::int64_t cost() const { return data.size() + overhead; }
 
@@ -100,9 +100,9 @@ void SendBuffer::send(Comm& comm, const Outgoing& message) {
   const std::exception_ptr failure = copy->data.failure();
   Copy* owned = copy.release();
   try {
-    comm.transport().send(comm.peers().process(message.destination),
-                          comm.envelope_to(message.destination, message.tag), owned->data.buffer(),
-                          Delivery::standard, *owned);
+    comm.transport().sender.send(comm.peers().process(message.destination),
+                                 comm.envelope_to(message.destination, message.tag),
+                                 owned->data.buffer(), Delivery::standard, *owned);
   } catch (...) {
     remove(*owned);
     delete owned;
@@ -138,7 +138,7 @@ void SendBuffer::flush() {
 void SendBuffer::flush_session(const Object& session) {
   const auto first_left = [&] {
     const Copy* copy = oldest_;
-    while (copy && copy->comm->group().session() != &session) copy = copy->newer;
+    while (copy && !copy->comm->group().session().holds(&session)) copy = copy->newer;
     return copy;
   };
   const DescribedBy what([&](Needs& needs) {

@@ -11,7 +11,7 @@ namespace {
 // Makes `out` name a copy of its data, which the caller keeps, if the receive would overwrite it.
 Snapshot separate(const Comm& comm, Outgoing& out, Buffers buffers) {
   if (buffers == Buffers::separate || out.destination == null_process) return {};
-  Snapshot copy(out.data, comm.transport().piece_bytes());
+  Snapshot copy(out.data, comm.transport().worker.tuning().piece_bytes());
   out.data = copy.buffer();
   return copy;
 }
@@ -21,7 +21,7 @@ class SendReceiveRequest final : public Request {
   SendReceiveRequest(Comm& comm, const Outgoing& out, const Incoming& in, Buffers buffers)
       : Request(&comm), comm_(comm), out_(out), in_(in), copy_(separate(comm, out_, buffers)) {}
 
-  void cancel() override { comm_.transport().cancel(receiving_); }
+  void cancel() override { comm_.transport().receiver.cancel(receiving_); }
 
   void collect(Status& status) override {
     status = null_process_status;
@@ -50,17 +50,15 @@ class SendReceiveRequest final : public Request {
   };
 
   void begin() override {
-    Transport& transport = comm_.transport();
     if (in_.source == null_process) {
       receiving_.completed();
     } else {
-      transport.receive(comm_.pattern_from(in_.source, in_.tag), in_.room, receiving_);
+      comm_.transport().receiver.receive(comm_.pattern_from(in_.source, in_.tag), in_.room,
+                                         receiving_);
     }
     if (out_.destination == null_process) return sending_.completed();
     try {
-      transport.send(comm_.peers().process(out_.destination),
-                     comm_.envelope_to(out_.destination, out_.tag), out_.data, Delivery::standard,
-                     sending_);
+      post_send(comm_, out_, Delivery::standard, sending_);
     } catch (...) {
       // UCX may be writing into the receive, so the request has to stay until that is over.
       send_failure_ = std::current_exception();
@@ -87,13 +85,13 @@ void send_receive(Comm& comm, Outgoing out, const Incoming& in, Buffers buffers,
   }
   const Snapshot copy = separate(comm, out, buffers);
   BlockingReceive receiving(comm, in.source, in.tag);
-  comm.transport().receive(comm.pattern_from(in.source, in.tag), in.room, receiving);
+  comm.transport().receiver.receive(comm.pattern_from(in.source, in.tag), in.room, receiving);
   // A send whose callback fails still takes place, so its peer goes on and needs the receive.
   const bool has_callbacks = out.data.type->is_custom();
   try {
     send(comm, out, Delivery::standard);
   } catch (...) {
-    if (!has_callbacks) comm.transport().cancel(receiving);
+    if (!has_callbacks) comm.transport().receiver.cancel(receiving);
     receiving.wait();
     throw;
   }

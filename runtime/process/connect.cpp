@@ -9,7 +9,7 @@
 #include "runtime/base/socket.hpp"
 #include "runtime/base/wire.hpp"
 #include "runtime/comm/group_wire.hpp"
-#include "runtime/construct/census.hpp"
+#include "runtime/construct/entry_exchange.hpp"
 #include "runtime/construct/from_group.hpp"
 #include "runtime/construct/intercomm.hpp"
 #include "runtime/process/connections.hpp"
@@ -132,7 +132,7 @@ void at_root(Comm& comm, int root, FunctionRef<void()> work) {
 }
 
 Ref<Comm> make_intercomm(Comm& comm, int root, FunctionRef<RemoteGroup()> find_other) {
-  const Transport::Expecting strangers(comm.transport());
+  const TcpFilter::Expecting remote_hosts(comm.transport().worker.tcp_filter());
   Ref<Comm> bridge;
   at_root(comm, root, [&] {
     const RemoteGroup other = find_other();
@@ -170,7 +170,7 @@ Ref<Comm> join(Services& services, int socket) {
   }
   const Ref<Comm> self =
       construct::from_group(services, *make<Group>(services.self, 1, services.self), "join");
-  const Transport::Expecting stranger(self->transport());
+  const TcpFilter::Expecting remote_hosts(self->transport().worker.tcp_filter());
   const Stream stream(services.progress, socket);
   const std::string ours = handshake_of(*self);
   const auto theirs = stream.write_frame(ours) ? stream.read_frame(never) : std::nullopt;

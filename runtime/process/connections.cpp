@@ -14,8 +14,8 @@ namespace {
 // The ranks to which a send on the communicator is unfinished.
 std::vector<int> ranks_sent_to(const Comm& comm) {
   std::vector<int> ranks;
-  for (const auto& [to, envelope] : comm.transport().unfinished_sends()) {
-    const int rank = comm.peers().rank_of(to);
+  for (const auto& [envelope, to] : comm.transport().sender.unfinished()) {
+    const int rank = comm.peers().rank_of(static_cast<ProcessId>(to));
     if (rank != Group::no_rank && envelope.context() == comm.envelope_to(rank, 0).context()) {
       ranks.push_back(rank);
     }
@@ -42,7 +42,7 @@ class Connections::DisconnectBarrier final : public Object, private Awaited {
     task_.start();
   }
 
-  const Object* session() const { return comm_->group().session(); }
+  bool is_of(const Object* session) const { return comm_->group().session().holds(session); }
   bool has_ended() const { return task_.has_ended(); }
   void await() {
     comm_->progress().wait(*this, [&] { return has_ended(); });
@@ -69,8 +69,7 @@ class Connections::DisconnectBarrier final : public Object, private Awaited {
 };
 
 Connections& Connections::of(Services& services) {
-  if (!services.connections) services.connections = make<Connections>(services);
-  return static_cast<Connections&>(*services.connections);
+  return get_or_make(services.connections, services);
 }
 
 Connections::Connections(Services& services) : services_(services) {}
@@ -86,7 +85,7 @@ bool Connections::knows_other_job() const {
   return directory.size() > directory.job_size();
 }
 
-std::set<ProcessId> Connections::strangers() {
+std::set<ProcessId> Connections::remote_processes() {
   std::set<ProcessId> found;
   if (!knows_other_job()) return found;
   std::erase_if(barriers_,
@@ -106,12 +105,13 @@ void Connections::review() {
   is_finalizing_ = false;  // A session may follow MPI_Finalize.
   Transport& transport = services_.progress.transport();
   transport.close_endpoints_of_exited();
-  for (const ProcessId stranger : strangers()) transport.connect_if_neighbour(stranger);
+  for (const ProcessId remote_process : remote_processes())
+    transport.endpoints.connect_if_local(remote_process);
   if (services_.settings.text(Setting::crowded) != "auto") return;
   const Job& job = transport.directory().job();
   const auto neighbours = job.placement.ranks_on_host(job.placement.host_of(job.rank)) +
-                          std::ranges::count_if(strangers(), [&](ProcessId stranger) {
-                            return transport.host_of(stranger) == transport.host_of(job.rank);
+                          std::ranges::count_if(remote_processes(), [&](ProcessId remote_process) {
+                            return transport.directory().is_local(remote_process);
                           });
   services_.progress.set_crowded(neighbours > job.usable_cores);
 }
@@ -135,13 +135,13 @@ void Connections::finalize(const Object* session, bool is_last) {
   is_finalizing_ = is_last;
   for (Comm* comm : services_.contexts.owners()) {
     const bool is_programs = comm->slot() != 0 || comm == parent.get();
-    if (is_programs && comm->group().session() == session && spans_jobs(*comm)) {
+    if (is_programs && comm->group().session().holds(session) && spans_jobs(*comm)) {
       barriers_.push_back(make<DisconnectBarrier>(*comm));
     }
   }
   if (!session) parent = nullptr;
   const auto is_due = [&](const Ref<DisconnectBarrier>& barrier) {
-    return barrier->session() == session;
+    return barrier->is_of(session);
   };
   for (const Ref<DisconnectBarrier>& barrier : std::vector(barriers_)) {
     if (is_due(barrier)) barrier->await();

@@ -23,7 +23,7 @@ class Connections final : public Object {
   // To follow each connection to another job.
   void review();
   // The processes of other jobs with which this one shares a communicator.
-  std::set<ProcessId> strangers();
+  std::set<ProcessId> remote_processes();
 
   // These two come just before the program's handle is withdrawn, for any communicator.
   void disconnect(Comm& comm);

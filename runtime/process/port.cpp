@@ -57,7 +57,7 @@ std::vector<sockaddr_in> addresses_of(const Words& interfaces) {
 // The user's choice for UCX holds here too, unless it names only RDMA adapters.
 std::vector<sockaddr_in> own_addresses(const Transport& transport) {
   const std::vector<sockaddr_in> addresses =
-      addresses_of(split(transport.ucx_setting("UCX_NET_DEVICES").value_or(""), ','));
+      addresses_of(split(transport.worker.ucx_setting("UCX_NET_DEVICES").value_or(""), ','));
   return addresses.empty() ? addresses_of(outward_interfaces()) : addresses;
 }
 
@@ -88,7 +88,7 @@ Port::Port(Progress& progress)
       events_(checked(epoll_create1(EPOLL_CLOEXEC), "open a port")) {
   const UnixAddress local(name_.socket);
   listen_on(local.get(), local.length);
-  if (!progress.transport().reaches_other_hosts()) return;
+  if (!progress.transport().worker.reaches_other_hosts()) return;
   name_.addresses = own_addresses(progress.transport());
   for (sockaddr_in& address : name_.addresses) {
     auto* general = reinterpret_cast<sockaddr*>(&address);
@@ -166,7 +166,7 @@ Descriptor Port::next_client(Nanoseconds deadline) {
 }
 
 Descriptor open_connection(Progress& progress, const PortName& name, Nanoseconds deadline) {
-  const bool has_network = progress.transport().reaches_other_hosts();
+  const bool has_network = progress.transport().worker.reaches_other_hosts();
   const UnixAddress local(name.socket);
   Descriptor socket = open_socket(AF_UNIX);
   int error = connect_to(progress, socket, local.get(), local.length, deadline);

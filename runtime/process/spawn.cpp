@@ -9,7 +9,7 @@
 #include "runtime/base/start_keys.hpp"
 #include "runtime/base/wire.hpp"
 #include "runtime/bootstrap/variables.hpp"
-#include "runtime/construct/census.hpp"
+#include "runtime/construct/entry_exchange.hpp"
 #include "runtime/process/connect.hpp"
 #include "runtime/process/connections.hpp"
 
@@ -93,7 +93,7 @@ RemoteGroup start_children(Bootstrap& bootstrap, const Comm& comm,
     fail(ErrorClass::spawn, "Tagline cannot spawn through PMIx; start the job with Tagline's ",
          "mpiexec or with Hydra");
   }
-  const bool has_network = comm.transport().reaches_other_hosts();
+  const bool has_network = comm.transport().worker.reaches_other_hosts();
   if (!launcher->is_mpiexec()) {
     std::erase_if(programs, [](const ProgramToSpawn& program) { return program.count == 0; });
   }

@@ -1,6 +1,6 @@
 runtime_sources += files(
   'caller.cpp',
-  'line.cpp',
+  'operation_queue.cpp',
   'progress.cpp',
   'request.cpp',
   'sleepers.cpp',

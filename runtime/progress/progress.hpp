@@ -41,9 +41,10 @@ class Progress {
   void set_crowded(bool is_crowded) { policy_.is_crowded = is_crowded; }
   // Changes with each poll. It may be read without the engine lock.
   std::uint64_t polls() const { return polls_.load(std::memory_order_relaxed); }
-  // Grows when a transfer ends, a note is sent or heard, a task goes on, or a wait first sleeps.
+  // Grows when a transfer ends, an active message is sent or handled, a task goes on, or a wait
+  // first sleeps.
   std::uint64_t changes() const {
-    return transport_.changes() + task_runs_ + sleepers_.waits_begun();
+    return transport_.activity.changes + task_runs_ + sleepers_.waits_begun();
   }
 
   // Drives all pending work once. True if anything happened.

@@ -96,11 +96,11 @@ void Sleepers::sleep_on_descriptors(Sleeper& self, Nanoseconds nap) {
   const Nanoseconds longest = watcher ? watcher->found_nothing() : longest_sleep;
   const bool will_be_woken = transport_.arm() && nappings_ == 0;
   const timespec timeout = to_timespec(std::min(longest, will_be_woken ? longest_sleep : nap));
-  activity_seen_ = transport_.activity();
+  activity_seen_ = transport_.activity.starts;
   has_news_ = false;
   pollfd watched[] = {{watcher ? watcher->descriptor() : -1, POLLIN, 0},
                       {doorbell_, POLLIN, 0},
-                      {transport_.descriptor(), POLLIN, 0},
+                      {transport_.worker.descriptor(), POLLIN, 0},
                       {self.what.descriptor(), POLLIN, 0}};
   self.is_in_kernel = true;
   const Nanoseconds start = monotonic_now();
@@ -149,7 +149,7 @@ void Sleepers::before_release() noexcept {
   wake_those_done();
   if (!lookout_) {
     wake(*asleep_.front());  // It becomes the lookout, or wakes the next as it leaves.
-  } else if (has_news_ || transport_.activity() != activity_seen_) {
+  } else if (has_news_ || transport_.activity.starts != activity_seen_) {
     wake(*lookout_);
   }
 }

@@ -67,7 +67,7 @@ Nanoseconds Control::pause_for_readers() const {
 bool LockAttempt::succeeds() {
   if (!target_.try_lock(kind_)) {
     set_waiting(true);
-    if (!own_.wants_nudge.load()) own_.wants_nudge.store(true);
+    if (!own_.wants_wake_up.load()) own_.wants_wake_up.store(true);
     // The holder may have left before it could see either of those.
     if (!target_.try_lock(kind_)) return false;
   }

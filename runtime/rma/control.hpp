@@ -31,7 +31,7 @@ struct Control {
   // These are about the rank's process, and not about its segment.
   alignas(64) std::atomic<std::int64_t> passing_gate;  // Its number, or zero.
   std::atomic<bool> skips_fences;                      // At gates that were never closed.
-  std::atomic<bool> wants_nudge;                       // When a lock becomes free.
+  std::atomic<bool> wants_wake_up;                     // When a lock becomes free.
 };
 
 // One request for a lock. From its first failure on it counts as a waiter.
@@ -43,7 +43,7 @@ class LockAttempt {
   LockAttempt& operator=(const LockAttempt&) = delete;
   ~LockAttempt() { set_waiting(false); }
 
-  // After a failure, whoever frees the lock will nudge this process.
+  // After a failure, whoever frees the lock will wake this process.
   bool succeeds();
 
  private:

@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "runtime/coll/collectives.hpp"
+#include "runtime/coll/share_segment.hpp"
+#include "runtime/comm/hosts.hpp"
 #include "runtime/datatype/record_buffer.hpp"
-#include "runtime/transport/shared_region.hpp"
 
 namespace tagline::rma {
 namespace {
@@ -16,7 +17,6 @@ constexpr std::int64_t too_large = std::int64_t{1} << 60;
 // Each region takes one of a host's 4,096 System V segments, and UCX hangs without a free one. So
 // beyond this many, windows that can do without a region do.
 constexpr int most_regions = 1024;
-constinit int regions_in_use = 0;
 
 std::int64_t round_up(std::int64_t bytes, std::int64_t multiple) {
   return (bytes + multiple - 1) / multiple * multiple;
@@ -24,32 +24,13 @@ std::int64_t round_up(std::int64_t bytes, std::int64_t multiple) {
 
 // The ranks of this host, or that run of `limit` of them which has this rank.
 std::vector<int> ranks_nearby(const Comm& comm, std::int64_t limit) {
-  const Transport& transport = comm.transport();
-  const int host = transport.host_of(comm.services().self);
-  std::vector<int> ranks;
-  for (int rank = 0; rank < comm.size(); ++rank) {
-    if (transport.host_of(comm.group().process(rank)) != host) continue;
-    if (limit > 0 && std::ssize(ranks) == limit) {
-      if (ranks.back() >= comm.rank()) break;
-      ranks.clear();
-    }
-    ranks.push_back(rank);
+  const Hosts hosts(comm);
+  auto ranks = hosts.ranks_on(hosts.host_of(comm.rank()));
+  if (limit > 0) {
+    ranks = ranks.subspan(hosts.place_of(comm.rank()) / limit * limit);
+    ranks = ranks.first(std::min(std::ssize(ranks), limit));
   }
-  return ranks;
-}
-
-// The first of `ranks` tells the others.
-Task spread_key(coll::Exchange& x, const std::vector<int>& ranks, std::string& key) {
-  std::int64_t length = std::ssize(key);
-  const auto post = [&](const Buffer& data) {
-    if (x.rank() != ranks.front()) return x.receive(data, ranks.front());
-    for (const int rank : std::span(ranks).subspan(1)) x.send(data, rank);
-  };
-  post(record_buffer(length));
-  co_await x.finished();
-  key.resize(length);
-  post(byte_buffer(key.data(), length));
-  co_await x.finished();
+  return {ranks.begin(), ranks.end()};
 }
 
 }  // namespace
@@ -71,10 +52,11 @@ struct Memory::Plan {
   std::int64_t bytes = 0;
 };
 
-Memory::Memory(Comm& comm, const Offer& offer, const Hints& hints, std::uint64_t window_id) {
+Memory::Memory(Comm& comm, const OwnPart& part, const Hints& hints, std::uint64_t window_id)
+    : services_(comm.services()) {
   std::vector<Facts> facts(comm.size());
   facts[comm.rank()] = {
-      offer.size,         offer.unit, window_id, hints.alignment(), hints.ranks_per_region(),
+      part.size,          part.unit, window_id, hints.alignment(), hints.ranks_per_region(),
       hints.allows_gaps()};
   coll::Exchange x(comm, coll::Kind::allgather);
   x.run(coll::allgather(x, records_buffer(facts)));
@@ -82,7 +64,7 @@ Memory::Memory(Comm& comm, const Offer& offer, const Hints& hints, std::uint64_t
     segments_.push_back({nullptr, nullptr, rank.size, rank.unit, rank.window_id});
   }
 
-  const Flavor flavor = offer.flavor;
+  const Flavor flavor = part.flavor;
   const bool allocates = flavor == Flavor::allocated || flavor == Flavor::shared;
   bool is_shared = false;
   if (allocates && comm.size() > 1) {
@@ -99,11 +81,11 @@ Memory::Memory(Comm& comm, const Offer& offer, const Hints& hints, std::uint64_t
   }
   if (!is_shared) keep_private(plan(facts, {comm.rank()}, flavor));
   Segment& own = segments_[comm.rank()];
-  if (!allocates) own.base = static_cast<std::byte*>(offer.base);
+  if (!allocates) own.base = static_cast<std::byte*>(part.base);
   own_control_ = own.control;
 }
 
-Memory::~Memory() { regions_in_use -= region_ ? 1 : 0; }
+Memory::~Memory() { services_.window_segments -= region_ ? 1 : 0; }
 
 // A shared window has no gaps unless all its ranks allow them. Gaps keep the segments in separate
 // cache lines, and large ones in separate pages.
@@ -127,36 +109,14 @@ Memory::Plan Memory::plan(const std::vector<Facts>& facts, std::vector<int> rank
 
 // True if this rank now has its segment in a region. If any region fails, none is used.
 bool Memory::share(Comm& comm, const Plan& plan, Flavor flavor) {
-  const bool is_alone = plan.ranks.size() == 1;
-  const int owner = plan.ranks.front();
-  std::string key;
-  std::byte* start = nullptr;
-  if (owner == comm.rank() && !is_alone) start = make_region(comm, plan.bytes, flavor, key);
-  coll::Exchange x(comm, coll::Kind::broadcast);
-  x.run(spread_key(x, plan.ranks, key));
-  if (owner != comm.rank() && !key.empty()) {
-    const auto mapped = MappedRegion::map(key);
-    if (mapped) start = mapped->data();
-    region_ = mapped;
-  }
-  if (first_rank_with(comm, !is_alone && !start) >= 0) region_ = nullptr;
+  const bool is_willing = plan.bytes < too_large &&
+                          (flavor == Flavor::shared || services_.window_segments < most_regions);
+  coll::Exchange x(comm, coll::Kind::window);
+  x.run(coll::share_segment(x, plan.ranks, plan.bytes, is_willing, region_));
   if (!region_) return false;
-  ++regions_in_use;
-  follow(plan, start);
+  ++services_.window_segments;
+  follow(plan, region_->data());
   return true;
-}
-
-std::byte* Memory::make_region(Comm& comm, std::int64_t bytes, Flavor flavor, std::string& key) {
-  if (bytes >= too_large) return nullptr;
-  if (flavor != Flavor::shared && regions_in_use >= most_regions) return nullptr;
-  try {
-    const auto region = make<SharedRegion>(comm.transport(), bytes);
-    key = region->key();
-    region_ = region;
-    return region->data();
-  } catch (const Error&) {
-    return nullptr;  // The neighbours must hear of it.
-  }
 }
 
 void Memory::keep_private(const Plan& plan) {

@@ -15,7 +15,7 @@
 namespace tagline::rma {
 
 // This rank's part of a new window. `base` is only for Flavor::created.
-struct Offer {
+struct OwnPart {
   Flavor flavor;
   void* base = nullptr;
   std::int64_t size = 0;
@@ -35,7 +35,7 @@ struct Segment {
 class Memory {
  public:
   // Collective. Memory that this rank alone fails to get is no error yet; see is_missing().
-  Memory(Comm& comm, const Offer& offer, const Hints& hints, std::uint64_t window_id);
+  Memory(Comm& comm, const OwnPart& part, const Hints& hints, std::uint64_t window_id);
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
   ~Memory();
@@ -56,15 +56,15 @@ class Memory {
 
   static Plan plan(const std::vector<Facts>& facts, std::vector<int> ranks, Flavor flavor);
   bool share(Comm& comm, const Plan& plan, Flavor flavor);
-  std::byte* make_region(Comm& comm, std::int64_t bytes, Flavor flavor, std::string& key);
   void keep_private(const Plan& plan);
   void follow(const Plan& plan, std::byte* start);
 
+  Services& services_;
   std::vector<Segment> segments_;
   std::span<Control> controls_;
   Control* own_control_ = nullptr;
   std::vector<int> neighbours_;
-  Ref<Object> region_;
+  Ref<SharedSegment> region_;
   std::unique_ptr<void, Free> private_block_;
   bool is_missing_ = false;
 };

@@ -29,7 +29,7 @@ class Origin::Operation final : public Request, public Transfer {
  public:
   Operation(Origin& origin, const Buffer& buffer, std::int64_t bytes)
       : Request(&origin.window_),
-        ticket(++origin.last_ticket_),
+        serial(++origin.last_serial_),
         local(buffer),
         origin_(origin),
         type_(buffer.type),
@@ -42,7 +42,7 @@ class Origin::Operation final : public Request, public Transfer {
     missing_ -= bytes;
     if (missing_ > 0) return;
     complete();
-    const std::int64_t key = ticket;
+    const std::int64_t key = serial;
     origin_.pending_.erase(key);
   }
 
@@ -53,7 +53,7 @@ class Origin::Operation final : public Request, public Transfer {
     if (is_pending()) origin_.describe(needs);
   }
 
-  const std::int64_t ticket;
+  const std::int64_t serial;
   const Buffer local;
   bool is_message = false;
   bool is_get = false;
@@ -84,7 +84,7 @@ class Origin::Operation final : public Request, public Transfer {
 Origin::Origin(Window& window, int target)
     : window_(window),
       target_(target),
-      commands_(window.comm(), target, window.segment(target).window_id, Topic::window_commands) {}
+      commands_(window.comm(), target, window.segment(target).window_id, AmType::window_commands) {}
 
 Origin::~Origin() = default;
 
@@ -116,7 +116,7 @@ void Origin::added() {
 
 Ref<Origin::Operation> Origin::expect(const Buffer& local, std::int64_t bytes) {
   auto operation = make<Operation>(*this, local, bytes);
-  pending_.emplace(operation->ticket, operation);
+  pending_.emplace(operation->serial, operation);
   return operation;
 }
 
@@ -125,14 +125,16 @@ Ref<Request> Origin::transfer(Command command, const Buffer& local) {
   const Ref<Operation> operation = expect(local, command.length);
   operation->is_message = true;
   operation->is_get = command.kind == Command::Kind::get_message;
-  command.ticket = operation->ticket;
+  command.serial = operation->serial;
   add(command);
   commands_.send();
   if (operation->is_get) {
-    comm.transport().receive(comm.pattern_from(target_, tag_of(command)), local, *operation);
+    comm.transport().receiver.receive(comm.pattern_from(target_, tag_of(command)), local,
+                                      *operation);
   } else {
-    comm.transport().send(comm.group().process(target_), comm.envelope_to(target_, tag_of(command)),
-                          local, Delivery::standard, *operation);
+    comm.transport().sender.send(comm.group().process(target_),
+                                 comm.envelope_to(target_, tag_of(command)), local,
+                                 Delivery::standard, *operation);
   }
   added();
   return operation;
@@ -159,7 +161,7 @@ Ref<Request> Origin::get(const Buffer& room, const Remote& target) {
   }
   const Ref<Operation> operation = expect(room, bytes);
   Command command = access(Command::Kind::get, target, bytes);
-  command.ticket = operation->ticket;
+  command.serial = operation->serial;
   add(command);
   added();
   return operation;
@@ -171,7 +173,7 @@ Ref<Request> Origin::accumulate(const Update& update, const Buffer& data, const 
   const std::int64_t total = result.type ? target.bytes() : bytes;
   const Ref<Operation> operation = result.type ? expect(result, total) : nullptr;
   Command command = access(Command::Kind::accumulate, target, 0);
-  command.ticket = operation ? operation->ticket : 0;
+  command.serial = operation ? operation->serial : 0;
   for (; command.offset < total; command.offset += command.length) {
     // What lies beyond the operand is only fetched.
     const bool has_operand = command.offset < bytes;
@@ -190,7 +192,7 @@ void Origin::swap_if_equal(const void* replacement, const void* expected, const 
   const std::int64_t size = target.bytes();
   prepare(target);
   Command command = access(Command::Kind::swap, target, size);
-  command.ticket = expect(result, size)->ticket;
+  command.serial = expect(result, size)->serial;
   command.payload = 2 * size;
   char* payload = add(command);
   std::memcpy(payload, replacement, size);
@@ -219,20 +221,20 @@ void Origin::complete() {
 
 Origin::Mark Origin::send() {
   commands_.send();
-  return {0, last_ticket_};
+  return {0, last_serial_};
 }
 
 Origin::Mark Origin::flush() {
-  if (flushed_ < charged_) commands_.add(Command{.kind = Command::Kind::flush, .ticket = charged_});
+  if (flushed_ < charged_) commands_.add(Command{.kind = Command::Kind::flush, .serial = charged_});
   flushed_ = charged_;
-  return {flushed_, send().ticket};
+  return {flushed_, send().serial};
 }
 
 void Origin::await(Mark mark) {
   const DescribedBy answer([&](Needs& needs) { describe(needs); });
   window_.comm().progress().wait(answer, [&] {
     return acknowledged_ >= mark.charge &&
-           (pending_.empty() || pending_.begin()->first > mark.ticket);
+           (pending_.empty() || pending_.begin()->first > mark.serial);
   });
 }
 
@@ -253,25 +255,25 @@ void Origin::hear(std::int64_t number, std::string batch) {
 void Origin::obey(const Reply& reply, const char* payload) {
   switch (reply.kind) {
     case Reply::Kind::data: {
-      Operation& operation = *pending_.at(reply.ticket);
+      Operation& operation = *pending_.at(reply.serial);
       unpack(operation.local, reply.offset, payload, reply.length);
       return operation.account_for(reply.length);
     }
     case Reply::Kind::refused: {
       const auto refusal = std::make_exception_ptr(unattached(target_, reply.offset));
       if (!failure_) failure_ = refusal;
-      const auto found = pending_.find(reply.ticket);
+      const auto found = pending_.find(reply.serial);
       if (found == pending_.end()) return;
       found->second->failure = refusal;
       if (!found->second->is_message) found->second->account_for(reply.length);
       return;
     }
     case Reply::Kind::flushed:
-      acknowledged_ = reply.ticket;
+      acknowledged_ = reply.serial;
       pause_for_readers_ = reply.length;
       return;
     case Reply::Kind::posted: return window_.count_post(target_);
-    case Reply::Kind::nudge: return window_.retry_locks();
+    case Reply::Kind::lock_freed: return window_.retry_locks();
   }
 }
 

@@ -18,7 +18,7 @@ class Origin final : public Chore {
   // How far the accesses had come at some moment.
   struct Mark {
     std::int64_t charge;
-    std::int64_t ticket;
+    std::int64_t serial;
   };
 
   Origin(Window& window, int target);
@@ -75,8 +75,8 @@ class Origin final : public Chore {
   std::int64_t charged_ = 0;
   std::int64_t flushed_ = 0;
   std::int64_t acknowledged_ = 0;
-  std::int64_t last_ticket_ = 0;
-  std::map<std::int64_t, Ref<Operation>> pending_;  // By ticket.
+  std::int64_t last_serial_ = 0;
+  std::map<std::int64_t, Ref<Operation>> pending_;  // By serial.
 
   bool holds_lock_ = false;
   LockKind lock_kind_ = LockKind::shared;

@@ -4,10 +4,10 @@
 
 namespace tagline::rma {
 
-Outbox::Outbox(Comm& comm, int rank, std::uint64_t window_id, Topic topic)
+Outbox::Outbox(Comm& comm, int rank, std::uint64_t window_id, AmType type)
     : transport_(comm.transport()),
       to_(comm.group().process(rank)),
-      topic_(topic),
+      type_(type),
       header_{window_id, comm.rank(), 0} {}
 
 char* Outbox::extend(const void* record, std::size_t record_bytes, std::int64_t payload) {
@@ -20,7 +20,7 @@ char* Outbox::extend(const void* record, std::size_t record_bytes, std::int64_t 
 
 void Outbox::send() {
   if (batch_.empty()) return;
-  transport_.tell(to_, topic_, batch_);
+  transport_.active_messages.send(to_, type_, batch_);
   ++header_.number;
   batch_.clear();
 }

@@ -1,6 +1,7 @@
 // What an origin and a target say to each other where they share no memory. Commands go one way
-// and replies the other, in batches that travel as notes. The target obeys commands in order, which
-// is what orders accumulates. The data of a long put or get is a tag message of its own.
+// and replies the other, in batches that travel as active messages. The target obeys commands in
+// order, which is what orders accumulates. The data of a long put or get is a tag message of its
+// own.
 #pragma once
 
 #include <cstdint>
@@ -19,9 +20,9 @@ struct Command {
     layout,       // Payload: the description of the target type of the accesses that follow.
     put,          // Payload: the data.
     get,          // Answered with data.
-    put_message,  // The data follows with the ticket's tag.
-    get_message,  // The data is to be sent with the ticket's tag.
-    accumulate,   // Payload: the operand. Answered with the old values if there is a ticket.
+    put_message,  // The data follows with the serial's tag.
+    get_message,  // The data is to be sent with the serial's tag.
+    accumulate,   // Payload: the operand. Answered with the old values if there is a serial.
     swap,         // Payload: the replacement and the expected value. Answered with the old one.
     lock,         // What follows waits until the lock is held.
     // The last three wait until all earlier data has been moved.
@@ -35,7 +36,7 @@ struct Command {
   LockKind lock = LockKind::shared;
   std::uint8_t unused[5] = {};
   std::int64_t payload = 0;  // How many bytes follow.
-  std::int64_t ticket = 0;   // The reply repeats it.
+  std::int64_t serial = 0;   // The reply repeats it.
   // `count` elements at `address`, which counts from the segment's base, and of their packed bytes
   // the range [offset, offset + length).
   std::int64_t address = 0;
@@ -46,16 +47,16 @@ struct Command {
 
 struct Reply {
   enum class Kind : std::uint64_t {
-    data,     // Payload: `length` bytes for `offset`.
-    refused,  // `length` bytes were skipped, because the address `offset` is not attached.
-    flushed,  // `length` is Control::pause_for_readers().
-    posted,   // Of MPI_Win_post.
-    nudge,    // A lock in shared memory has become free.
+    data,        // Payload: `length` bytes for `offset`.
+    refused,     // `length` bytes were skipped, because the address `offset` is not attached.
+    flushed,     // `length` is Control::pause_for_readers().
+    posted,      // Of MPI_Win_post.
+    lock_freed,  // A lock in shared memory has become free.
   };
 
   Kind kind;
   std::int64_t payload = 0;
-  std::int64_t ticket = 0;
+  std::int64_t serial = 0;
   std::int64_t offset = 0;
   std::int64_t length = 0;
 };
@@ -63,19 +64,19 @@ struct Reply {
 // Both ranks of a pair may be origins, so the tag also tells which way the access goes.
 inline int tag_of(const Command& command) {
   const int way = command.kind == Command::Kind::put_message ? 0 : 1;
-  return static_cast<int>((command.ticket << 1 | way) & Envelope::tag_mask);
+  return static_cast<int>((command.serial << 1 | way) & Envelope::tag_mask);
 }
 
 struct BatchHeader {
   std::uint64_t window_id;  // The receiver's.
   std::int64_t sender;
-  std::int64_t number;  // A long note may be overtaken.
+  std::int64_t number;  // A long active message may be overtaken.
 };
 
 // Collects commands or replies for one rank.
 class Outbox {
  public:
-  Outbox(Comm& comm, int rank, std::uint64_t window_id, Topic topic);
+  Outbox(Comm& comm, int rank, std::uint64_t window_id, AmType type);
 
   // Gives the place for the record's payload, which must be filled before the next call.
   template <class Record>
@@ -96,7 +97,7 @@ class Outbox {
 
   Transport& transport_;
   ProcessId to_;
-  Topic topic_;
+  AmType type_;
   BatchHeader header_;
   std::string batch_;
 };

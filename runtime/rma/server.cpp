@@ -30,7 +30,7 @@ class Server::Movement final : public Transfer, public Pooled {
 Server::Server(Window& window, int origin)
     : window_(window),
       origin_(origin),
-      replies_(window.comm(), origin, window.segment(origin).window_id, Topic::window_replies) {}
+      replies_(window.comm(), origin, window.segment(origin).window_id, AmType::window_replies) {}
 
 void Server::hear(std::int64_t number, std::string batch) {
   commands_.add(number, std::move(batch));
@@ -86,7 +86,7 @@ void Server::synchronize(const Command& command) {
   if (command.kind == Kind::unlock) return window_.release_lock(own, command.lock);
   if (command.kind == Kind::complete) return window_.count_completion(origin_);
   replies_.add(Reply{
-      .kind = Reply::Kind::flushed, .ticket = command.ticket, .length = own.pause_for_readers()});
+      .kind = Reply::Kind::flushed, .serial = command.serial, .length = own.pause_for_readers()});
 }
 
 // An accumulate comes in pieces, of which none may be applied if any would be refused.
@@ -108,7 +108,7 @@ void Server::access(const Command& command, const char* payload) {
   const Buffer target{displaced(own.base, command.address), command.count, layout_.get()};
   const bool is_message = command.kind == Kind::put_message || command.kind == Kind::get_message;
   if (const auto gap = find_gap(command, target)) {
-    replies_.add(Reply{Reply::Kind::refused, 0, command.ticket, *gap, command.length});
+    replies_.add(Reply{Reply::Kind::refused, 0, command.serial, *gap, command.length});
     if (is_message) move(command, byte_buffer(nullptr, 0));
     return;
   }
@@ -122,7 +122,7 @@ void Server::access(const Command& command, const char* payload) {
   }
   Update::of(command.op, layout_->element()->which())
       .apply(gate, target, command.offset, command.length, payload,
-             command.ticket != 0 ? answer(command) : nullptr);
+             command.serial != 0 ? answer(command) : nullptr);
 }
 
 void Server::move(const Command& command, const Buffer& data) {
@@ -131,16 +131,17 @@ void Server::move(const Command& command, const Buffer& data) {
   const ProcessId origin = comm.group().process(origin_);
   Movement& movement = *new Movement(*this);
   if (command.kind == Kind::put_message) {
-    comm.transport().receive_watched(origin, comm.pattern_from(origin_, tag), data, movement);
+    comm.transport().receiver.receive_watched(origin, comm.pattern_from(origin_, tag), data,
+                                              movement);
   } else {
-    comm.transport().send(origin, comm.envelope_to(origin_, tag), data, Delivery::standard,
-                          movement);
+    comm.transport().sender.send(origin, comm.envelope_to(origin_, tag), data, Delivery::standard,
+                                 movement);
   }
 }
 
 char* Server::answer(const Command& command) {
   return replies_.add(
-      Reply{Reply::Kind::data, command.length, command.ticket, command.offset, command.length});
+      Reply{Reply::Kind::data, command.length, command.serial, command.offset, command.length});
 }
 
 }  // namespace tagline::rma

@@ -8,18 +8,15 @@
 
 namespace tagline::rma {
 
-Service& Service::of(Services& services) {
-  if (!services.window_service) services.window_service = make<Service>(services);
-  return static_cast<Service&>(*services.window_service);
-}
+Service& Service::of(Services& services) { return get_or_make(services.window_service, services); }
 
 Service::Service(Services& services)
     : progress_(services.progress),
       may_have_thread_(services.settings.flag(Setting::window_thread)),
       pump_(pump()) {
   pump_.start();
-  progress_.transport().listen(Topic::window_commands, this);
-  progress_.transport().listen(Topic::window_replies, this);
+  progress_.transport().active_messages.set_handler(AmType::window_commands, this);
+  progress_.transport().active_messages.set_handler(AmType::window_replies, this);
 }
 
 Service::~Service() = default;
@@ -29,16 +26,16 @@ void Service::dismiss(std::uint64_t id) {
   do_chores();
 }
 
-void Service::heard(Note& note) {
-  std::string_view bytes = note.payload;
+void Service::handle(ActiveMessage& message) {
+  std::string_view bytes = message.payload;
   const auto header = take<BatchHeader>(bytes);
   const auto found = windows_.find(header.window_id);
-  if (found == windows_.end()) return;  // A nudge may outlive its window.
+  if (found == windows_.end()) return;  // A wake-up may outlive its window.
   const auto sender = static_cast<int>(header.sender);
-  if (note.topic == Topic::window_commands) {
-    found->second->server_of(sender).hear(header.number, std::move(note.payload));
+  if (message.type == AmType::window_commands) {
+    found->second->server_of(sender).hear(header.number, std::move(message.payload));
   } else {
-    found->second->origin_for(sender).hear(header.number, std::move(note.payload));
+    found->second->origin_for(sender).hear(header.number, std::move(message.payload));
   }
 }
 

@@ -1,5 +1,5 @@
-// What the windows of a process share: it hands them their notes, does the work that they put off,
-// and owns the thread that does both while the program computes.
+// What the windows of a process share: it hands them their active messages, does the work that they
+// put off, and owns the thread that does both while the program computes.
 #pragma once
 
 #include <memory>
@@ -24,7 +24,7 @@ class Chore : public Object {
   bool is_due_ = false;
 };
 
-class Service final : public Object, private Listener {
+class Service final : public Object, private AmHandler {
  public:
   static Service& of(Services& services);
   explicit Service(Services& services);
@@ -32,7 +32,7 @@ class Service final : public Object, private Listener {
 
   std::uint64_t new_window_id() { return ++last_id_; }
   void enrol(std::uint64_t id, Window& window) { windows_.emplace(id, &window); }
-  // Afterwards no note reaches the window, and none of its chores is due.
+  // Afterwards no active message reaches the window, and none of its chores is due.
   void dismiss(std::uint64_t id);
 
   // UCX callbacks may call it.
@@ -47,7 +47,7 @@ class Service final : public Object, private Listener {
   static void stop_thread(Services& services);
 
  private:
-  void heard(Note& note) override;
+  void handle(ActiveMessage& message) override;
   Task pump();
 
   Progress& progress_;

@@ -216,12 +216,12 @@ void Window::acquire_lock(int rank, LockKind kind) {
 void Window::release_lock(Control& control, LockKind kind) {
   if (!control.unlock(kind)) return;
   for (const int rank : memory_->neighbours()) {
-    std::atomic<bool>& wants_nudge = segment(rank).control->wants_nudge;
-    if (!wants_nudge.load() || !wants_nudge.exchange(false)) continue;
+    std::atomic<bool>& wants_wake_up = segment(rank).control->wants_wake_up;
+    if (!wants_wake_up.load() || !wants_wake_up.exchange(false)) continue;
     if (rank == comm_->rank()) {
       retry_locks();
     } else {
-      server_of(rank).announce(Reply::Kind::nudge);
+      server_of(rank).announce(Reply::Kind::lock_freed);
     }
   }
 }

@@ -13,7 +13,8 @@ namespace tagline::rma {
 // A predefined operation on a predefined type. Operands and old values are packed.
 class Update {
  public:
-  // No piece is longer, so that the gate is never closed for long, and a piece fits a note.
+  // No piece is longer, so that the gate is never closed for long, and a piece fits an active
+  // message.
   static constexpr std::int64_t longest_piece = 23 * 1024;
 
   // Throws ErrorClass::op if the operation does not apply to the type.

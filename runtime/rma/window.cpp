@@ -7,25 +7,25 @@
 
 namespace tagline::rma {
 
-Window::Window(Comm& comm, const Offer& offer, const Info* hints)
+Window::Window(Comm& comm, const OwnPart& part, const Info* hints)
     : comm_(construct::private_copy(comm)),
       service_(Service::of(comm.services())),
       id_(service_.new_window_id()),
-      flavor_(offer.flavor),
-      hints_(offer.flavor, hints),
+      flavor_(part.flavor),
+      hints_(part.flavor, hints),
       peers_(comm.size()) {
   comm_->name = "a window";
-  memory_ = std::make_unique<Memory>(*comm_, offer, hints_, id_);
+  memory_ = std::make_unique<Memory>(*comm_, part, hints_, id_);
   has_remote_ranks_ = std::ssize(memory_->neighbours()) < comm.size();
 }
 
-Ref<Window> Window::create(Comm& comm, const Offer& offer, const Info* hints) {
-  Ref<Window> window(new Window(comm, offer, hints));
+Ref<Window> Window::create(Comm& comm, const OwnPart& part, const Info* hints) {
+  Ref<Window> window(new Window(comm, part, hints));
   window->service_.enrol(window->id_, *window);
   std::exception_ptr failure;
   try {
     if (window->memory_->is_missing()) {
-      fail(ErrorClass::no_mem, "cannot allocate ", offer.size, " bytes");
+      fail(ErrorClass::no_mem, "cannot allocate ", part.size, " bytes");
     }
     window->use_thread_if_needed();
   } catch (...) {

@@ -1,4 +1,4 @@
-// A window (MPI 5.0, chapter 12): its memory, its epochs, and its lines to the other ranks.
+// A window (MPI 5.0, chapter 12): its memory, its epochs, and its connections to the other ranks.
 #pragma once
 
 #include <map>
@@ -19,7 +19,7 @@ enum class Check : std::uint8_t { wanted, skipped };
 class Window final : public ErrorTarget {
  public:
   // Collective. `hints` may be null.
-  static Ref<Window> create(Comm& comm, const Offer& offer, const Info* hints);
+  static Ref<Window> create(Comm& comm, const OwnPart& part, const Info* hints);
   // Collective. It calls the attributes' delete callbacks.
   void free();
 
@@ -120,7 +120,7 @@ class Window final : public ErrorTarget {
   static constexpr bool atomics_are_fences = false;
 #endif
 
-  Window(Comm& comm, const Offer& offer, const Info* hints);
+  Window(Comm& comm, const OwnPart& part, const Info* hints);
   void use_thread_if_needed();
   void leave_service();
   void require_dynamic() const;

@@ -8,7 +8,7 @@
 #include "runtime/base/error.hpp"
 #include "runtime/base/machine.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
-#include "runtime/transport/surroundings.hpp"
+#include "runtime/transport/locality.hpp"
 
 namespace tagline {
 namespace {
@@ -27,20 +27,24 @@ Directory::Directory(Bootstrap& bootstrap, bool shares_memory, bool has_network)
 const Job& Directory::job() const { return bootstrap_.job(); }
 
 ProcessName Directory::name_of(ProcessId process) const {
-  return is_of_this_job(process) ? ProcessName{job_, process} : stranger(process).card.name;
+  return is_of_this_job(process) ? ProcessName{job_, process} : remote(process).address.name;
 }
 
 int Directory::host_of(ProcessId process) const {
-  if (!is_of_this_job(process)) return stranger(process).host;
+  if (!is_of_this_job(process)) return remote(process).host;
   return shares_memory_ ? bootstrap_.job().placement.host_of(process) : process;
 }
 
+bool Directory::is_local(ProcessId process) const {
+  return host_of(process) == host_of(job().rank);
+}
+
 bool Directory::has_network(ProcessId process) const {
-  return is_of_this_job(process) ? has_network_ : stranger(process).card.has_network;
+  return is_of_this_job(process) ? has_network_ : remote(process).address.has_network;
 }
 
 std::string Directory::address_of(ProcessId process) const {
-  return is_of_this_job(process) ? bootstrap_.address_of(process) : stranger(process).card.address;
+  return is_of_this_job(process) ? bootstrap_.address_of(process) : remote(process).address.worker;
 }
 
 std::string Directory::describe(ProcessId process) const {
@@ -50,14 +54,14 @@ std::string Directory::describe(ProcessId process) const {
 
 void Directory::connection_broke(ProcessId process, std::string_view detail) noexcept {
   if (is_of_this_job(process)) return bootstrap_.connection_broke(process, detail);
-  strangers_[process - job_size_].is_lost = true;
+  remotes_[process - job_size_].is_lost = true;
 }
 
 bool Directory::is_known_to_have_exited(ProcessId process) const {
   if (is_of_this_job(process)) return false;
-  if (stranger(process).is_lost) return true;
-  if (host_of(process) != host_of(job().rank)) return false;
-  const Surroundings other = Surroundings::of(stranger(process).card.address);
+  if (remote(process).is_lost) return true;
+  if (!is_local(process)) return false;
+  const Locality other = Locality::of(remote(process).address.worker);
   return other.processes != 0 && other.processes == namespace_of("pid") &&
          kill(static_cast<pid_t>(other.process), 0) != 0 && errno == ESRCH;
 }
@@ -77,26 +81,26 @@ void Directory::name_own_hosts() {
   }
 }
 
-Card Directory::card_of(ProcessId process) {
-  if (!is_of_this_job(process)) return stranger(process).card;
+ProcessAddress Directory::full_address_of(ProcessId process) {
+  if (!is_of_this_job(process)) return remote(process).address;
   name_own_hosts();
   return {name_of(process), own_hosts_.at(host_of(process)), has_network_, address_of(process)};
 }
 
 // A name alone would not do, because a rank may run one MPI program after another.
-ProcessId Directory::admit(Card card) {
-  if (card.name.job == job_ && card.name.rank >= 0 && card.name.rank < job_size_) {
-    return static_cast<ProcessId>(card.name.rank);
+ProcessId Directory::admit(ProcessAddress address) {
+  if (address.name.job == job_ && address.name.rank >= 0 && address.name.rank < job_size_) {
+    return static_cast<ProcessId>(address.name.rank);
   }
-  if (card.address.size() <= sizeof(Surroundings)) {
+  if (address.worker.size() <= sizeof(Locality)) {
     fail(ErrorClass::intern, "a process of another job has no address");
   }
   name_own_hosts();
-  const auto [known, is_new] = by_address_.try_emplace(card.address, size());
+  const auto [known, is_new] = by_address_.try_emplace(address.worker, size());
   if (is_new) {
     const int unused = -1 - static_cast<int>(host_numbers_.size());
-    const int host = host_numbers_.try_emplace(card.host, unused).first->second;
-    strangers_.push_back({std::move(card), host});
+    const int host = host_numbers_.try_emplace(address.host, unused).first->second;
+    remotes_.push_back({std::move(address), host});
   }
   return known->second;
 }

@@ -1,5 +1,5 @@
 // Who each ProcessId is. The ranks of this job come first, and the launcher knows their addresses.
-// Processes of other jobs follow, in the order in which their cards arrive.
+// Processes of other jobs follow, in the order in which their addresses arrive.
 #pragma once
 
 #include <compare>
@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "runtime/base/object.hpp"
 #include "runtime/base/process_id.hpp"
 
 namespace tagline {
@@ -25,24 +24,26 @@ struct ProcessName {
 };
 
 // All that it takes to reach a process of another job.
-struct Card {
+struct ProcessAddress {
   ProcessName name;
   std::uint64_t host;  // Equal for processes that can share memory.
   bool has_network;
-  std::string address;
+  std::string worker;  // The address of its worker.
 };
 
-class Directory final : public Object {
+class Directory {
  public:
   Directory(Bootstrap& bootstrap, bool shares_memory, bool has_network);
 
   const Job& job() const;
-  int size() const { return job_size_ + static_cast<int>(strangers_.size()); }
+  int size() const { return job_size_ + static_cast<int>(remotes_.size()); }
   int job_size() const { return job_size_; }
   bool is_of_this_job(ProcessId process) const { return process < job_size_; }
   ProcessName name_of(ProcessId process) const;
   // All processes agree on which of these numbers are equal.
   int host_of(ProcessId process) const;
+  // Whether it is on this process's host.
+  bool is_local(ProcessId process) const;
   bool has_network(ProcessId process) const;
   std::string address_of(ProcessId process) const;
   // For messages: "rank 3", perhaps with its host, or "rank 3 of another job".
@@ -53,18 +54,18 @@ class Directory final : public Object {
   // True only for a process of another job, which was on this host or whose connection broke.
   bool is_known_to_have_exited(ProcessId process) const;
 
-  Card card_of(ProcessId process);
+  ProcessAddress full_address_of(ProcessId process);
   // A process that is known already keeps its id.
-  ProcessId admit(Card card);
+  ProcessId admit(ProcessAddress address);
 
  private:
-  struct Stranger {
-    Card card;
+  struct RemoteProcess {
+    ProcessAddress address;
     int host;
     bool is_lost = false;
   };
 
-  const Stranger& stranger(ProcessId process) const { return strangers_[process - job_size_]; }
+  const RemoteProcess& remote(ProcessId process) const { return remotes_[process - job_size_]; }
   void name_own_hosts();
 
   Bootstrap& bootstrap_;
@@ -72,9 +73,10 @@ class Directory final : public Object {
   std::uint64_t job_;
   bool shares_memory_;
   bool has_network_;
-  std::vector<Stranger> strangers_;
+  std::vector<RemoteProcess> remotes_;
   std::map<std::string, ProcessId> by_address_;
-  // Both are empty until a card is needed. Hosts with none of this job's ranks count down from -1.
+  // Both are empty until a ProcessAddress is needed. Hosts with none of this job's ranks count down
+  // from -1.
   std::map<int, std::uint64_t> own_hosts_;
   std::map<std::uint64_t, int> host_numbers_;
 };

@@ -37,13 +37,19 @@ class Transfer {
 
  protected:
   ~Transfer() = default;
-  // Runs inside UCX, or before the starting call returns: it may only take note.
+  // Runs inside UCX, or before the starting call returns: it may only record the fact.
   virtual void completed() noexcept = 0;
 
  private:
-  friend class Inlets;
-  friend class Outlets;
-  friend class Transport;
+  friend class Sender;
+  friend class Receiver;
+  void end(int ucx_status) noexcept {
+    ucx_request_ = nullptr;
+    ucx_status_ = static_cast<std::int8_t>(ucx_status);
+    outcome_ = ucx_status == 0 ? Outcome::delivered : outcome_of(ucx_status);
+    completed();
+  }
+  static Outcome outcome_of(int ucx_error) noexcept;
   void conclude_slowly();
 
   Outcome outcome_ = Outcome::delivered;
@@ -55,7 +61,7 @@ class Transfer {
   std::int64_t capacity_ = 0;
   ucp_recv_desc* claim_ = nullptr;  // What a matched probe found.
   void* ucx_request_ = nullptr;
-  class Transport* transport_ = nullptr;
+  class Receiver* receiver_ = nullptr;
   Ref<Stream> stream_;  // Null for contiguous data, unless its room is watched.
 };
 

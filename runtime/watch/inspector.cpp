@@ -90,13 +90,13 @@ Snapshot Inspector::snapshot() const {
                     .is_finalizing = is_finalizing(all),
                     .barriers = barriers,
                     .changes = {services_.progress.changes()},
-                    .pending = transport.pending()};
+                    .pending = transport.activity.pending()};
   snapshot.has_work = transport.has_work_besides(snapshot.pending);
   for (const BlockedCall& one : all) snapshot.changes.push_back(one.wait->number);
   snapshot.depends_on_other_job =
       std::ranges::any_of(all, [](const BlockedCall& one) { return one.needs.awaits_other_job; });
   if (snapshot.is_finalizing) return snapshot;
-  if (!process::Connections::of(services_).strangers().empty()) {
+  if (!process::Connections::of(services_).remote_processes().empty()) {
     for (const BlockedCall& one : all) {
       const auto is_foreign = [&](const Need& need) { return may_be_met_by_other_job(need); };
       snapshot.depends_on_other_job |=

@@ -88,7 +88,7 @@ void LocalDetector::ask_providers() {
 void LocalDetector::ask(ProcessId rank, std::uint32_t round) {
   const auto kind = rank == self_      ? Marker::Kind::query_to_self
                     : rank < job_size_ ? Marker::Kind::query
-                                       : Marker::Kind::query_from_stranger;
+                                       : Marker::Kind::query_from_remote;
   send_(rank, bytes_of(Marker{kind, round, rank}));
 }
 
@@ -99,7 +99,7 @@ void LocalDetector::receive(const Marker& marker, std::string_view payload, Repl
   } else if (marker.kind == Marker::Kind::denial) {
     asked_.erase(marker.subject);
     if (finalizing_.erase(marker.subject) > 0) restart();
-  } else if (marker.kind == Marker::Kind::query_from_stranger && !rank_.is_leaving_other_jobs()) {
+  } else if (marker.kind == Marker::Kind::query_from_remote && !rank_.is_leaving_other_jobs()) {
     reply(bytes_of(Marker{Marker::Kind::denial, marker.round, marker.subject}));
   } else {
     queries_.push_back({marker, std::move(reply)});
@@ -140,7 +140,7 @@ void LocalDetector::answer_queries() {
   const bool is_finalizing = rank_.is_finalizing();
   std::erase_if(queries_, [&](const Query& query) {
     const Marker& asked = query.marker;
-    if (asked.kind == Marker::Kind::query_from_stranger && !rank_.is_leaving_other_jobs())
+    if (asked.kind == Marker::Kind::query_from_remote && !rank_.is_leaving_other_jobs())
       return true;
     if (!is_finalizing && asked.kind != Marker::Kind::query_to_self) return false;
     query.reply(serialize(Marker{Marker::Kind::reply, asked.round, asked.subject}) +

@@ -15,7 +15,7 @@ struct Marker {
     query,  // It is answered when the receiver is finalizing, however late that is.
     query_to_self,
     // From another job, which may be gone by then. So unless the receiver finalizes, it is denied.
-    query_from_stranger,
+    query_from_remote,
     denial,
     reply,  // A snapshot follows.
   };

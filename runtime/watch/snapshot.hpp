@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/transport/posted.hpp"
+#include "runtime/transport/activity.hpp"
 #include "runtime/watch/code_place.hpp"
 
 namespace tagline::watch {

@@ -19,7 +19,7 @@ std::vector<Arrival> find_distinct(Transport& transport, std::size_t most) {
   for (std::size_t i = 0; i < unsearched.size() && found.size() < most; ++i) {
     if (!found.empty() && monotonic_now() > deadline) break;
     std::uint64_t mask = unsearched[i].mask;
-    const Arrival arrival = transport.peek(unsearched[i]);
+    const Arrival arrival = transport.receiver.peek(unsearched[i]);
     if (!arrival) continue;
     found.push_back(arrival);
     for (std::uint64_t bit = ~mask - (~mask >> 1); bit != 0; bit >>= 1) {

@@ -54,20 +54,20 @@ Watch::Watch(Services& services, Bootstrap& bootstrap, const std::vector<int>& e
       local_detector_(
           inspector_,
           [this](ProcessId to, std::string_view bytes) {
-            transport_.send_marker(transport_.path_to(to), bytes);
+            transport_.active_messages.send_marker(transport_.endpoints.path_to(to), bytes);
           },
           bootstrap.job().rank, bootstrap.job().size,
           pause_milliseconds(delay_ / millisecond) * millisecond) {
   find_library_threads(earlier_threads);
   if (bootstrap.descriptor() >= 0) socket_.adopt(bootstrap.reconnected_watch_socket);
   socket_.send(Notice::Kind::hello, delay_ / millisecond);
-  transport_.listen(Topic::watch, this);
+  transport_.active_messages.set_handler(AmType::watch, this);
   progress_.sleepers().watch_with(this);
 }
 
 Watch::~Watch() {
   progress_.sleepers().watch_with(nullptr);
-  transport_.listen(Topic::watch, nullptr);
+  transport_.active_messages.set_handler(AmType::watch, nullptr);
 }
 
 std::vector<int> Watch::program_threads() const {
@@ -151,28 +151,28 @@ void Watch::send_markers(std::uint32_t round) {
   markers_out_ = 0;
   const Job& job = bootstrap_.job();
   for (ProcessId rank = 0; rank < job.size; ++rank) {
-    if (!transport_.is_connected(rank) || gone_.contains(rank)) continue;
-    transport_.send_marker(transport_.path_to(rank),
-                           bytes_of(Marker{Marker::Kind::outward, round, rank}));
+    if (!transport_.endpoints.is_connected(rank) || gone_.contains(rank)) continue;
+    transport_.active_messages.send_marker(transport_.endpoints.path_to(rank),
+                                           bytes_of(Marker{Marker::Kind::outward, round, rank}));
     ++markers_out_;
   }
 }
 
-void Watch::heard(Note& note) {
-  std::string_view payload = note.payload;
+void Watch::handle(ActiveMessage& message) {
+  std::string_view payload = message.payload;
   const auto marker = take<Marker>(payload);
   if (marker.kind == Marker::Kind::outward) {
-    transport_.send_marker(note.sender,
-                           bytes_of(Marker{Marker::Kind::returned, marker.round, marker.subject}));
+    transport_.active_messages.send_marker(
+        message.sender, bytes_of(Marker{Marker::Kind::returned, marker.round, marker.subject}));
   } else if (marker.kind == Marker::Kind::returned) {
     markers_out_ -= marker.round == marked_round_ ? 1 : 0;
   } else {
     // The endpoint to another job may have been destroyed by the time of the reply.
-    const auto reply = [this, path = note.sender, destroyed = transport_.endpoints_destroyed(),
+    const auto reply = [this, path = message.sender, destroyed = transport_.endpoints.destroyed(),
                         is_remote = marker.kind ==
-                                    Marker::Kind::query_from_stranger](std::string_view bytes) {
-      if (!is_remote || destroyed == transport_.endpoints_destroyed())
-        transport_.send_marker(path, bytes);
+                                    Marker::Kind::query_from_remote](std::string_view bytes) {
+      if (!is_remote || destroyed == transport_.endpoints.destroyed())
+        transport_.active_messages.send_marker(path, bytes);
     };
     local_detector_.receive(marker, payload, reply, monotonic_now());
   }

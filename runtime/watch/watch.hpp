@@ -13,7 +13,7 @@
 
 namespace tagline::watch {
 
-class Watch final : public Object, private WaitWatcher, private Listener {
+class Watch final : public Object, private WaitWatcher, private AmHandler {
  public:
   using EndJob = void (*)(int status);
 
@@ -33,7 +33,7 @@ class Watch final : public Object, private WaitWatcher, private Listener {
   Nanoseconds found_nothing() noexcept override;
   int descriptor() const override { return socket_.descriptor(); }
   void read_descriptor() noexcept override;
-  void heard(Note& note) override;
+  void handle(ActiveMessage& message) override;
 
   Nanoseconds advance();
   void detect_stall(Nanoseconds now);

@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-#include "tests/deadlock/open_pipes.hpp"
+#include "tests/deadlock/open_channels.hpp"
 #include "tests/deadlock/scenario.hpp"
 
 namespace {
@@ -175,8 +175,8 @@ void huge_transfer() {
   }
 }
 
-void huge_piped_transfer() {
-  open_pipes();
+void huge_channel_transfer() {
+  open_channels();
   huge_transfer();
 }
 
@@ -291,7 +291,7 @@ constexpr Scenario scenarios[] = {
     {"shared_semaphore", shared_semaphore, MPI_THREAD_MULTIPLE},
     {"signal_handler", signal_handler, MPI_THREAD_MULTIPLE},
     {"huge_transfer", huge_transfer},
-    {"huge_piped_transfer", huge_piped_transfer},
+    {"huge_channel_transfer", huge_channel_transfer},
     {"sent_before_finalize", sent_before_finalize},
     {"flood", flood},
     {"delete_callback", delete_callback},

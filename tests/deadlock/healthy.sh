@@ -32,7 +32,7 @@ test_many_ranks_share_few_cores() {
 
 test_a_transfer_takes_long() {
   local scenario
-  for scenario in huge_transfer huge_piped_transfer; do
+  for scenario in huge_transfer huge_channel_transfer; do
     TAGLINE_DEADLOCK_MILLISECONDS=1 TAGLINE_SPIN_MICROSECONDS=0 run 0 mpiexec -n 2 healthy $scenario
     expect_none 'there was a report' <err
   done

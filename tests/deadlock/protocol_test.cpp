@@ -165,7 +165,7 @@ TEST_CASE("a reply to a query from before a change counts for nothing") {
 TEST_CASE("a query waits until the rank finalizes, but another job's is denied at once") {
   WaitingRank rank;
   rank.detector.receive({Marker::Kind::query, 0, 0}, "", rank.recorder(), 0);
-  rank.detector.receive({Marker::Kind::query_from_stranger, 0, 7}, "", rank.recorder(), 0);
+  rank.detector.receive({Marker::Kind::query_from_remote, 0, 7}, "", rank.recorder(), 0);
   rank.detector.answer_queries();
   REQUIRE(rank.sent.size() == 1);
   CHECK(rank.sent[0].kind == Marker::Kind::denial);
@@ -182,7 +182,7 @@ TEST_CASE("a process of another job that denies finalizing is asked again") {
   rank.detector.advance(0);
   rank.detector.advance(second);
   REQUIRE(rank.sent.size() == 1);
-  CHECK(rank.sent[0].kind == Marker::Kind::query_from_stranger);
+  CHECK(rank.sent[0].kind == Marker::Kind::query_from_remote);
   rank.detector.receive({Marker::Kind::denial, 0, 5}, "", nullptr, second);
   rank.detector.advance(2 * second);
   CHECK(rank.sent.size() == 2);

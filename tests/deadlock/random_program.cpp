@@ -9,7 +9,7 @@
 #include <memory>
 #include <string>
 
-#include "tests/deadlock/open_pipes.hpp"
+#include "tests/deadlock/open_channels.hpp"
 
 namespace {
 
@@ -92,7 +92,7 @@ int main(int count, char** arguments) {
   MPI_Init_thread(nullptr, nullptr, seed % 3 == 0 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE,
                   &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  if (seed % 2 == 0) open_pipes();
+  if (seed % 2 == 0) open_channels();
   Interpreter interpreter;
   for (const Step& step : program.at(rank)) interpreter.run(step);
   MPI_Finalize();

@@ -81,15 +81,18 @@ test_it_describes_itself() {
   grep -q 'standard .*/libmpi_abi.so.1$' out
 }
 
-test_a_file_in_utf16_is_refused_by_that_name() {
+test_a_file_in_utf16_is_read_or_refused_by_that_name() {
   local encoding options
-  for encoding in UTF-16 UTF-16LE UTF-16BE; do
-    printf 'localhost:2\r\n' | iconv -t $encoding >wide
-    for options in "-hostfile wide true" "-file wide true" "-configfile wide"; do
-      # shellcheck disable=SC2086
-      run 2 mpiexec $options
-      expect_message "wide has NUL bytes, so it is UTF-16"
-    done
+  for encoding in UTF-16LE UTF-16BE; do
+    printf '\xEF\xBB\xBFlocalhost:2\r\n' | iconv -f UTF-8 -t $encoding >wide
+    run 0 mpiexec -hostfile wide echo here
+    [[ $(<out) == $'here\nhere' ]]
+  done
+  printf 'localhost:2\r\n' | iconv -t UTF-16BE >wide
+  for options in "-hostfile wide true" "-file wide true" "-configfile wide"; do
+    # shellcheck disable=SC2086
+    run 2 mpiexec $options
+    expect_message "wide has NUL bytes, and is not UTF-16 with a byte-order mark"
   done
 }
 

@@ -159,7 +159,7 @@ MPI_TEST("a custom message can be probed, and received as bytes") {
   MPI_Request_free(&request);
 }
 
-// The later rounds go through a pipe. The pieces here are too short to be cut.
+// The later rounds go through a channel. The pieces here are too short to be cut.
 MPI_TEST("plain bytes reach an unpack callback, and nothing else does") {
   const int items = 200;
   const DocumentType type;

@@ -42,8 +42,8 @@ mpi_suites = {
     'abis': true,
   },
   'partitioned': {'sources': files('partitioned_test.cpp'), 'ranks': [1, 3]},
-  'pipes': {
-    'sources': files('fetch_test.cpp', 'pipe_test.cpp', 'pipe_window_test.cpp'),
+  'channels': {
+    'sources': files('channel_test.cpp', 'channel_window_test.cpp', 'single_copy_test.cpp'),
     'ranks': [2, 3],
   },
   'traffic': {'sources': files('traffic_test.cpp'), 'ranks': [2, 5]},
@@ -94,20 +94,20 @@ foreach abi : abis
 endforeach
 
 # It is not in the suites that scripts/sanitize runs, because LeakSanitizer needs ptrace.
-test('pipes 2 without ptrace', executable('untraced', '../restricted/untraced.c'),
-  args: [run_job.full_path(), 'shm', '2', standard_programs['pipes']],
+test('channels 2 without ptrace', executable('untraced', '../restricted/untraced.c'),
+  args: [run_job.full_path(), 'shm', '2', standard_programs['channels']],
   env: test_environment + {'TEST_NO_PTRACE': '1'},
   depends: stage, suite: 'restricted', timeout: 200, is_parallel: false)
 
 foreach name, environment : {
   'streaming': {'TAGLINE_STREAMING': 'on'},
   'not streaming': {'TAGLINE_STREAMING': 'off'},
-  'streaming without pipes': {'TAGLINE_STREAMING': 'on', 'TAGLINE_PIPES': '0', 'TEST_NO_PIPES': '1'},
-  'with private memory': {'UCX_ALLOC_PRIO': 'heap', 'TEST_NO_PIPES': '1'},
+  'streaming without channels': {'TAGLINE_STREAMING': 'on', 'TAGLINE_PIPES': '0', 'TEST_NO_CHANNELS': '1'},
+  'with private memory': {'UCX_ALLOC_PRIO': 'heap', 'TEST_NO_CHANNELS': '1'},
   'always asleep': {'TAGLINE_SPIN_MICROSECONDS': '0', 'TAGLINE_CROWDED': 'on'},
 }
-  test('pipes 2 ' + name, run_job,
-    args: ['shm', '2', standard_programs['pipes']],
+  test('channels 2 ' + name, run_job,
+    args: ['shm', '2', standard_programs['channels']],
     env: test_environment + environment,
     depends: stage,
     suite: 'mpi',

@@ -1,7 +1,9 @@
 unit_tests = executable('unit_tests',
   files(
+    'channel_test.cpp',
     'custom_stream_test.cpp',
     'datatype_test.cpp',
+    'flow_control_test.cpp',
     'reduction_test.cpp',
     'settings_test.cpp',
     'cached_copy_test.cpp',

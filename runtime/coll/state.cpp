@@ -1,0 +1,40 @@
+#include "runtime/coll/state.hpp"
+
+#include "runtime/base/settings.hpp"
+#include "runtime/coll/two_levels.hpp"
+
+namespace tagline::coll {
+
+State* State::make_if_used(const Exchange& x) {
+  Comm& comm = x.comm();
+  const std::int64_t warm_up = comm.services().settings.number(Setting::coll_warm_up);
+  if (x.lifetime() != Lifetime::persistent && x.turn() < warm_up) return nullptr;
+  const auto state = make<State>(comm);
+  place_for(x) = state;
+  return state.get();
+}
+
+Ref<const Hosts> State::hosts_of(const Comm& comm) {
+  const std::int64_t run = comm.services().settings.number(Setting::coll_host_size);
+  return Hosts::are_one(comm, run) ? nullptr : make<Hosts>(comm, run);
+}
+
+State::State(const Comm& comm)
+    : hosts_(hosts_of(comm)),
+      warm_up_(comm.services().settings.number(Setting::coll_warm_up)),
+      queue_(comm.progress(), 1) {}
+
+// Each host decides for itself, since only its own ranks meet in its segment.
+Task State::settle(Exchange& x) {
+  const auto can_share = [&] { return x.size() > 1 && x.size() <= Segment::most_ranks; };
+  if (hosts_) {
+    const Levels levels = levels_of(x, *hosts_, nullptr);
+    const auto team = levels.here(x);
+    if (can_share()) co_await Segment::open(x, segment_);
+  } else if (can_share()) {
+    co_await Segment::open(x, segment_);
+  }
+  is_settled_ = true;
+}
+
+}  // namespace tagline::coll

@@ -1,0 +1,26 @@
+// The one exchange that making a communicator from another takes: each rank, of both groups of an
+// intercommunicator, learns every rank's Entry.
+#pragma once
+
+#include <string>
+
+#include "runtime/coll/exchange.hpp"
+#include "runtime/construct/draft.hpp"
+
+namespace tagline::construct {
+
+struct Entries {
+  std::vector<Entry> local;
+  std::vector<Entry> remote;  // Empty for an intracommunicator.
+};
+
+Task exchange_entries(coll::Exchange& x, Entry own, Entries& all);
+// The blocking form.
+Entries exchange_entries(Comm& comm, coll::Kind kind, const Entry& own);
+
+// Sends `out` to one rank and fills `in` from another, whatever its length.
+Task trade(coll::Exchange& x, std::string_view out, int to, std::string& in, int from);
+// Gives every rank the root's bytes, whatever their length.
+void broadcast_text(Comm& comm, coll::Kind kind, std::string& bytes, int root);
+
+}  // namespace tagline::construct

@@ -1,0 +1,53 @@
+// The connections to other processes. Each is made at its first use, which may block to look up the
+// peer's address.
+#pragma once
+
+#include "runtime/transport/active_message.hpp"
+#include "runtime/transport/activity.hpp"
+#include "runtime/transport/directory.hpp"
+#include "runtime/transport/peer.hpp"
+#include "runtime/transport/ucx/worker.hpp"
+
+namespace tagline {
+
+class Endpoints {
+ public:
+  Endpoints(Bootstrap& bootstrap, const Settings& settings, Worker& worker, Activity& activity);
+
+  Peers& peers() { return peers_; }
+  Directory& directory() { return directory_; }
+
+  bool is_connected(ProcessId process) const { return peers_[process].endpoint != nullptr; }
+  Peer& connect(ProcessId process) {
+    if (!is_connected(process)) create(process);
+    return peers_[process];
+  }
+  ReturnPath path_to(ProcessId process) { return {connect(process).endpoint}; }
+  // Lets the job's hosts connect. It waits for the fence after which their addresses are known.
+  void admit_own_hosts();
+
+  // The rest is for the processes of other jobs, which come and go.
+
+  ProcessId admit(ProcessAddress address);
+  // What a local peer's own connection takes here can be given back only along with an endpoint.
+  void connect_if_local(ProcessId remote);
+  // For one that has exited, and whose messages have all been taken in. False if a send to it is
+  // still on its way.
+  bool destroy(ProcessId remote);
+  // A return path to another job is void once this has changed.
+  std::uint64_t destroyed() const { return destroyed_; }
+
+ private:
+  void create(ProcessId process);
+
+  Peers peers_;
+  Bootstrap& bootstrap_;
+  const Settings& settings_;
+  Worker& worker_;
+  Activity& activity_;
+  Directory directory_;
+  bool has_admitted_own_hosts_ = false;
+  std::uint64_t destroyed_ = 0;
+};
+
+}  // namespace tagline

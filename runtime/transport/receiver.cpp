@@ -1,0 +1,199 @@
+#include "runtime/transport/receiver.hpp"
+
+#include <algorithm>
+
+#include "runtime/base/counters.hpp"
+#include "runtime/base/log.hpp"
+#include "runtime/base/settings.hpp"
+#include "runtime/transport/ucx/library.hpp"
+
+namespace tagline {
+namespace {
+
+bool has_message(int ucx_status) {
+  return usually(ucx_status == UCS_OK) || ucx_status == UCS_ERR_MESSAGE_TRUNCATED;
+}
+
+class Discarded final : public Transfer, public Pooled {
+  void completed() noexcept override { delete this; }
+};
+
+}  // namespace
+
+Receiver::Receiver(Worker& worker, const Directory& directory, AmPort& port, Activity& activity,
+                   const Settings& settings)
+    : worker_(worker.handle()),
+      activity_(activity),
+      backlog_(port, settings.number(Setting::backlog)),
+      stream_type_(worker.stream_type()),
+      channels_(worker, directory, port, settings.number(Setting::pipes)) {}
+
+inline void Receiver::count(std::int64_t bytes) {
+  backlog_.consume(bytes);
+  ++counters.messages_received;
+  counters.bytes_received += bytes;
+}
+
+[[gnu::always_inline]] inline void Receiver::matched(Transfer& transfer, int ucx_status) noexcept {
+  if (has_message(ucx_status)) {
+    if (rarely(transfer.length_ == rts_bytes) && continue_in_channel(transfer)) return;
+    count(transfer.length_);
+  }
+  transfer.end(ucx_status);
+}
+
+bool Receiver::continue_in_channel(Transfer& transfer) noexcept {
+  ChannelReader::Message* message = channels_.matcher().match(transfer.envelope_, transfer.claim_);
+  if (!message) return false;
+  transfer.ucx_request_ = nullptr;
+  transfer.length_ = message->length;
+  // Such a stream was only there to drop the ready-to-send, and would rule out a single copy.
+  if (void* start = transfer.stream_ ? transfer.stream_->contiguous_start() : nullptr) {
+    transfer.room_ = start;
+    transfer.stream_ = nullptr;
+  }
+  or_die([&] { streams_.emplace_back(message, &transfer); });
+  ++activity_.starts;
+  return true;
+}
+
+bool Receiver::stream() {
+  bool moved = false;
+  std::erase_if(streams_, [&](auto one) {
+    const auto [message, transfer] = one;
+    moved |= message->reader->read(
+        *message, {transfer->room_, transfer->stream_.get(), transfer->received_bytes()});
+    if (!message->is_done()) return false;
+    ++activity_.changes;
+    count(transfer->length_);
+    transfer->end(transfer->length_ <= transfer->capacity_ ? UCS_OK : UCS_ERR_MESSAGE_TRUNCATED);
+    return true;
+  });
+  return moved;
+}
+
+void* Receiver::open_stream(void* base, std::int64_t count, const Datatype& type,
+                            Transfer& transfer) {
+  transfer.stream_ = Stream::open({base, count, &type});
+  transfer.capacity_ = transfer.stream_->size();
+  return transfer.stream_.get();
+}
+
+// Immediate completion is turned off, because UCX before 1.16 then omits the sender and length.
+template <class Start>
+[[gnu::always_inline]] inline void Receiver::start(Pattern pattern, void* data, Transfer& transfer,
+                                                   Start start_in_ucx) {
+  ucp_request_param_t parameters;
+  describe_request(parameters, UCP_OP_ATTR_FLAG_NO_IMM_CMPL, &transfer);
+  parameters.cb.recv = [](void* ucx_request, ucs_status_t status,
+                          const ucp_tag_recv_info_t* message, void* receiving) {
+    Transfer& one = *static_cast<Transfer*>(receiving);
+    if (has_message(status)) {
+      one.envelope_ = {message->sender_tag};
+      one.length_ = static_cast<std::int64_t>(message->length);
+    }
+    // While the starting call is under way, it is the one to finish up.
+    if (!one.ucx_request_) {
+      one.is_complete_ = true;
+      one.ucx_status_ = static_cast<std::int8_t>(status);
+      return;
+    }
+    Posted::in(ucx_request).leave();
+    ++one.receiver_->activity_.changes;
+    ucx.ucp_request_free(ucx_request);
+    one.receiver_->matched(one, status);
+  };
+  std::size_t items = transfer.capacity_;
+  if (transfer.stream_) [[unlikely]] {
+    items = 1;
+    parameters.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
+    parameters.datatype = stream_type_;
+  }
+  transfer.room_ = data;
+  transfer.receiver_ = this;
+  transfer.is_complete_ = false;
+
+  void* request = start_in_ucx(items, parameters);
+  const std::uint64_t age = ++activity_.starts;
+  if (UCS_PTR_IS_ERR(request)) [[unlikely]] {
+    transfer.end(UCS_PTR_STATUS(request));
+  } else if (transfer.is_complete_) {
+    ucx.ucp_request_free(request);
+    matched(transfer, transfer.ucx_status_);
+  } else {
+    transfer.ucx_request_ = request;
+    Posted::in(request).join(activity_.posted, pattern, Posted::no_destination);
+    Posted::in(request).age = age;
+  }
+}
+
+void Receiver::post(Pattern pattern, void* data, Transfer& transfer) {
+  start(pattern, data, transfer, [&](std::size_t items, ucp_request_param_t& how) {
+    return ucx.ucp_tag_recv_nbx(worker_, data, items, pattern.envelope.bits, pattern.mask, &how);
+  });
+}
+
+void Receiver::post(const Arrival& claimed, void* data, Transfer& transfer) {
+  transfer.claim_ = claimed.handle;
+  start({claimed.envelope}, data, transfer, [&](std::size_t items, ucp_request_param_t& how) {
+    return ucx.ucp_tag_msg_recv_nbx(worker_, data, items, claimed.handle, &how);
+  });
+}
+
+// UCX would put a ready-to-send into contiguous room, whereas a stream drops it.
+void Receiver::receive_watched(ProcessId from, Pattern pattern, const Buffer& room,
+                               Transfer& transfer) {
+  if (!channels_.may_come_from(from)) return receive(pattern, room, transfer);
+  post(pattern, open_stream(room.base, room.count, *room.type, transfer), transfer);
+}
+
+inline Arrival Receiver::probe(Pattern pattern, bool claims) {
+  ucp_tag_recv_info_t found;
+  ucp_tag_message_h handle =
+      ucx.ucp_tag_probe_nb(worker_, pattern.envelope.bits, pattern.mask, claims ? 1 : 0, &found);
+  if (!handle) return {};
+  const Envelope envelope{found.sender_tag};
+  const auto bytes = static_cast<std::int64_t>(found.length);
+  if (usually(bytes != rts_bytes)) return {handle, envelope, bytes};
+  return {handle, envelope, channels_.matcher().probe(envelope, claims ? handle : nullptr)};
+}
+
+Arrival Receiver::peek(Pattern pattern) { return probe(pattern, false); }
+
+Arrival Receiver::claim(Pattern pattern) { return probe(pattern, true); }
+
+void Receiver::discard(Pattern pattern) {
+  while (const Arrival message = claim(pattern)) {
+    receive(message, byte_buffer(nullptr, 0), *new Discarded);
+  }
+}
+
+void Receiver::cancel(Transfer& transfer) {
+  if (transfer.ucx_request_) ucx.ucp_request_cancel(worker_, transfer.ucx_request_);
+}
+
+// UCX looks for the receive in a queue, from the oldest on. To cancel many in any other order would
+// take quadratic time, so those far from the front are gathered until the next poll.
+void Receiver::cancel_soon(Transfer& transfer, const Object& owner) {
+  if (!transfer.ucx_request_) return;
+  constexpr int near_front = 32;
+  const Posted& sought = Posted::in(transfer.ucx_request_);
+  const Posted* older = &activity_.posted;
+  for (int steps = 0; steps < near_front; ++steps) {
+    older = older->previous;
+    if (older == &sought) return cancel(transfer);
+  }
+  cancellations_.push_back({sought.age, &transfer, &owner});
+  ++activity_.starts;
+}
+
+void Receiver::cancel_gathered() noexcept {
+  std::vector<Cancellation> due = std::move(cancellations_);
+  std::ranges::sort(due, {}, &Cancellation::age);
+  for (const auto& [age, transfer, owner] : due) {
+    // A persistent receive may have met its message since, and been started again.
+    if (transfer->ucx_request_ && Posted::in(transfer->ucx_request_).age == age) cancel(*transfer);
+  }
+}
+
+}  // namespace tagline

@@ -1,0 +1,93 @@
+// Receiving, probing and cancelling. UCX matches; where it has matched a ready-to-send, the data
+// then comes from a channel.
+#pragma once
+
+#include "runtime/transport/activity.hpp"
+#include "runtime/transport/endpoints.hpp"
+#include "runtime/transport/flow_control.hpp"
+#include "runtime/transport/shm/incoming_channels.hpp"
+
+namespace tagline {
+
+// A message that a probe found. `handle` is null if there was none.
+struct Arrival {
+  explicit operator bool() const { return handle != nullptr; }
+
+  ucp_recv_desc* handle = nullptr;
+  Envelope envelope{};
+  std::int64_t bytes = 0;
+};
+
+class Receiver {
+ public:
+  Receiver(Worker& worker, const Directory& directory, AmPort& port, Activity& activity,
+           const Settings& settings);
+
+  void receive(Pattern pattern, const Buffer& room, Transfer& transfer) {
+    post(pattern, prepare(room, transfer), transfer);
+  }
+  // For room that the program may read meanwhile: it only ever holds old bytes and the message's.
+  void receive_watched(ProcessId from, Pattern pattern, const Buffer& room, Transfer& transfer);
+
+  // peek() leaves the message in place. What claim() finds must be passed to receive().
+  Arrival peek(Pattern pattern);
+  Arrival claim(Pattern pattern);
+  void receive(const Arrival& claimed, const Buffer& room, Transfer& transfer) {
+    post(claimed, prepare(room, transfer), transfer);
+  }
+  // Drops the messages that have arrived and fit the pattern.
+  void discard(Pattern pattern);
+
+  // A receive that has met no message completes as cancelled. UCX cannot take back a send.
+  void cancel(Transfer& transfer);
+  // The same, but perhaps only in cancel_gathered(). `owner` keeps the transfer in being until
+  // then.
+  void cancel_soon(Transfer& transfer, const Object& owner);
+  bool has_cancellations() const { return !cancellations_.empty(); }
+  void cancel_gathered() noexcept;
+  void drop_cancellations() noexcept { cancellations_.clear(); }
+
+  // Whether a matched message has data left in a channel, which stream() then moves.
+  bool is_streaming() const { return !streams_.empty(); }
+  // True if any data moved.
+  bool stream();
+
+  Backlog& backlog() { return backlog_; }
+  const Backlog& backlog() const { return backlog_; }
+
+ private:
+  struct Cancellation {
+    std::uint64_t age;
+    Transfer* transfer;
+    Ref<const Object> owner;
+  };
+
+  // Gives what UCX is to take as the receive's buffer.
+  static void* prepare(const Buffer& room, Transfer& transfer) {
+    if (!room.is_contiguous()) [[unlikely]] {
+      return open_stream(room.base, room.count, *room.type, transfer);
+    }
+    transfer.capacity_ = room.bytes();
+    return room.start();
+  }
+  static void* open_stream(void* base, std::int64_t count, const Datatype& type,
+                           Transfer& transfer);
+  void post(Pattern pattern, void* data, Transfer& transfer);
+  void post(const Arrival& claimed, void* data, Transfer& transfer);
+  template <class Start>
+  void start(Pattern pattern, void* data, Transfer& transfer, Start start_in_ucx);
+  void matched(Transfer& transfer, int ucx_status) noexcept;
+  bool continue_in_channel(Transfer& transfer) noexcept;
+  void count(std::int64_t bytes);
+  Arrival probe(Pattern pattern, bool claims);
+
+  ucp_worker* worker_;
+  Activity& activity_;
+  Backlog backlog_;
+  std::vector<std::pair<ChannelReader::Message*, Transfer*>> streams_;
+  std::vector<Cancellation> cancellations_;
+  std::uint64_t stream_type_;
+  IncomingChannels channels_;
+};
+
+}  // namespace tagline

@@ -1,0 +1,90 @@
+// A channel is shared memory that carries the data of longer messages from one process to another
+// on its host. It keeps the data in fewer and better aligned cache lines than UCX's segments do,
+// and the receiver copies out while the sender still copies in.
+//
+// UCX still does all the matching. The sender publishes a descriptor in the channel, and sends a
+// ready-to-send (RTS): a short tag message with the envelope of the real one.
+//
+// While the sender of a rendezvous is outside MPI, the receiver reads the data from the sender's
+// own memory, in a single copy. That is slower than the ring, so it stops as soon as the sender is
+// back.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+
+#include "runtime/transport/protocol.hpp"
+#include "runtime/transport/shm/single_copy.hpp"
+
+namespace tagline {
+
+using Rts = std::array<std::byte, rts_bytes>;
+
+// What a ready-to-send to this process contains. It is random, so that a Stream can drop it.
+const Rts& own_rts();
+
+// Says that the next message with this envelope and the length of a ready-to-send is the program's.
+struct Escape {
+  Envelope envelope;
+  std::int64_t published;  // How many descriptors came before it.
+};
+
+// Processors load cache lines in pairs.
+struct alignas(128) MessageDescriptor {
+  // Its data then goes through the ring, once the ready-to-send has been matched. That of an eager
+  // message is put into the store at once.
+  bool is_rendezvous() const { return length >= rendezvous_bytes; }
+
+  std::atomic<std::int64_t> number;  // From 1. What follows is valid once this is.
+  Envelope envelope;
+  std::int64_t length;
+  const void* source;                 // In the sender's memory. Null unless the data is contiguous.
+  std::atomic<std::int64_t> written;  // Or read by a single copy.
+  // Where the first byte is, or would be without any single copy. It is valid once something is
+  // written, grows for ever, and is taken modulo.
+  std::int64_t start;
+};
+
+// The right to advance a rendezvous. Nobody waits for it, or keeps it beyond one poll.
+class TryLock {
+ public:
+  bool try_lock() { return attempts_.fetch_add(1, std::memory_order_acquire) == 0; }
+  void unlock() { attempts_.store(0, std::memory_order_release); }
+  bool is_wanted() const { return attempts_.load(std::memory_order_relaxed) > 1; }
+
+ private:
+  std::atomic<std::int64_t> attempts_;
+};
+
+struct Channel {
+  static constexpr std::int64_t descriptor_count = 128;
+  static constexpr std::int64_t store_bytes = 1 << 20;
+  static constexpr std::int64_t ring_bytes = 1 << 20;
+  // How far the sender may run ahead in either. Lines that the receiver has only just read are
+  // still in its core's own cache, and dear to take back.
+  static constexpr std::int64_t longest_lead = 512 << 10;
+  static_assert(rendezvous_bytes <= longest_lead);
+
+  // Messages start on a pair of cache lines.
+  static constexpr std::int64_t padded(std::int64_t length) { return (length + 127) / 128 * 128; }
+  // How much of a message is copied before the other side is told. The receiver starts one chunk
+  // behind the sender, and each chunk costs both a cache miss.
+  static constexpr std::int64_t chunk_of(std::int64_t length) {
+    return length <= (32 << 10) ? 8 << 10 : length <= (512 << 10) ? 16 << 10 : 32 << 10;
+  }
+
+  MessageDescriptor& descriptor(std::int64_t number) {
+    return descriptors[number & (descriptor_count - 1)];
+  }
+
+  alignas(128) std::atomic<std::int64_t> released;  // With none missing before them.
+  alignas(128) std::atomic<std::int64_t> ring_read;
+  alignas(128) TryLock lock;
+  ProcessIdentity sender;
+  MessageDescriptor descriptors[descriptor_count];
+  alignas(4096) std::byte store[store_bytes];
+  std::byte ring[ring_bytes];
+};
+
+}  // namespace tagline

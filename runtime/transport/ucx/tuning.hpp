@@ -1,0 +1,55 @@
+// The UCX settings that Tagline chooses where the user has not.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "runtime/transport/locality.hpp"
+#include "runtime/transport/ucx/config.hpp"
+
+namespace tagline {
+
+// Before 1.16, UCX's ring lacks a fence that only x86-64 can do without.
+bool is_fifo_sound(const char* ucx_version, std::string_view architecture);
+
+struct Reach {
+  bool shared_memory;  // Ranks of one host may share memory.
+  bool other_hosts;
+  Intranode intranode;
+};
+
+// It loads UCX, which then has Tagline's defaults for as long as this exists.
+class Tuning {
+ public:
+  explicit Tuning(const Reach& reach);
+
+  UcxConfig& config() { return config_; }
+  const UcxConfig& config() const { return config_; }
+  // The value of UCX_TLS.
+  const std::string& transports() const { return transports_; }
+  // Whether messages within a host are sure to be copied through segments, in order, and eagerly
+  // below rendezvous_bytes.
+  bool copies_within_host() const { return copies_within_host_; }
+  // Whether UCX's shared memory comes from /dev/shm.
+  bool uses_posix_memory() const { return memory_ == "posix"; }
+  bool may_use_tcp() const { return may_use_tcp_; }
+  // Data of this length fits a segment of any transport.
+  std::int64_t piece_bytes() const { return piece_bytes_; }
+
+ private:
+  void prefer_memory(const Reach& reach);
+  void prefer_transports(const Reach& reach, bool has_rdma);
+  void prefer_network(const Reach& reach);
+  void prefer_sizes();
+
+  bool has_rdma_port_;
+  UcxConfig config_;
+  std::string memory_;  // The transport within a host. Empty if TCP has to do.
+  std::string transports_;
+  bool copies_within_host_ = false;
+  bool may_use_tcp_ = false;
+  std::int64_t piece_bytes_ = 2048;
+};
+
+}  // namespace tagline
