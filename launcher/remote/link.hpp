@@ -16,7 +16,7 @@ class Link {
    public:
     // May throw MalformedMessage.
     virtual void on_message(MessageType type, std::string_view fields) = 0;
-    // The other end is silent, or makes no sense. Nothing more is on_message.
+    // The other end is silent, or makes no sense. Nothing more is delivered.
     virtual void broke(const std::string& reason) = 0;
     virtual void hung_up() {}
     virtual void greeted() {}
@@ -47,7 +47,7 @@ class Link {
   void shorten_timeout(Duration timeout);
   // Delivers what has arrived by now.
   void drain() { connection_->drain(); }
-  // From now on nothing is sent or on_message.
+  // From now on nothing is sent or delivered.
   void abandon() { is_abandoned_ = true; }
 
  private:

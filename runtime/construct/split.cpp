@@ -36,18 +36,18 @@ Part choose(const Group& whole, std::span<const Entry> entries, Split::Choice be
 Split::Split(Comm& comm, int color, int key)
     : comm_(comm),
       ranges_(comm),
-      census_(exchange_entries(comm, coll::Kind::split, ranges_.entry(color, key))) {
-  keep_in_step(comm.services(), census_.local, ranges_.own);
+      entries_(exchange_entries(comm, coll::Kind::split, ranges_.entry(color, key))) {
+  keep_in_step(comm.services(), entries_.local, ranges_.own);
 }
 
 int Split::count(Choice belongs) const {
-  return choose(comm_.group(), census_.local, belongs).group->size();
+  return choose(comm_.group(), entries_.local, belongs).group->size();
 }
 
 Ref<Comm> Split::form(Choice belongs) {
-  const Part local = choose(comm_.group(), census_.local, belongs);
+  const Part local = choose(comm_.group(), entries_.local, belongs);
   if (local.group->rank() == Group::no_rank) return nullptr;
-  const Part remote = comm_.is_inter() ? choose(comm_.peers(), census_.remote, belongs) : Part();
+  const Part remote = comm_.is_inter() ? choose(comm_.peers(), entries_.remote, belongs) : Part();
   if (comm_.is_inter() && remote.entries.empty()) return nullptr;
   Ref<Comm> part = draft(comm_.services(), std::move(ranges_), local.group, remote.group);
   introduce(*part, local.entries, remote.entries);

@@ -23,7 +23,7 @@ class Split {
  private:
   Comm& comm_;
   Ranges ranges_;
-  Entries census_;
+  Entries entries_;
 };
 
 Ref<Comm> split(Comm& comm, int color, int key);

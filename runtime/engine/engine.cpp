@@ -39,7 +39,7 @@ class Fence final : public Awaited {
 
 }  // namespace
 
-Engine::Engine(Attendance attendance, Ref<Bootstrap> bootstrap,
+Engine::Engine(Participation participation, Ref<Bootstrap> bootstrap,
                const std::vector<int>& earlier_threads, Intranode intranode)
     : settings_(chosen_settings()),
       bootstrap_(std::move(bootstrap)),
@@ -53,8 +53,8 @@ Engine::Engine(Attendance attendance, Ref<Bootstrap> bootstrap,
   bootstrap_->publish_address(transport_.worker.address());
   if (job().has_own_ipc) bootstrap_->raise(Flag::own_ipc);
   if (job().has_own_network) bootstrap_->raise(Flag::own_network);
-  if (attendance == Attendance::optional) bootstrap_->raise(Flag::has_not_waited);
-  begin_fence(attendance);
+  if (participation == Participation::optional) bootstrap_->raise(Flag::has_not_waited);
+  begin_fence(participation);
   if (settings_.flag(Setting::verbose)) {
     log_line(text("Tagline ", TAGLINE_VERSION, " on ", transport_.worker.description(),
                   progress_.is_crowded() ? ", crowded" : ""));
@@ -63,14 +63,14 @@ Engine::Engine(Attendance attendance, Ref<Bootstrap> bootstrap,
 
 Engine::~Engine() = default;
 
-Engine& Engine::open(Attendance attendance) {
+Engine& Engine::open(Participation participation) {
   if (!instance_) {
     const DefaultProcessState for_libraries;
     const std::vector<int> earlier_threads = watch::list_threads();
     const Ref<Bootstrap> bootstrap = Bootstrap::join(fix_settings());
     set_log_rank(bootstrap->job().rank);
     instance_ =
-        new Engine(attendance, bootstrap, earlier_threads, Intranode::guess(bootstrap->job()));
+        new Engine(participation, bootstrap, earlier_threads, Intranode::guess(bootstrap->job()));
     on_exit(at_exit, nullptr);
   }
   instance_->wake();
@@ -78,10 +78,10 @@ Engine& Engine::open(Attendance attendance) {
   return *instance_;
 }
 
-Engine& Engine::open_for_session() { return open(Attendance::optional); }
+Engine& Engine::open_for_session() { return open(Participation::optional); }
 
 Engine& Engine::open_for_world() {
-  open(Attendance::everyone).await_job();
+  open(Participation::everyone).await_job();
   suit_containers();
   instance_->transport_.endpoints.admit_own_hosts();
   return *instance_;
@@ -100,7 +100,8 @@ void Engine::suit_containers() {
   or_die([&] {
     const DefaultProcessState for_libraries;
     delete std::exchange(instance_, nullptr);
-    instance_ = new Engine(Attendance::everyone, bootstrap, earlier_threads, std::move(intranode));
+    instance_ =
+        new Engine(Participation::everyone, bootstrap, earlier_threads, std::move(intranode));
   });
   instance_->await_job();
 }
@@ -111,7 +112,7 @@ void Engine::rest() {
   if (is_open()) return;  // That has let another thread in.
   transport_.rest();
   bootstrap_->set_in_use(false);
-  bootstrap_->allow_sudden_end(!has_met_for_departure_);
+  bootstrap_->allow_sudden_end(!has_entered_barrier_);
   is_resting_ = true;
   pool.trim();
 }
@@ -132,7 +133,7 @@ void Engine::close() {
 }
 
 void Engine::close_session() {
-  has_had_late_session_ = has_met_for_departure_;
+  has_had_late_session_ = has_entered_barrier_;
   close();
 }
 
@@ -148,8 +149,8 @@ Ref<Comm> Engine::make_self() {
                     bases);
 }
 
-void Engine::begin_fence(Attendance attendance) {
-  if (attendance == Attendance::optional && bootstrap_->begin_optional_fence()) return;
+void Engine::begin_fence(Participation participation) {
+  if (participation == Participation::optional && bootstrap_->begin_optional_fence()) return;
   bootstrap_->begin_fence();
 }
 
@@ -164,19 +165,19 @@ void Engine::await_job() {
   }));
 }
 
-void Engine::meet_for_departure(Attendance attendance) {
-  if (!owes_meeting()) return;
-  const bool has_met = std::exchange(has_met_for_departure_, true);
+void Engine::finalize_barrier(Participation participation) {
+  if (!needs_finalize_barrier()) return;
+  const bool is_repeated = std::exchange(has_entered_barrier_, true);
   wake();
   await_job();
   transport_.endpoints.admit_own_hosts();
   bootstrap_->expect_departures();
   watch_->begin_finalize_barrier();
-  if (has_met) {
+  if (is_repeated) {
     // The others may not come, so only a barrier that excuses them will do.
     bootstrap_->begin_optional_fence();
   } else {
-    begin_fence(attendance);
+    begin_fence(participation);
   }
   await_fence(Fence(*bootstrap_, [](Needs& needs) {
     needs.is_final = users_ == (world.comm_world() ? 1 : 0);
@@ -194,8 +195,8 @@ void Engine::at_exit(int status, void* /*unused*/) {
   // A later exit handler may be the one that calls MPI_Finalize.
   instance_->is_exiting_ = true;
   // A failing process does not wait for the others.
-  if (status != 0 && !instance_->has_met_for_departure_) instance_->bootstrap_->forbid_sudden_end();
-  if (is_open() || (status != 0 && instance_->owes_meeting())) return;
+  if (status != 0 && !instance_->has_entered_barrier_) instance_->bootstrap_->forbid_sudden_end();
+  if (is_open() || (status != 0 && instance_->needs_finalize_barrier())) return;
   engine_lock.enter();
   engine_lock.call = "exit";
   tear_down();
@@ -204,8 +205,8 @@ void Engine::at_exit(int status, void* /*unused*/) {
 
 void Engine::tear_down() {
   try {
-    if (instance_->owes_meeting()) flush_streams();
-    instance_->meet_for_departure(Attendance::optional);
+    if (instance_->needs_finalize_barrier()) flush_streams();
+    instance_->finalize_barrier(Participation::optional);
     instance_->bootstrap_->leave();
   } catch (...) {
     log_line(current_error().what());

@@ -1,4 +1,4 @@
-// The one process-wide engine: the line to the launcher, the UCX worker and the wait loop.
+// The one process-wide engine: the connection to the launcher, the UCX worker and the wait loop.
 //
 // It starts with its first user, the world model or a session, and rests when the last one ends.
 // It is torn down only at exit. Ending a session is not collective over the job, so a peer may
@@ -16,7 +16,7 @@ class Watch;
 }
 
 // The world model needs every process of the job to take part. Sessions do not.
-enum class Attendance : std::uint8_t { everyone, optional };
+enum class Participation : std::uint8_t { everyone, optional };
 
 class Engine {
  public:
@@ -45,24 +45,24 @@ class Engine {
   void await_job();
   // Waits, serving peers meanwhile, until every process of the job has come here. After it nobody
   // needs this process any more. It happens in MPI_Finalize, or else at exit. The processes in
-  // which a session outlived MPI_Finalize meet once more at exit.
-  void meet_for_departure(Attendance attendance);
+  // which a session outlived MPI_Finalize enter it again at exit.
+  void finalize_barrier(Participation participation);
 
   // What MPI_Buffer_attach gave the process.
   Ref<p2p::SendBuffer> send_buffer;
 
  private:
-  Engine(Attendance attendance, Ref<Bootstrap> bootstrap, const std::vector<int>& earlier_threads,
-         Intranode intranode);
+  Engine(Participation participation, Ref<Bootstrap> bootstrap,
+         const std::vector<int>& earlier_threads, Intranode intranode);
   ~Engine();
-  static Engine& open(Attendance attendance);
+  static Engine& open(Participation participation);
   static void suit_containers();
   void rest();
   void wake();
 
-  void begin_fence(Attendance attendance);
+  void begin_fence(Participation participation);
   void await_fence(const Awaited& what);
-  bool owes_meeting() const { return !has_met_for_departure_ || has_had_late_session_; }
+  bool needs_finalize_barrier() const { return !has_entered_barrier_ || has_had_late_session_; }
   static void at_exit(int status, void* unused);
   static void tear_down();
 
@@ -78,7 +78,7 @@ class Engine {
   ContextRange self_contexts_;
   Ref<watch::Watch> watch_;
   int process_;  // A forked child must leave the engine alone.
-  bool has_met_for_departure_ = false;
+  bool has_entered_barrier_ = false;
   bool has_had_late_session_ = false;
   bool is_resting_ = false;
   bool is_exiting_ = false;

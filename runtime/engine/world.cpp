@@ -37,7 +37,7 @@ void World::finalize() {
   }
   Engine& engine = Engine::current();
   process::Connections::of(engine.services()).finalize(nullptr, Engine::has_one_user());
-  engine.meet_for_departure(Attendance::everyone);
+  engine.finalize_barrier(Participation::everyone);
   if (level_ == ThreadLevel::multiple) --engine.services().progress.threaded_users;
   std::exchange(comm_self_, nullptr)->release();
   std::exchange(comm_world_, nullptr)->release();

@@ -154,7 +154,7 @@ Task Operation::claim() {
   co_await file_.shared_pointer_->advance(length_, place_);
 }
 
-// The keeper moves the pointer once all ranks are here, and so have ended their earlier accesses.
+// The owner moves the pointer once all ranks are here, and so have ended their earlier accesses.
 Task Operation::claim_in_rank_order() {
   coll::Exchange& x = *exchange_;
   std::vector<std::uint64_t> lengths(x.size());
@@ -165,7 +165,7 @@ Task Operation::claim_in_rank_order() {
     return static_cast<std::int64_t>(std::reduce(lengths.begin(), lengths.begin() + rank));
   };
   SharedPointer& pointer = *file_.shared_pointer_;
-  if (pointer.is_keeper()) place_ = pointer.add(sum_before(x.size()));
+  if (pointer.is_owner()) place_ = pointer.add(sum_before(x.size()));
   co_await coll::broadcast(x, record_buffer(place_), 0);
   place_ += sum_before(x.rank());
 }

@@ -87,7 +87,7 @@ void File::set_view(FunctionRef<NewView()> arguments) {
     }
     return fingerprint(next.view.representation().name());
   });
-  std::int64_t place = shared_pointer_->is_keeper() ? shared_pointer_->replace(0) : 0;
+  std::int64_t place = shared_pointer_->is_owner() ? shared_pointer_->replace(0) : 0;
   take_from_first_rank(*comm_, &place, sizeof place);
   if (next.starts_at_shared_pointer) next.view.displacement = view_.position_of(place);
   view_ = std::move(next.view);
@@ -133,7 +133,7 @@ void File::seek_shared(std::int64_t offset, FunctionRef<Whence()> whence) {
     return fingerprint(text(offset, " ", static_cast<int>(whence())));
   });
   together(*comm_, [&] {
-    if (!shared_pointer_->is_keeper()) return;
+    if (!shared_pointer_->is_owner()) return;
     shared_pointer_->replace(place_after_seek(shared_pointer_->add(0), offset, whence()));
   });
 }
@@ -157,8 +157,8 @@ std::int64_t File::offset() const {
 
 std::int64_t File::shared_offset() {
   std::int64_t place = 0;
-  const DescribedBy keeper([&](Needs& needs) { shared_pointer_->describe(needs); });
-  comm_->progress().run(keeper, shared_pointer_->advance(0, place));
+  const DescribedBy owner([&](Needs& needs) { shared_pointer_->describe(needs); });
+  comm_->progress().run(owner, shared_pointer_->advance(0, place));
   return place / view_.unit();
 }
 

@@ -11,7 +11,7 @@
 namespace tagline::io {
 namespace {
 
-// The keeper gets the bytes to add to a pointer, and sends back the place that it had.
+// The owner gets the bytes to add to a pointer, and sends back the place that it had.
 struct PointerMessage {
   std::uint64_t pointer;  // Zero in an answer.
   std::uint64_t question;
@@ -52,18 +52,18 @@ SharedPointer::SharedPointer(Comm& comm, std::int64_t place) : comm_(comm) {
     x.run(coll::share_segment(x, {}, sizeof kept_, true, region_));
   }
   if (region_) place_ = reinterpret_cast<std::int64_t*>(region_->data());
-  if (!region_ && is_keeper()) place_ = &kept_;
-  if (is_keeper()) *place_ = place;
+  if (!region_ && is_owner()) place_ = &kept_;
+  if (is_owner()) *place_ = place;
   if (comm.size() == 1) return;
   if (!region_)
     server_ = &get_or_make(comm.services().file_pointers, comm.transport().active_messages);
-  if (server_ && is_keeper()) server_->kept[number_ = ++server_->last_number] = this;
+  if (server_ && is_owner()) server_->kept[number_ = ++server_->last_number] = this;
   // This also keeps the others from a shared place until it is set.
   take_from_first_rank(comm, &number_, sizeof number_);
 }
 
 SharedPointer::~SharedPointer() {
-  if (server_ && is_keeper()) server_->kept.erase(number_);
+  if (server_ && is_owner()) server_->kept.erase(number_);
 }
 
 std::int64_t SharedPointer::add(std::int64_t bytes) {

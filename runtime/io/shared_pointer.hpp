@@ -1,5 +1,5 @@
-// The shared file pointer (section 14.4.4). It lives in the memory of rank 0, its keeper. If all
-// ranks are on one host they move it with CPU atomics, and otherwise they send the keeper active
+// The shared file pointer (section 14.4.4). It lives in the memory of rank 0, its owner. If all
+// ranks are on one host they move it with CPU atomics, and otherwise they send the owner active
 // messages.
 #pragma once
 
@@ -11,14 +11,14 @@ namespace tagline::io {
 
 class SharedPointer {
  public:
-  // Collective. The keeper's `place` counts.
+  // Collective. The owner's `place` counts.
   SharedPointer(Comm& comm, std::int64_t place);
   SharedPointer(const SharedPointer&) = delete;
   SharedPointer& operator=(const SharedPointer&) = delete;
   ~SharedPointer();
 
-  bool is_keeper() const { return comm_.rank() == 0; }
-  // Only for the keeper. Both give the place that it had.
+  bool is_owner() const { return comm_.rank() == 0; }
+  // Only for the owner. Both give the place that it had.
   std::int64_t add(std::int64_t bytes);
   std::int64_t replace(std::int64_t place);
 
@@ -29,7 +29,7 @@ class SharedPointer {
 
  private:
   Comm& comm_;
-  std::uint64_t number_ = 0;   // By which active messages name it to the keeper.
+  std::uint64_t number_ = 0;   // By which active messages name it to the owner.
   Ref<PointerServer> server_;  // Null if no messages are needed.
   Ref<SharedSegment> region_;
   std::int64_t kept_ = 0;

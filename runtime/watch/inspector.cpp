@@ -112,10 +112,10 @@ Snapshot Inspector::snapshot() const {
 // A collective passes data on, so it depends on more ranks than it hears from.
 bool Inspector::may_be_met_by_other_job(const Need& need) const {
   const Directory& directory = services_.progress.transport().directory();
-  const auto is_stranger = [&](ProcessId process) { return !directory.is_of_this_job(process); };
+  const auto is_remote = [&](ProcessId process) { return !directory.is_of_this_job(process); };
   const Comm* comm = need.collective_on;
   return need.is_external || need.providers.empty() ||
-         std::ranges::any_of(need.providers, is_stranger) ||
+         std::ranges::any_of(need.providers, is_remote) ||
          (comm &&
           !(is_within_job(services_, comm->group()) && is_within_job(services_, comm->peers())));
 }

@@ -1,4 +1,5 @@
-// Takes this process's snapshots. Only the lookout may, just after a poll that found nothing.
+// Takes this process's snapshots. Only the thread that sleeps on the descriptors may, just after a
+// poll that found nothing.
 #pragma once
 
 #include <set>

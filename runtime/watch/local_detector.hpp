@@ -27,7 +27,7 @@ class LocalDetector {
   void restart();
   // For a rank that has stalled. Gives `doubtful` only once that has lasted.
   Verdict advance(Nanoseconds now);
-  // When advance() has more to do, unless a note comes first.
+  // When advance() has more to do, unless a marker comes first.
   Nanoseconds due() const { return due_; }
   // After a verdict.
   const std::set<ProcessId>& providers() const { return orphan_.providers; }

@@ -1,5 +1,5 @@
-// The notes that ranks send each other in the search for a deadlock. Each is also a marker: all
-// that its sender sent before has arrived when it does.
+// The active messages that ranks send each other in the search for a deadlock. Each is also a
+// marker: all that its sender sent before has arrived when it does.
 #pragma once
 
 #include <cstdint>

@@ -176,7 +176,7 @@ void Watch::handle(ActiveMessage& message) {
     };
     local_detector_.receive(marker, payload, reply, monotonic_now());
   }
-  // The thread that heard it may not be the lookout.
+  // The thread that heard it may not be the one that sleeps on the descriptors.
   progress_.sleepers().alert();
 }
 

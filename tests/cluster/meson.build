@@ -1,5 +1,5 @@
 # Each test makes its own hosts (see testbed), or is skipped where it lacks the rights.
-foreach name : ['ssh', 'failures', 'slurm', 'hydra', 'prrte', 'strangers']
+foreach name : ['ssh', 'failures', 'slurm', 'hydra', 'prrte', 'tcp_filter']
   test(name, find_program(name + '.sh'),
     suite: 'cluster', env: test_environment, depends: stage, timeout: 300, is_parallel: false)
 endforeach

@@ -194,7 +194,7 @@ void sent_before_finalize() {
   }
 }
 
-// The queue to the busy rank is full, and pacing holds the rest back.
+// The queue to the busy rank is full, and flow control holds the rest back.
 void flood() {
   constexpr int messages = 40'000;
   if (rank == 1) linger();

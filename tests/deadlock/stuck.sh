@@ -174,7 +174,7 @@ test_no_open_object_hides_a_deadlock() {
     OPEN=$kind run 123 mpiexec --bind-to hwthread -n 2 stuck cycle_beside_object
     expect_error 'no rank can go on' MPI_Recv
   done
-  # With the usual delay, the thread that serves windows has time to take the lookout's place.
+  # With the usual delay, the thread that serves windows may become the one that polls.
   OPEN=created TAGLINE_DEADLOCK_MILLISECONDS=1000 run 123 mpiexec -n 2 stuck cycle_beside_object
 }
 

@@ -54,7 +54,7 @@ TEST_CASE("A PMI line has at most 64 KiB, and a rank's waiting requests 16 MiB")
   CHECK_FALSE(accepts("pmi_requests", "mcmd=spawn\n" + repeated(put(60'000), 300)));
 }
 
-TEST_CASE("A host's login_output has at most 1 MiB, and its messages 256 MiB") {
+TEST_CASE("A host's login output has at most 1 MiB, and its messages 256 MiB") {
   const std::string greeting = "tagline-agent version " TAGLINE_VERSION "\n";
   CHECK(accepts("host_link", repeated("x", 100'000) + greeting));
   CHECK_FALSE(accepts("host_link", repeated("x", 1'100'000) + greeting));

@@ -16,7 +16,7 @@ test_a_decimal_comma_does_not_change_ucx_settings() {
   LOCPATH=$PWD UCX_MM_FIFO_RELEASE_FACTOR=0.5 UCX_BCOPY_BW=5800.5MBs passes decimal_comma
 }
 
-test_a_call_on_a_leftover_object_is_an_error() {
+test_a_call_on_an_object_after_finalize_is_an_error() {
   local kind
   for kind in communicator window; do
     quietly mpiexec -initial-errhandler mpi_errors_return -n 2 "$program" too_late $kind

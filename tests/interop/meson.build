@@ -15,7 +15,7 @@ foreach abi, netpipe : {'mpich': 'NPmpich2', 'openmpi': 'NPopenmpi'}
     interop_tests += [[f'@netpipe@ with @way@ substitution', abi, 'netpipe.sh', [abi, netpipe, way]]]
   endforeach
   foreach packager : ['debian', 'conda']
-    interop_tests += [[f'@abi@ companions of @packager@', abi, 'companions.sh', [abi, packager]]]
+    interop_tests += [[f'@abi@ language bindings of @packager@', abi, 'language_bindings.sh', [abi, packager]]]
   endforeach
   interop_tests += [[f'ScaLAPACK for @abi@', abi, 'scalapack.sh', [abi]]]
 endforeach

@@ -79,7 +79,7 @@ struct Channels : Tools {
 
   const bool has_channels =
       shares_host_with_next() && !std::getenv("TAGLINE_SHM") && !std::getenv("TEST_NO_CHANNELS");
-  MPI_T_pvar_handle via_channel = gauge("messages_piped", MPI_T_PVAR_CLASS_COUNTER);
+  MPI_T_pvar_handle via_channel = pvar_handle("messages_piped", MPI_T_PVAR_CLASS_COUNTER);
   std::deque<Bytes> sent;
   std::vector<MPI_Request> sends;
 };

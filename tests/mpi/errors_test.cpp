@@ -83,13 +83,13 @@ MPI_TEST("a user's handler gets its communicator and the code, also after it was
   static MPI_Comm seen_comm;
   static int seen_code;
   struct Handler {
-    static void note(MPI_Comm* comm, int* code, ...) {
+    static void record(MPI_Comm* comm, int* code, ...) {
       seen_comm = *comm;
       seen_code = *code;
     }
   };
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
-  OK(MPI_Comm_create_errhandler(Handler::note, &handler));
+  OK(MPI_Comm_create_errhandler(Handler::record, &handler));
   OK(MPI_Comm_set_errhandler(MPI_COMM_SELF, handler));
   OK(MPI_Errhandler_free(&handler));
   CHECK(MPI_Barrier(MPI_COMM_NULL) == MPI_ERR_COMM);
@@ -152,9 +152,9 @@ MPI_TEST("where one of several requests fails, the handler gets that request's c
   static std::vector<int> codes;
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
   struct Handler {
-    static void note(MPI_Comm* /*comm*/, int* code, ...) { codes.push_back(*code); }
+    static void record(MPI_Comm* /*comm*/, int* code, ...) { codes.push_back(*code); }
   };
-  OK(MPI_Comm_create_errhandler(Handler::note, &handler));
+  OK(MPI_Comm_create_errhandler(Handler::record, &handler));
   MPI_Comm comm = MPI_COMM_NULL;
   OK(MPI_Comm_dup(MPI_COMM_SELF, &comm));
   OK(MPI_Comm_set_errhandler(comm, handler));

@@ -49,7 +49,7 @@ struct Absence : Channels {
 
   char flag[32] = "/tmp/tagline-absence-XXXXXX";
   bool can_copy = false;
-  MPI_T_pvar_handle single_copied = gauge("bytes_fetched", MPI_T_PVAR_CLASS_AGGREGATE);
+  MPI_T_pvar_handle single_copied = pvar_handle("bytes_fetched", MPI_T_PVAR_CLASS_AGGREGATE);
 };
 #define ABSENCE_TEST(name) TEST_CASE_METHOD(Absence, name)
 

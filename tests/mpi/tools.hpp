@@ -11,7 +11,7 @@ struct Tools : Ranks {
   }
   ~Tools() { MPI_T_finalize(); }
 
-  MPI_T_pvar_handle gauge(const char* name, int variable_class) const {
+  MPI_T_pvar_handle pvar_handle(const char* name, int variable_class) const {
     int index = -1;
     int count = 0;
     MPI_T_pvar_handle handle = MPI_T_PVAR_HANDLE_NULL;

@@ -153,23 +153,23 @@ TOOLS_TEST("a choice is an enumeration, and a string is cut to its room") {
 TOOLS_TEST("every variable is in exactly one category") {
   int categories = 0;
   int controls = 0;
-  int gauges = 0;
+  int pvars = 0;
   OK(MPI_T_category_get_num(&categories));
   OK(MPI_T_cvar_get_num(&controls));
-  OK(MPI_T_pvar_get_num(&gauges));
-  std::vector<int> seen(controls + gauges);
+  OK(MPI_T_pvar_get_num(&pvars));
+  std::vector<int> seen(controls + pvars);
   for (int category = 0; category < categories; ++category) {
     int own_controls = 0;
-    int own_gauges = 0;
+    int own_pvars = 0;
     int inner = 0;
     OK(MPI_T_category_get_info(category, nullptr, nullptr, nullptr, nullptr, &own_controls,
-                               &own_gauges, &inner));
+                               &own_pvars, &inner));
     CHECK(inner == (category == 0 ? categories - 1 : 0));
     std::vector<int> members(own_controls);
     OK(MPI_T_category_get_cvars(category, own_controls, members.data()));
     for (const int member : members) ++seen.at(member);
-    members.resize(own_gauges);
-    OK(MPI_T_category_get_pvars(category, own_gauges, members.data()));
+    members.resize(own_pvars);
+    OK(MPI_T_category_get_pvars(category, own_pvars, members.data()));
     for (const int member : members) ++seen.at(controls + member);
   }
   CHECK(seen == std::vector<int>(seen.size(), 1));
@@ -177,10 +177,10 @@ TOOLS_TEST("every variable is in exactly one category") {
 }
 
 TOOLS_TEST("a counter runs only while it is started, and apart from other handles") {
-  const auto sent = gauge("bytes_sent", MPI_T_PVAR_CLASS_AGGREGATE);
-  const auto also_sent = gauge("bytes_sent", MPI_T_PVAR_CLASS_AGGREGATE);
-  const auto messages = gauge("messages_received", MPI_T_PVAR_CLASS_COUNTER);
-  const auto received = gauge("bytes_received", MPI_T_PVAR_CLASS_AGGREGATE);
+  const auto sent = pvar_handle("bytes_sent", MPI_T_PVAR_CLASS_AGGREGATE);
+  const auto also_sent = pvar_handle("bytes_sent", MPI_T_PVAR_CLASS_AGGREGATE);
+  const auto messages = pvar_handle("messages_received", MPI_T_PVAR_CLASS_COUNTER);
+  const auto received = pvar_handle("bytes_received", MPI_T_PVAR_CLASS_AGGREGATE);
   send_to_self(5);
   CHECK(read(sent) == 0);
 
@@ -206,7 +206,7 @@ TOOLS_TEST("a counter runs only while it is started, and apart from other handle
 }
 
 TOOLS_TEST("a level shows the present state, and cannot be stopped or reset") {
-  const auto posted = gauge("posted_receives", MPI_T_PVAR_CLASS_LEVEL);
+  const auto posted = pvar_handle("posted_receives", MPI_T_PVAR_CLASS_LEVEL);
   const auto before = read(posted);
   MPI_Request request = MPI_REQUEST_NULL;
   OK(MPI_Irecv(nullptr, 0, MPI_INT, 0, 1, MPI_COMM_SELF, &request));
@@ -222,7 +222,7 @@ TOOLS_TEST("a level shows the present state, and cannot be stopped or reset") {
 // Rank 0 answers late, and again, until rank 1 has had to sleep for an answer.
 TOOLS_TEST("the time asleep is measured") {
   if (size < 2 || rank > 1) return;
-  const auto asleep = gauge("time_asleep", MPI_T_PVAR_CLASS_TIMER);
+  const auto asleep = pvar_handle("time_asleep", MPI_T_PVAR_CLASS_TIMER);
   OK(MPI_T_pvar_start(session, asleep));
   double seconds = 0;
   for (int round = 0; round < 1000 && seconds == 0; ++round) {

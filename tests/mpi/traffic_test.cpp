@@ -139,7 +139,7 @@ class Traffic {
  private:
   int below(int end) { return static_cast<int>(random_() % end); }
 
-  // Of any magnitude, and often at a change of protocol. A ticket has 23 bytes.
+  // Of any magnitude, and often at a change of protocol. A ready-to-send has 23 bytes.
   int draw_length() {
     constexpr int edges[] = {1, 23, 1024, 2048, 8192, 32768, 262144};
     return below(3) == 0 ? edges[below(std::size(edges))] + below(3) - 1 : below(1 << below(22));

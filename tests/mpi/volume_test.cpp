@@ -32,7 +32,7 @@ MPI_TEST("a slow receiver's backlog stays bounded") {
   CHECK(peak_resident_bytes() - before < 150 << 20);
 }
 
-MPI_TEST("pacing lets a receiver take the last of many messages first") {
+MPI_TEST("flow control lets a receiver take the last of many messages first") {
   constexpr int messages = 3000;
   std::vector<int> data(500);
   for (int i = 0; i < messages; ++i) {
@@ -47,7 +47,7 @@ MPI_TEST("pacing lets a receiver take the last of many messages first") {
   }
 }
 
-MPI_TEST("sends that pacing holds back keep their order") {
+MPI_TEST("sends that flow control holds back keep their order") {
   constexpr int messages = 50'000;
   std::vector<int> values(messages);
   std::vector<MPI_Request> requests(messages);

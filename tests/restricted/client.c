@@ -51,7 +51,7 @@ static void exchange(MPI_Comm comm) {
   for (int i = 0; i < size * part; ++i) expect(received[i], i / part + rank * part + i % part);
 }
 
-// Often enough for the communicator to get a region of shared memory.
+// Often enough for the communicator to get a shared-memory segment.
 static void reduce(MPI_Comm comm) {
   for (int round = 0; round < 20; ++round) {
     int sum = 0;

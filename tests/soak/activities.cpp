@@ -129,7 +129,7 @@ void make_type(Round& round) {
   require(received == expected, "a strided message is intact");
 }
 
-// Enough collectives for the new communicator to get a region of shared memory at times.
+// Enough collectives for the new communicator to get a shared-memory segment at times.
 void make_communicator(Round& round) {
   MPI_Comm made;
   const int way = round.draw(3);

@@ -1,6 +1,6 @@
 // flood [MESSAGES], on 3 ranks: rank 0 sends rank 1 that many numbered messages, by default more
 // than 2^32. Rank 2 stays outside MPI for five eighths of them, which is then over 2^31, and then
-// sends a burst that does not fit rank 1's ring while that rank is outside MPI.
+// sends a burst that does not fit rank 1's FIFO while that rank is outside MPI.
 #include <inttypes.h>
 #include <mpi.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 # Programs that a packaged MPI's compilers build: C++ and MPI-1 ones run, the Fortran libraries
 # load, and a Fortran program is told that it cannot run.
 #
-# Usage: companions.sh ABI PACKAGER
+# Usage: language_bindings.sh ABI PACKAGER
 # shellcheck source=tests/interop/common.sh
 source "$(dirname "$0")/common.sh"
 abi=$1
@@ -22,13 +22,13 @@ else
 fi
 preloaded=(--abi none env "LD_PRELOAD=$ours")
 
-companions_load() {
-  local companion found=0
-  for companion in "$libraries"/libmpi{_cxx,_mpifh,_usempif08}.so.40 \
+binding_libraries_load() {
+  local library found=0
+  for library in "$libraries"/libmpi{_cxx,_mpifh,_usempif08}.so.40 \
     "$libraries"/libmpi{,ch}{cxx,fort}.so.12; do
-    [[ -f $companion && ${companion##*.} == "${ours##*.}" ]] || continue
-    LD_PRELOAD=$ours ldd -r "$companion" 2>&1 | matching -E 'undefined|not found' |
-      expect_none "what $companion lacks"
+    [[ -f $library && ${library##*.} == "${ours##*.}" ]] || continue
+    LD_PRELOAD=$ours ldd -r "$library" 2>&1 | matching -E 'undefined|not found' |
+      expect_none "what $library lacks"
     ((++found))
   done
   ((found >= 2)) || fail "too few libraries were found in $libraries"
@@ -95,7 +95,7 @@ END
   expect_refusal 'uses MPIX_Grequest_class_allocate, which Tagline lacks' 1 "${twin[@]}" ./extension
 }
 
-companions_load
+binding_libraries_load
 # Open MPI 5 has no C++ bindings.
 [[ $2-$abi == conda-openmpi ]] || cxx_programs_run
 removed_calls_work
