@@ -17,7 +17,7 @@ namespace tagline {
 // One call of an MPI function.
 class Call {
  public:
-  explicit Call(const MpiFunction& function) : name_(function.name) {
+  [[gnu::always_inline]] explicit Call(const MpiFunction& function) : name_(function.name) {
     engine_lock.enter();
     engine_lock.call = name_;
   }

@@ -54,7 +54,7 @@ class HandleTable {
   }
 
   // Gives the program one more handle to the object. All of them have the same value.
-  std::uint32_t add(Object& object) {
+  [[gnu::always_inline]] std::uint32_t add(Object& object) {
     if (object.slot() != 0) [[unlikely]] {
       std::uint32_t& others = slots_[object.slot() & mask_].others;
       if (others != saturated) ++others;

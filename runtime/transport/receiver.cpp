@@ -34,15 +34,28 @@ inline void Receiver::count(std::int64_t bytes) {
   counters.bytes_received += bytes;
 }
 
-[[gnu::always_inline]] inline void Receiver::matched(Transfer& transfer, int ucx_status) noexcept {
+// UCX has finished the request.
+[[gnu::noinline]] void Receiver::matched(void* ucx_request, int ucx_status,
+                                         Transfer& transfer) noexcept {
+  if (rarely(ucx_status != UCS_OK || transfer.length_ == rts_bytes)) {
+    return matched_otherwise(ucx_request, ucx_status, transfer);
+  }
+  count(transfer.length_);
+  ucx.ucp_request_free(ucx_request);
+  transfer.end(UCS_OK);
+}
+
+[[gnu::noinline]] void Receiver::matched_otherwise(void* ucx_request, int ucx_status,
+                                                   Transfer& transfer) noexcept {
+  ucx.ucp_request_free(ucx_request);
   if (has_message(ucx_status)) {
-    if (rarely(transfer.length_ == rts_bytes) && continue_in_channel(transfer)) return;
+    if (transfer.length_ == rts_bytes && continue_in_channel(transfer)) return;
     count(transfer.length_);
   }
   transfer.end(ucx_status);
 }
 
-bool Receiver::continue_in_channel(Transfer& transfer) noexcept {
+inline bool Receiver::continue_in_channel(Transfer& transfer) noexcept {
   ChannelReader::Message* message = channels_.matcher().match(transfer.envelope_, transfer.claim_);
   if (!message) return false;
   transfer.ucx_request_ = nullptr;
@@ -59,16 +72,19 @@ bool Receiver::continue_in_channel(Transfer& transfer) noexcept {
 
 bool Receiver::stream() {
   bool moved = false;
-  std::erase_if(streams_, [&](auto one) {
-    const auto [message, transfer] = one;
+  auto kept = streams_.begin();
+  for (const auto& [message, transfer] : streams_) {
     moved |= message->reader->read(
         *message, {transfer->room_, transfer->stream_.get(), transfer->received_bytes()});
-    if (!message->is_done()) return false;
+    if (!message->is_done()) {
+      *kept++ = {message, transfer};
+      continue;
+    }
     ++activity_.changes;
     count(transfer->length_);
     transfer->end(transfer->length_ <= transfer->capacity_ ? UCS_OK : UCS_ERR_MESSAGE_TRUNCATED);
-    return true;
-  });
+  }
+  streams_.erase(kept, streams_.end());
   return moved;
 }
 
@@ -100,8 +116,7 @@ template <class Start>
     }
     Posted::in(ucx_request).leave();
     ++one.receiver_->activity_.changes;
-    ucx.ucp_request_free(ucx_request);
-    one.receiver_->matched(one, status);
+    one.receiver_->matched(ucx_request, status, one);
   };
   std::size_t items = transfer.capacity_;
   if (transfer.stream_) [[unlikely]] {
@@ -112,18 +127,18 @@ template <class Start>
   transfer.room_ = data;
   transfer.receiver_ = this;
   transfer.is_complete_ = false;
+  ++activity_.starts;
 
   void* request = start_in_ucx(items, parameters);
-  const std::uint64_t age = ++activity_.starts;
+
   if (UCS_PTR_IS_ERR(request)) [[unlikely]] {
     transfer.end(UCS_PTR_STATUS(request));
   } else if (transfer.is_complete_) {
-    ucx.ucp_request_free(request);
-    matched(transfer, transfer.ucx_status_);
+    matched(request, transfer.ucx_status_, transfer);
   } else {
     transfer.ucx_request_ = request;
     Posted::in(request).join(activity_.posted, pattern, Posted::no_destination);
-    Posted::in(request).age = age;
+    Posted::in(request).age = activity_.starts;
   }
 }
 

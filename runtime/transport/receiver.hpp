@@ -76,7 +76,8 @@ class Receiver {
   void post(const Arrival& claimed, void* data, Transfer& transfer);
   template <class Start>
   void start(Pattern pattern, void* data, Transfer& transfer, Start start_in_ucx);
-  void matched(Transfer& transfer, int ucx_status) noexcept;
+  void matched(void* ucx_request, int ucx_status, Transfer& transfer) noexcept;
+  void matched_otherwise(void* ucx_request, int ucx_status, Transfer& transfer) noexcept;
   bool continue_in_channel(Transfer& transfer) noexcept;
   void count(std::int64_t bytes);
   Arrival probe(Pattern pattern, bool claims);

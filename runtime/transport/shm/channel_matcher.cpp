@@ -21,7 +21,7 @@ ChannelMatcher::Message* ChannelMatcher::oldest(Envelope envelope, bool takes_it
   return nullptr;
 }
 
-std::int64_t ChannelMatcher::probe(Envelope envelope, ucp_recv_desc* claim) {
+[[gnu::noinline]] std::int64_t ChannelMatcher::probe(Envelope envelope, ucp_recv_desc* claim) {
   Message* message = oldest(envelope, claim != nullptr);
   if (!message) return rts_bytes;
   message->claim = claim;
