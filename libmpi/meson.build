@@ -35,14 +35,9 @@ entry_points = files(
   'io/view.cpp',
   'io/write.cpp',
   'p2p/buffered_send.cpp',
-  'p2p/completion.cpp',
   'p2p/generalized_request.cpp',
   'p2p/partitioned.cpp',
-  'p2p/probe.cpp',
-  'p2p/receive.cpp',
-  'p2p/request_list.cpp',
   'p2p/requests.cpp',
-  'p2p/send.cpp',
   'p2p/send_receive.cpp',
   'p2p/status.cpp',
   'process/ports.cpp',
@@ -77,6 +72,15 @@ entry_points = files(
   'tools/state.cpp',
 )
 
+# These stay out of the unity build, where what GCC inlines would depend on the rest of their batch.
+hot_entry_points = files(
+  'p2p/completion.cpp',
+  'p2p/probe.cpp',
+  'p2p/receive.cpp',
+  'p2p/request_list.cpp',
+  'p2p/send.cpp',
+)
+
 subdir('legacy')
 
 abis = ['standard']
@@ -88,14 +92,18 @@ endforeach
 abi_libraries = []
 foreach abi : abis
   abi_code_options = {
-    'override_options': ['unity_size=20'],
     'include_directories': [root_include, public_include, include_directories('abi' / abi)],
     'gnu_symbol_visibility': 'inlineshidden',
     'pic': true,
   }
   # A definition that differs from its row in functions.def, or has none, has no declaration.
-  abi_code = static_library('entry_points_' + abi, entry_points,
-    cpp_args: '-Werror=missing-declarations', kwargs: abi_code_options)
+  checked_options = abi_code_options + {'cpp_args': '-Werror=missing-declarations'}
+  abi_code = [
+    static_library('entry_points_' + abi, entry_points,
+      override_options: ['unity_size=20'], kwargs: checked_options),
+    static_library('hot_entry_points_' + abi, hot_entry_points,
+      override_options: ['unity=off'], kwargs: checked_options),
+  ]
   exports = configure_file(output: f'exports_@abi@.map', command: [generate_c, 'exports', abi],
     capture: true)
   abi_options = {

@@ -26,7 +26,7 @@ class MissingRanks {
       for (const WaitReport& wait : snapshot.waits) {
         for (const NeedReport& need : wait.needs) {
           if (need.awaited.empty()) continue;
-          Call& call = calls_[{need.turn, wait.call, need.what}];
+          Call& call = calls_[{need.sequence, wait.call, need.what}];
           call.present.insert(rank);
           call.awaited.insert(need.awaited.begin(), need.awaited.end());
         }
@@ -36,7 +36,7 @@ class MissingRanks {
 
   std::string describe(const WaitReport& wait, const NeedReport& need) const {
     if (need.awaited.empty()) return need.what;
-    const Call& call = calls_.at({need.turn, wait.call, need.what});
+    const Call& call = calls_.at({need.sequence, wait.call, need.what});
     std::vector<int> absent;
     std::ranges::set_difference(call.awaited, call.present, std::back_inserter(absent));
     if (absent.empty()) return need.what;
@@ -104,17 +104,19 @@ std::string describe_disagreements(const Snapshots& waiting) {
   for (const auto& [rank, snapshot] : waiting) {
     for (const watch::CollectiveCall& call : snapshot.collectives) {
       const std::string root = call.root < 0 ? "" : text(" with root ", call.root);
-      callers[call.turn][call.kind + root].push_back(rank);
-      labels.try_emplace(call.turn.comm, call.comm_label);
+      callers[call.sequence][call.kind + root].push_back(rank);
+      labels.try_emplace(call.sequence.comm, call.comm_label);
     }
   }
   std::string lines;
   std::set<std::uint64_t> told;
-  for (const auto& [turn, calls] : callers) {
-    if (calls.size() < 2 || told.size() == most_shown || !told.insert(turn.comm).second) continue;
-    const bool is_nonblocking = turn.number >= Need::nonblocking_turns;
+  for (const auto& [sequence, calls] : callers) {
+    if (calls.size() < 2 || told.size() == most_shown || !told.insert(sequence.comm).second)
+      continue;
+    const bool is_nonblocking = sequence.number >= Need::nonblocking_sequences;
     lines += text("\n  the ranks disagree on ", is_nonblocking ? "nonblocking " : "", "collective ",
-                  turn.number % Need::nonblocking_turns + 1, " on ", labels.at(turn.comm), ":");
+                  sequence.number % Need::nonblocking_sequences + 1, " on ",
+                  labels.at(sequence.comm), ":");
     std::size_t shown = 0;
     for (const auto& [call, ranks] : calls) {
       if (shown++ < most_shown) lines += text("\n    ", name_ranks(ranks), " called ", call);

@@ -46,7 +46,8 @@ int scope_of(Setting setting) {
 Category category_of(std::string_view variable) {
   const auto has = [&](const char* word) { return variable.find(word) != std::string_view::npos; };
   if (has("_COLL_")) return Category::collectives;
-  if (has("_SHM") || has("_BACKLOG")) return Category::messages;
+  if (has("_SHM") || has("_BACKLOG") || has("_PIPES") || has("_STREAMING"))
+    return Category::messages;
   if (has("_SPIN") || has("_CROWDED") || has("_DEADLOCK")) return Category::waiting;
   return Category::tagline;
 }

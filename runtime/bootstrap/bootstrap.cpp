@@ -103,7 +103,7 @@ std::string Bootstrap::describe(int rank) {
 void Bootstrap::connection_broke(int rank, std::string_view detail) noexcept {
   constexpr int attempts = 60;
   constexpr timespec pause{.tv_nsec = 50 * millisecond};
-  if (expects_departures_) return;
+  if (expects_exits_) return;
   try {
     for (int attempt = 0; attempt < attempts; ++attempt) {
       if (has_left(rank)) return;

@@ -78,7 +78,7 @@ class Bootstrap : public Object {
   // launcher is dealing with its death.
   void connection_broke(int rank, std::string_view detail) noexcept;
   // This process enters the fence after which others may exit.
-  void expect_departures() { expects_departures_ = true; }
+  void expect_exits() { expects_exits_ = true; }
 
   // The client by which to spawn and to publish names; null if the launcher has none. For a job of
   // its own, this starts mpiexec.
@@ -95,7 +95,7 @@ class Bootstrap : public Object {
   Job job_;
 
  private:
-  bool expects_departures_ = false;
+  bool expects_exits_ = false;
 };
 
 }  // namespace tagline

@@ -71,9 +71,9 @@ Task reduce_within_group(Exchange& x, const Buffer& mine, const Buffer& result,
 
 bool try_barrier(Comm& comm) {
   Segment* segment = State::idle_segment(comm);
-  if (!segment || !segment->exchange_in_pair(Kind::barrier, comm.collective_turn, nullptr, 0))
+  if (!segment || !segment->exchange_in_pair(Kind::barrier, comm.collective_sequence, nullptr, 0))
     return false;
-  ++comm.collective_turn;
+  ++comm.collective_sequence;
   return true;
 }
 
@@ -83,9 +83,9 @@ bool try_allreduce(Comm& comm, const Buffer& mine, const Buffer& result, const R
       !mine.type->is_dense())
     return false;
   const void* theirs =
-      segment->exchange_in_pair(Kind::allreduce, comm.collective_turn, mine.base, mine.bytes());
+      segment->exchange_in_pair(Kind::allreduce, comm.collective_sequence, mine.base, mine.bytes());
   if (!theirs) return false;
-  ++comm.collective_turn;
+  ++comm.collective_sequence;
   const bool is_left = comm.rank() == 0;
   reducer.combine(is_left ? mine.base : theirs, is_left ? theirs : mine.base, result.base,
                   mine.count);

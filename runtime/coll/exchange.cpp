@@ -36,9 +36,10 @@ class Exchange::Part final : public Transfer, public Pooled {
   }
 };
 
-// bits 30..9: the turn | bits 8..7: lifetime | bit 6: within an intercommunicator | bits 5..0: kind
+// bits 30..9: the sequence number | bits 8..7: lifetime | bit 6: within an intercommunicator |
+// bits 5..0: kind
 int Exchange::tag() const {
-  const std::uint32_t bits = turn_ << 9 | static_cast<std::uint32_t>(lifetime_) << 7 |
+  const std::uint32_t bits = sequence_ << 9 | static_cast<std::uint32_t>(lifetime_) << 7 |
                              (view_.comm != &comm_ ? 64 : 0) | static_cast<std::uint32_t>(kind_);
   return static_cast<int>(bits & Envelope::tag_mask);
 }
@@ -127,7 +128,7 @@ Need Exchange::need_of(const Comm& comm, int rank) const {
   return {.what = text("on ", comm_.label(), ", waiting for rank ", rank),
           .providers = {comm.peers().process(rank)},
           .collective_on = &comm_,
-          .turn = reported_turn(),
+          .sequence = reported_sequence(),
           .root = root_};
 }
 

@@ -19,8 +19,9 @@ enum class Kind : std::uint8_t {
 // "a barrier"
 const char* name_of(Kind kind);
 
-// Each counts its turns separately. The standard has all ranks call blocking and nonblocking
-// collectives in one order, but other libraries do not insist, and programs rely on that.
+// Each counts its sequence numbers separately. The standard has all ranks call blocking and
+// nonblocking collectives in one order, but other libraries do not insist, and programs rely on
+// that.
 enum class Lifetime : std::uint8_t { once, nonblocking, persistent };
 
 // Roots that are not ranks. On an intercommunicator, the root's group names `this_root` (MPI_ROOT)
@@ -34,17 +35,18 @@ class Exchange final : public Awaited {
  public:
   class Team;
 
-  // Takes the communicator's next turn, so it must be made in the call itself and not in a task.
+  // Takes the communicator's next sequence number, so it must be made in the call itself and not in
+  // a task.
   Exchange(Comm& comm, Kind kind, Lifetime lifetime = Lifetime::once, int root = no_root)
       : comm_(comm),
         view_{&comm, nullptr, comm.rank(), comm.size()},
-        turn_(lifetime == Lifetime::once          ? comm.collective_turn++
-              : lifetime == Lifetime::nonblocking ? comm.nonblocking_turn++
-                                                  : comm.persistent_turn++),
+        sequence_(lifetime == Lifetime::once          ? comm.collective_sequence++
+                  : lifetime == Lifetime::nonblocking ? comm.nonblocking_sequence++
+                                                      : comm.persistent_sequence++),
         root_(root),
         kind_(kind),
         lifetime_(lifetime) {
-    comm.services().history.add({comm.own_range().base(), reported_turn(), root,
+    comm.services().history.add({comm.own_range().base(), reported_sequence(), root,
                                  static_cast<std::uint8_t>(kind),
                                  lifetime != Lifetime::persistent});
   }
@@ -55,7 +57,7 @@ class Exchange final : public Awaited {
   }
 
   // What the ranks must agree on.
-  std::uint32_t turn() const { return turn_; }
+  std::uint32_t sequence() const { return sequence_; }
   Kind kind() const { return kind_; }
   Lifetime lifetime() const { return lifetime_; }
   int root() const { return root_; }
@@ -130,8 +132,8 @@ class Exchange final : public Awaited {
   };
 
   int tag() const;
-  std::uint32_t reported_turn() const {
-    return lifetime_ == Lifetime::nonblocking ? turn_ | Need::nonblocking_turns : turn_;
+  std::uint32_t reported_sequence() const {
+    return lifetime_ == Lifetime::nonblocking ? sequence_ | Need::nonblocking_sequences : sequence_;
   }
   Need need_of(const Comm& comm, int rank) const;
   template <class Start>
@@ -141,7 +143,7 @@ class Exchange final : public Awaited {
 
   Comm& comm_;
   View view_;
-  std::uint32_t turn_;
+  std::uint32_t sequence_;
   int root_;
   Kind kind_;
   Lifetime lifetime_;

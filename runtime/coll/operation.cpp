@@ -6,7 +6,7 @@ namespace tagline::coll {
 
 namespace {
 
-Comm& with_free_turn(Comm& comm, Lifetime lifetime) {
+Comm& with_free_sequence(Comm& comm, Lifetime lifetime) {
   if (lifetime == Lifetime::persistent) PersistentSequence::of(comm).skip_taken(comm);
   return comm;
 }
@@ -16,15 +16,15 @@ Comm& with_free_turn(Comm& comm, Lifetime lifetime) {
 Operation::Operation(Comm& comm, Kind kind, Lifetime lifetime, int root, ErrorTarget* owner)
     : Request(owner ? owner : &comm),
       comm_(&comm),
-      exchange_(with_free_turn(comm, lifetime), kind, lifetime, root),
+      exchange_(with_free_sequence(comm, lifetime), kind, lifetime, root),
       place_(exchange_) {
   exchange_.detach();
-  if (lifetime == Lifetime::persistent) PersistentSequence::of(comm).hold(exchange_.turn());
+  if (lifetime == Lifetime::persistent) PersistentSequence::of(comm).hold(exchange_.sequence());
 }
 
 Operation::~Operation() {
   if (exchange_.lifetime() == Lifetime::persistent)
-    PersistentSequence::of(*comm_).give_back(exchange_.turn());
+    PersistentSequence::of(*comm_).give_back(exchange_.sequence());
 }
 
 void Operation::begin() {

@@ -25,7 +25,8 @@ class Operation : public Request, private TaskObserver {
   Keepsakes keepsakes;
 
  protected:
-  // Takes the communicator's next turn. Errors are raised on `owner`, or else on the communicator.
+  // Takes the communicator's next sequence number. Errors are raised on `owner`, or else on the
+  // communicator.
   Operation(Comm& comm, Kind kind, Lifetime lifetime = Lifetime::once, int root = no_root,
             ErrorTarget* owner = nullptr);
 

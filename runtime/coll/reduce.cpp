@@ -9,7 +9,7 @@
 namespace tagline::coll::messages {
 namespace {
 
-// Plays the tree in log2(size) rounds. Towards a root, the rank farther from it hands its
+// Reduces along the tree in log2(size) rounds. Towards a root, the rank farther from it hands its
 // partial result over and drops out. With no_root, both ranks swap and go on (recursive doubling).
 Task reduce_by_rounds(Exchange& x, Buffer mine, Buffer result, Reducer reducer, int root) {
   const ReductionTree tree(x.size());
@@ -52,8 +52,8 @@ Task reduce_by_rounds(Exchange& x, Buffer mine, Buffer result, Reducer reducer, 
   co_await x.finished();
 }
 
-// Each rank gets its share of every rank's vector and plays the tree on it. So it sends,
-// receives and combines the vector's length once, for any number of ranks.
+// Each rank gets its share of every rank's vector and reduces it in the order of the tree. So it
+// sends, receives and combines the vector's length once, for any number of ranks.
 Task reduce_scatter_pairwise(Exchange& x, Blocks mine, Buffer result, Reducer reducer) {
   const Buffer own = mine[x.rank()];
   const Scratch room(own.count * (x.size() - 1), *own.type);

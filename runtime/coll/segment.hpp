@@ -36,7 +36,7 @@ class Segment final : public Object, private SleepObserver {
 
   // The short cut of a barrier or an allreduce between two ranks. If the other rank comes at once,
   // the call is done, and this gives its data. If it gives null, the call has yet to be made.
-  const std::byte* exchange_in_pair(Kind kind, std::uint32_t turn, const void* data,
+  const std::byte* exchange_in_pair(Kind kind, std::uint32_t sequence, const void* data,
                                     std::int64_t bytes);
 
  private:
@@ -50,7 +50,7 @@ class Segment final : public Object, private SleepObserver {
     std::int64_t length;  // Negative if the rank has failed already.
     std::int32_t unit;    // Of data that is cut between elements, their size.
     std::int32_t root;
-    std::uint32_t turn;
+    std::uint32_t sequence;
     Kind kind;
   };
   struct alignas(128) Cell {

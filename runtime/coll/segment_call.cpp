@@ -9,7 +9,7 @@ namespace tagline::coll {
 // It announces the call just as Call would, so the other rank may be on either path, and this one
 // may start over. A rank's third pair cell replaces its first, which the other is done with by
 // then.
-const std::byte* Segment::exchange_in_pair(Kind kind, std::uint32_t turn, const void* data,
+const std::byte* Segment::exchange_in_pair(Kind kind, std::uint32_t sequence, const void* data,
                                            std::int64_t bytes) {
   const std::uint32_t number = calls_ + 1;
   const Position call = Position{number} << 32;
@@ -24,12 +24,12 @@ const std::byte* Segment::exchange_in_pair(Kind kind, std::uint32_t turn, const 
     std::memcpy(padded, data, bytes);
   }
   const std::uint64_t stamp =
-      call | (turn & 0xffff) << 16 | static_cast<unsigned>(kind) << 8 | (bytes + 1);
+      call | (sequence & 0xffff) << 16 | static_cast<unsigned>(kind) << 8 | (bytes + 1);
   PairCell& mine = common_->pair_cells[rank_][pair_cells_written_++ % 2];
   std::memcpy(mine.data, padded, pair_bytes);
   mine.stamp.store(stamp, std::memory_order_release);
   Cell& cell = slots_[rank_].ring[number % cells];
-  cell.header = {bytes, 0, no_root, turn, kind};
+  cell.header = {bytes, 0, no_root, sequence, kind};
   std::memcpy(cell.data, padded, pair_bytes);
   publish(cell.call, call);
 
@@ -45,7 +45,7 @@ const std::byte* Segment::exchange_in_pair(Kind kind, std::uint32_t turn, const 
 }
 
 void Segment::Call::announce(std::int64_t length, std::int32_t unit) {
-  header_ = {x_.has_failed() ? -1 : length, unit, x_.root(), x_.turn(), x_.kind()};
+  header_ = {x_.has_failed() ? -1 : length, unit, x_.root(), x_.sequence(), x_.kind()};
   Cell& cell = cell_of(segment_.rank_);
   cell.header = header_;
   segment_.publish(cell.call, at(0));
@@ -70,8 +70,8 @@ bool Segment::Call::agrees_with(int source) {
     if (rank == segment_.rank_) continue;
     const Header& theirs = cell_of(rank).header;
     if (theirs.length != header_.length || theirs.unit != header_.unit ||
-        theirs.root != header_.root || theirs.turn != header_.turn || theirs.kind != header_.kind)
-        [[unlikely]] {
+        theirs.root != header_.root || theirs.sequence != header_.sequence ||
+        theirs.kind != header_.kind) [[unlikely]] {
       note_difference(x_.rank_in_comm(rank), theirs);
     }
   }
@@ -80,11 +80,11 @@ bool Segment::Call::agrees_with(int source) {
 
 void Segment::Call::note_difference(int rank, const Header& theirs) {
   const std::string who = text("on ", x_.comm().label(), ", rank ", rank);
-  if (theirs.turn != header_.turn || theirs.kind != header_.kind) {
+  if (theirs.sequence != header_.sequence || theirs.kind != header_.kind) {
     x_.note_failure(ErrorClass::other,
                     text("the ranks call different collectives: ", who, " has ",
-                         name_of(theirs.kind), " as call ", theirs.turn + 1, ", and this rank ",
-                         name_of(header_.kind), " as call ", header_.turn + 1));
+                         name_of(theirs.kind), " as call ", theirs.sequence + 1, ", and this rank ",
+                         name_of(header_.kind), " as call ", header_.sequence + 1));
   } else if (theirs.root != header_.root) {
     x_.note_failure(ErrorClass::root,
                     text(who, " gave root ", theirs.root, ", and this rank root ", header_.root));

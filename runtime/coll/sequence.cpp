@@ -19,20 +19,21 @@ OperationQueue& queue_for(const Exchange& x) {
 }
 
 void PersistentSequence::skip_taken(Comm& comm) {
-  if (taken_.empty() && comm.persistent_turn < lap) return;
-  for (int laps = 0;; ++comm.persistent_turn) {
-    if (comm.persistent_turn % lap == 0) {
+  if (taken_.empty() && comm.persistent_sequence < lap) return;
+  for (int laps = 0;; ++comm.persistent_sequence) {
+    if (comm.persistent_sequence % lap == 0) {
       if (++laps == 2)
         fail(ErrorClass::other, comm.label(), " has ", lap - 1,
              " persistent collectives; free some");
       agree(comm);
     }
-    const std::uint32_t place = comm.persistent_turn % lap;
+    const std::uint32_t place = comm.persistent_sequence % lap;
     if ((taken_[place / 8] >> place % 8 & 1) == 0) return;
   }
 }
 
-// On an intercommunicator, each group hears of the other's turns first, and then of its own.
+// On an intercommunicator, each group hears of the other's sequence numbers first, and then of its
+// own.
 void PersistentSequence::agree(Comm& comm) {
   Exchange x(comm, Kind::create, Lifetime::persistent);
   x.detach();

@@ -1,5 +1,5 @@
-// A tag has room for only 22 bits of a collective's turn. These keep two collectives that may be
-// under way at once from getting the same.
+// A tag has room for only 22 bits of a collective's sequence number. These keep two collectives
+// that may be under way at once from getting the same.
 #pragma once
 
 #include <unordered_set>
@@ -14,16 +14,17 @@ namespace tagline::coll {
 // persistent one has its own.
 OperationQueue& queue_for(const Exchange& x);
 
-// Persistent collectives may last for any number of turns, and be started in any order.
+// Persistent collectives may last for any number of sequence numbers, and be started in any order.
 class PersistentSequence final : public Object {
  public:
   static PersistentSequence& of(Comm& comm) { return get_or_make(comm.persistent_state); }
 
-  // Collective: skips the turns whose tags any rank may still use. It waits once in each lap.
+  // Collective: skips the sequence numbers whose tags any rank may still use. It waits once in each
+  // lap.
   void skip_taken(Comm& comm);
 
-  void hold(std::uint32_t turn) { held_.insert(turn % lap); }
-  void give_back(std::uint32_t turn) noexcept { held_.erase(turn % lap); }
+  void hold(std::uint32_t sequence) { held_.insert(sequence % lap); }
+  void give_back(std::uint32_t sequence) noexcept { held_.erase(sequence % lap); }
 
  private:
   static constexpr std::uint32_t lap = 1 << 22;

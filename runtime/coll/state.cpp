@@ -8,7 +8,7 @@ namespace tagline::coll {
 State* State::make_if_used(const Exchange& x) {
   Comm& comm = x.comm();
   const std::int64_t warm_up = comm.services().settings.number(Setting::coll_warm_up);
-  if (x.lifetime() != Lifetime::persistent && x.turn() < warm_up) return nullptr;
+  if (x.lifetime() != Lifetime::persistent && x.sequence() < warm_up) return nullptr;
   const auto state = make<State>(comm);
   place_for(x) = state;
   return state.get();

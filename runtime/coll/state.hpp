@@ -25,7 +25,7 @@ class State final : public Object {
   // The ranks must come to the segment in one order. They need not start persistent calls in one
   // order, and a nonblocking call reaches any later collective within it at no fixed time.
   bool admits(const Exchange& x, Kind kind) const {
-    return x.turn() >= warm_up_ &&
+    return x.sequence() >= warm_up_ &&
            (x.is_blocking() || (x.lifetime() != Lifetime::persistent && x.kind() == kind));
   }
 
@@ -33,7 +33,7 @@ class State final : public Object {
   static Segment* idle_segment(const Comm& comm) {
     const auto* state = comm.collective_state.get();
     const bool is_idle = state && !state->hosts_ && state->queue_.is_empty() &&
-                         comm.collective_turn >= state->warm_up_;
+                         comm.collective_sequence >= state->warm_up_;
     return is_idle ? state->segment_.get() : nullptr;
   }
 

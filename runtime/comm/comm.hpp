@@ -71,9 +71,9 @@ class Comm final : public ErrorTarget {
   Ref<const Topology> topology;  // Null if it has none.
   Ref<const Info> hints;         // Null if it was given none.
   // How many collectives of each form have been called on it.
-  std::uint32_t collective_turn = 0;
-  std::uint32_t nonblocking_turn = 0;
-  std::uint32_t persistent_turn = 0;
+  std::uint32_t collective_sequence = 0;
+  std::uint32_t nonblocking_sequence = 0;
+  std::uint32_t persistent_sequence = 0;
   // State of the folders that come later, made when it is first needed.
   Ref<p2p::SendBuffer> send_buffer;
   Ref<coll::State> collective_state;

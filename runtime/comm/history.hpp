@@ -10,10 +10,10 @@ class CollectiveHistory {
  public:
   struct Entry {
     std::uint32_t context = 0;  // The base of the communicator's own range.
-    std::uint32_t turn = 0;
+    std::uint32_t sequence = 0;
     int root = 0;
     std::uint8_t kind = 0;  // A coll::Kind.
-    bool counts = false;    // Persistent collectives do not: they have turns of their own.
+    bool counts = false;  // Persistent collectives do not: they have sequence numbers of their own.
   };
 
   void add(const Entry& entry) { entries_[next_++ % entries_.size()] = entry; }

@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "runtime/base/machine.hpp"
+#include "runtime/base/words.hpp"
 #include "runtime/construct/hardware.hpp"
 #include "runtime/construct/split.hpp"
 
@@ -20,7 +21,7 @@ Resource resource_of(int color) { return {color >> thread_bits, color % (1 << th
 // Programs written for other libraries omit the scheme, ignore case, and use two older names.
 bool is_called(const HardwareLevel& level, std::string_view type) {
   constexpr std::string_view scheme = "hwloc://";
-  std::string name(type.starts_with(scheme) ? type.substr(scheme.size()) : type);
+  std::string name(lower_case(type).starts_with(scheme) ? type.substr(scheme.size()) : type);
   if (strcasecmp(name.c_str(), "socket") == 0) name = "Package";
   if (strcasecmp(name.c_str(), "hwthread") == 0) name = "PU";
   return strcasecmp(name.c_str(), level.type.c_str() + scheme.size()) == 0;

@@ -171,7 +171,7 @@ void Engine::finalize_barrier(Participation participation) {
   wake();
   await_job();
   transport_.endpoints.admit_own_hosts();
-  bootstrap_->expect_departures();
+  bootstrap_->expect_exits();
   watch_->begin_finalize_barrier();
   if (is_repeated) {
     // The others may not come, so only a barrier that excuses them will do.

@@ -13,8 +13,8 @@ class Comm;
 
 // One thing that has yet to happen.
 struct Need {
-  // Set in the turns of nonblocking collectives, which are counted apart.
-  static constexpr std::uint32_t nonblocking_turns = 1U << 31;
+  // Set in the sequence numbers of nonblocking collectives, which are counted apart.
+  static constexpr std::uint32_t nonblocking_sequences = 1U << 31;
 
   // Whether it cannot happen any more once all its providers finalize.
   bool fails_with_providers() const { return !is_external && !is_met_by_finalizing; }
@@ -26,7 +26,7 @@ struct Need {
   bool is_met_by_finalizing = false;  // A provider that finalizes may still pass it on.
   // The collective that it is part of, if any.
   const Comm* collective_on = nullptr;
-  std::uint32_t turn = 0;
+  std::uint32_t sequence = 0;
   int root = -1;
 };
 

@@ -31,7 +31,7 @@ struct Sleepers::Sleeper {
   ~Sleeper() {
     std::erase(all.asleep_, this);
     if (wait) --all.waits_asleep_;
-    if (all.lookout_ == this) all.lookout_ = nullptr;
+    if (all.leader_ == this) all.leader_ = nullptr;
     if (all.asleep_.empty()) engine_lock.observe(nullptr);
   }
 
@@ -56,8 +56,8 @@ bool Sleepers::sleep(Wait& wait, Condition done, Condition poll, Nanoseconds nap
     wait.number = ++waits_begun_;
     wait.thread = gettid();
   }
-  // Only a thread itself can look at its stack, and the lookout is the one to be asked.
-  if (lookout_ && !wait.caller) wait.caller = find_caller();
+  // Only a thread itself can look at its stack, and the leader is the one to be asked.
+  if (leader_ && !wait.caller) wait.caller = find_caller();
   Sleeper self(*this, wait.what, done);
   self.wait = &wait;
   ++waits_asleep_;
@@ -70,8 +70,8 @@ bool Sleepers::sleep(const Awaited& what, Condition done, Condition poll, Nanose
 }
 
 bool Sleepers::sleep(Sleeper& self, Condition poll, Nanoseconds nap) {
-  if (!lookout_) {
-    lookout_ = &self;
+  if (!leader_) {
+    leader_ = &self;
     keep_watch(self, poll, nap);
   } else {
     const timespec timeout = to_timespec(self.what.descriptor() < 0 ? longest_sleep : nap);
@@ -126,7 +126,7 @@ std::vector<const Wait*> Sleepers::fruitless_waits() {
 
 void Sleepers::wake(Sleeper& sleeper) const {
   if (!sleeper.is_in_kernel || sleeper.was_woken.exchange(1) != 0) return;
-  if (&sleeper == lookout_) {
+  if (&sleeper == leader_) {
     eventfd_write(doorbell_, 1);
   } else {
     syscall(SYS_futex, &sleeper.was_woken, FUTEX_WAKE_PRIVATE, 1, nullptr, nullptr, 0);
@@ -147,10 +147,10 @@ void Sleepers::wake_those_done() noexcept {
 
 void Sleepers::before_release() noexcept {
   wake_those_done();
-  if (!lookout_) {
-    wake(*asleep_.front());  // It becomes the lookout, or wakes the next as it leaves.
+  if (!leader_) {
+    wake(*asleep_.front());  // It becomes the leader, or wakes the next as it leaves.
   } else if (has_news_ || transport_.activity.starts != activity_seen_) {
-    wake(*lookout_);
+    wake(*leader_);
   }
 }
 

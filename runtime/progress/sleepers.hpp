@@ -1,4 +1,4 @@
-// The threads that sleep in MPI. One of them, the lookout, sleeps on the descriptors and wakes for
+// The threads that sleep in MPI. One of them, the leader, sleeps on the descriptors and wakes for
 // every event. The others are woken by whichever thread brings about what they wait for.
 #pragma once
 
@@ -36,10 +36,10 @@ struct Wait {
   // These two are set when it first sleeps. No two waits have the same number.
   std::uint64_t number = 0;
   int thread = 0;
-  const void* caller = nullptr;  // As find_caller() gives it. Not set for the lookout.
+  const void* caller = nullptr;  // As find_caller() gives it. Not set for the leader.
 };
 
-// Runs on the lookout, if that is in a Wait.
+// Runs on the leader, if that is in a Wait.
 class WaitWatcher {
  public:
   // A poll has just found no work. Gives how long the sleep may last.
@@ -76,7 +76,7 @@ class Sleepers final : private ReleaseObserver {
   // The waits that sleep, and are not over even now.
   std::vector<const Wait*> fruitless_waits();
 
-  // Work was added that the lookout has not seen.
+  // Work was added that the leader has not seen.
   void alert() { has_news_ = true; }
 
   // While one exists, every sleep is a nap: a task polls for something that causes no event.
@@ -102,10 +102,10 @@ class Sleepers final : private ReleaseObserver {
   void before_release() noexcept override;
 
   Transport& transport_;
-  int doorbell_;  // An eventfd that wakes the lookout.
+  int doorbell_;  // An eventfd that wakes the leader.
   std::vector<SleepObserver*> observers_;
   std::vector<Sleeper*> asleep_;
-  Sleeper* lookout_ = nullptr;
+  Sleeper* leader_ = nullptr;
   WaitWatcher* watcher_ = nullptr;
   std::uint64_t waits_begun_ = 0;
   std::atomic<int> waits_asleep_ = 0;

@@ -63,7 +63,7 @@ void require_elements(const Buffer& buffer, const char* role, const Datatype& ta
 }
 
 // Accumulates the packed bytes [first, end) in pieces, packing only what is not contiguous.
-void update_directly(const Gate& gate, const Update& update, const Buffer& data,
+void update_directly(const AccumulateLock& lock, const Update& update, const Buffer& data,
                      const Buffer& result, const Buffer& target, std::int64_t first,
                      std::int64_t end) {
   alignas(64) std::byte packed_operand[Update::longest_piece];
@@ -78,7 +78,7 @@ void update_directly(const Gate& gate, const Update& update, const Buffer& data,
     }
     std::byte* old = nullptr;
     if (result.type) old = result.is_contiguous() ? result.start() + offset : packed_old;
-    update.apply(gate, target, offset, length, operand, old);
+    update.apply(lock, target, offset, length, operand, old);
     if (old == packed_old) unpack(result, offset, old, length);
   }
 }
@@ -121,11 +121,11 @@ Ref<Request> accumulate(Window& window, PredefinedOp op, const Buffer& data, con
   if (!segment.is_direct()) {
     return window.route_to(place.rank).accumulate(update, data, result, target, bytes);
   }
-  const Gate gate = window.memory().gate_of(segment);
-  update_directly(gate, update, data, result, target, 0, bytes);
+  const AccumulateLock lock = window.memory().accumulate_lock_of(segment);
+  update_directly(lock, update, data, result, target, 0, bytes);
   if (fetched > bytes) {
     const Update& fetch = Update::of(PredefinedOp::no_op, element->which());
-    update_directly(gate, fetch, no_buffer, result, target, bytes, fetched);
+    update_directly(lock, fetch, no_buffer, result, target, bytes, fetched);
   }
   return nullptr;
 }
@@ -141,8 +141,8 @@ void compare_and_swap(Window& window, const void* replacement, const void* expec
   const Buffer target = locate(window, place);
   const Segment& segment = window.segment(place.rank);
   if (segment.is_direct()) {
-    swap_if_equal(window.memory().gate_of(segment), target.base, target.bytes(), replacement,
-                  expected, result);
+    swap_if_equal(window.memory().accumulate_lock_of(segment), target.base, target.bytes(),
+                  replacement, expected, result);
   } else {
     window.route_to(place.rank)
         .swap_if_equal(replacement, expected, {result, 1, place.type}, target);

@@ -38,7 +38,8 @@ void compare_and_swap(Window& window, const void* replacement, const void* expec
          !__builtin_mul_overflow(place.displacement, segment.unit, &offset) &&
          usually(offset >= 0) && usually(offset <= segment.size - type.size()) &&
          Update::if_known(op, type.which())
-             .try_word(window.memory().gate_of(segment), segment.base + offset, operand, result);
+             .try_word(window.memory().accumulate_lock_of(segment), segment.base + offset, operand,
+                       result);
 }
 
 [[gnu::always_inline]] inline void fetch_and_op(Window& window, PredefinedOp op,

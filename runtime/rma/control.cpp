@@ -82,24 +82,24 @@ void LockAttempt::set_waiting(bool is_waiting) {
   if (kind_ == LockKind::exclusive) target_.exclusive_waiters += change;
 }
 
-bool Gate::is_open_after_fence(const Control& target, Control& own) {
-  if (!target.gate_was_closed.load() && can_be_fenced()) own.skips_fences.store(true);
+bool AccumulateLock::is_free_after_fence(const Control& target, Control& own) {
+  if (!target.was_exclusive.load() && can_be_fenced()) own.skips_fences.store(true);
   std::atomic_thread_fence(std::memory_order_seq_cst);
-  return !target.gate_is_closed.load();
+  return !target.is_exclusive.load();
 }
 
-void Gate::close() const {
-  std::atomic<bool>& is_closed = target_.gate_is_closed;
-  spin_while([&] { return is_closed.load(std::memory_order_relaxed) || is_closed.exchange(true); });
-  if (!target_.gate_was_closed.load()) {
-    target_.gate_was_closed.store(true);
+void AccumulateLock::lock_exclusive() const {
+  std::atomic<bool>& is_taken = target_.is_exclusive;
+  spin_while([&] { return is_taken.load(std::memory_order_relaxed) || is_taken.exchange(true); });
+  if (!target_.was_exclusive.load()) {
+    target_.was_exclusive.store(true);
     const auto skips = [&](const Control& other) { return &other != &own_ && other.skips_fences; };
     if (std::ranges::any_of(all_, skips) && !membarrier(MEMBARRIER_CMD_GLOBAL_EXPEDITED)) {
       die(text("cannot fence the other ranks of this host: membarrier: ", system_reason(errno)));
     }
   }
   for (const Control& process : all_) {
-    spin_while([&] { return process.passing_gate.load() == number(); });
+    spin_while([&] { return process.shares_lock.load() == number(); });
   }
 }
 

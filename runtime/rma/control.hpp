@@ -1,5 +1,5 @@
 // The words through which the processes that can reach a segment keep out of each other's way: its
-// passive-target lock, and the gate that makes accumulates atomic.
+// passive-target lock, and the reader-writer lock that makes accumulates atomic.
 #pragma once
 
 #include <atomic>
@@ -25,13 +25,13 @@ struct Control {
   alignas(64) std::atomic<std::int32_t> holders;  // Or -1 for one exclusive holder.
   std::atomic<std::int32_t> waiters;
   std::atomic<std::int32_t> exclusive_waiters;
-  alignas(64) std::atomic<bool> gate_is_closed;
-  std::atomic<bool> gate_was_closed;  // Ever.
+  alignas(64) std::atomic<bool> is_exclusive;
+  std::atomic<bool> was_exclusive;  // Ever.
 
   // These are about the rank's process, and not about its segment.
-  alignas(64) std::atomic<std::int64_t> passing_gate;  // Its number, or zero.
-  std::atomic<bool> skips_fences;                      // At gates that were never closed.
-  std::atomic<bool> wants_wake_up;                     // When a lock becomes free.
+  alignas(64) std::atomic<std::int64_t> shares_lock;  // Its number, or zero.
+  std::atomic<bool> skips_fences;                     // At locks that were never exclusive.
+  std::atomic<bool> wants_wake_up;                    // When a lock becomes free.
 };
 
 // One request for a lock. From its first failure on it counts as a waiter.
@@ -55,44 +55,46 @@ class LockAttempt {
   bool is_waiting_ = false;
 };
 
-// Any number of processes pass a segment's gate at once, each to update one word with a CPU atomic.
-// One that uses plain loads and stores closes it first. Passing writes to no line that others use.
+// Any number of processes share a segment's accumulate lock at once, each to update one word with a
+// CPU atomic. One that uses plain loads and stores takes it exclusively. Sharing writes to no line
+// that others use.
 //
-// A passer announces itself and then looks at the gate, and a closer does the reverse, which takes
-// a fence on both sides. That fence costs as much as the update, and most gates are never closed.
-// So a frequent passer leaves it out there, and the first closer has the kernel make up for it.
-class Gate {
+// A sharer announces itself and then looks at the lock, and an exclusive holder does the reverse,
+// which takes a fence on both sides. That fence costs as much as the update, and most locks are
+// never exclusive. So a frequent sharer leaves it out there, and the first exclusive holder has the
+// kernel make up for it.
+class AccumulateLock {
  public:
   // `all` are the controls of the processes that can reach the segment.
-  Gate(Control& target, Control& own, std::span<Control> all)
+  AccumulateLock(Control& target, Control& own, std::span<Control> all)
       : target_(target), own_(own), all_(all) {}
 
-  // False, with nothing done, if the gate is closed.
+  // False, with nothing done, if it is held exclusively.
   template <class Action>
-  [[gnu::always_inline]] bool try_pass(const Action& action) const {
-    own_.passing_gate.store(number(), std::memory_order_relaxed);
+  [[gnu::always_inline]] bool try_shared(const Action& action) const {
+    own_.shares_lock.store(number(), std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    const bool is_open = (own_.skips_fences.load() && !target_.gate_was_closed.load()) ||
-                         is_open_after_fence(target_, own_);
-    if (is_open) action();
-    own_.passing_gate.store(0, std::memory_order_release);
-    return is_open;
+    const bool is_free = (own_.skips_fences.load() && !target_.was_exclusive.load()) ||
+                         is_free_after_fence(target_, own_);
+    if (is_free) action();
+    own_.shares_lock.store(0, std::memory_order_release);
+    return is_free;
   }
 
   // Others spin meanwhile, so the action must be brief and must not throw.
   template <class Action>
-  void close_for(const Action& action) const {
-    close();
+  void exclusively(const Action& action) const {
+    lock_exclusive();
     action();
-    target_.gate_is_closed.store(false, std::memory_order_release);
+    target_.is_exclusive.store(false, std::memory_order_release);
   }
 
  private:
   std::int64_t number() const {
     return reinterpret_cast<char*>(&target_ + 1) - reinterpret_cast<char*>(all_.data());
   }
-  static bool is_open_after_fence(const Control& target, Control& own);
-  void close() const;
+  static bool is_free_after_fence(const Control& target, Control& own);
+  void lock_exclusive() const;
 
   Control& target_;
   Control& own_;

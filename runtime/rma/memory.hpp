@@ -45,7 +45,9 @@ class Memory {
   // In ascending order, this rank among them.
   const std::vector<int>& neighbours() const { return neighbours_; }
   Control& own_control() const { return *own_control_; }
-  Gate gate_of(const Segment& direct) const { return {*direct.control, *own_control_, controls_}; }
+  AccumulateLock accumulate_lock_of(const Segment& direct) const {
+    return {*direct.control, *own_control_, controls_};
+  }
 
  private:
   struct Facts;

@@ -115,13 +115,13 @@ void Server::access(const Command& command, const char* payload) {
   if (is_message) return move(command, target);
   if (command.kind == Kind::put) return unpack(target, 0, payload, command.length);
   if (command.kind == Kind::get) return pack(target, 0, answer(command), command.length);
-  const Gate gate = window_.memory().gate_of(own);
+  const AccumulateLock lock = window_.memory().accumulate_lock_of(own);
   if (command.kind == Kind::swap) {
-    return swap_if_equal(gate, target.base, command.length, payload, payload + command.length,
+    return swap_if_equal(lock, target.base, command.length, payload, payload + command.length,
                          answer(command));
   }
   Update::of(command.op, layout_->element()->which())
-      .apply(gate, target, command.offset, command.length, payload,
+      .apply(lock, target, command.offset, command.length, payload,
              command.serial != 0 ? answer(command) : nullptr);
 }
 

@@ -27,13 +27,13 @@ void Update::combine(const void* operand, void* target, std::int64_t length) con
   kernel_(operand, target, target, length / size_ * numbers_);
 }
 
-void Update::apply(const Gate& gate, const Buffer& target, std::int64_t offset, std::int64_t length,
-                   const void* operand, void* old) const {
+void Update::apply(const AccumulateLock& lock, const Buffer& target, std::int64_t offset,
+                   std::int64_t length, const void* operand, void* old) const {
   const bool is_contiguous = target.is_contiguous();
-  if (length == size_ && is_contiguous && try_word(gate, target.start() + offset, operand, old)) {
+  if (length == size_ && is_contiguous && try_word(lock, target.start() + offset, operand, old)) {
     return;
   }
-  gate.close_for([&] {
+  lock.exclusively([&] {
     if (old) pack(target, offset, old, length);
     if (op_ == PredefinedOp::replace) unpack(target, offset, operand, length);
     if (!kernel_) return;
@@ -45,17 +45,17 @@ void Update::apply(const Gate& gate, const Buffer& target, std::int64_t offset, 
   });
 }
 
-void swap_if_equal(const Gate& gate, void* target, std::int64_t size, const void* replacement,
-                   const void* expected, void* old) {
+void swap_if_equal(const AccumulateLock& lock, void* target, std::int64_t size,
+                   const void* replacement, const void* expected, void* old) {
   const auto atomically = [&]<class Word>(Word /*zero*/) {
     Word before = load_word<Word>(expected);
     std::atomic_ref(*static_cast<Word*>(target))
         .compare_exchange_strong(before, load_word<Word>(replacement));
     std::memcpy(old, &before, sizeof before);
   };
-  if (try_as_word(gate, target, size, atomically)) return;
+  if (try_as_word(lock, target, size, atomically)) return;
   std::byte before[size_of(Form::int128)];
-  gate.close_for([&] {
+  lock.exclusively([&] {
     std::memcpy(before, target, size);
     if (std::memcmp(before, expected, size) == 0) std::memmove(target, replacement, size);
   });

@@ -13,7 +13,7 @@ namespace tagline::rma {
 // A predefined operation on a predefined type. Operands and old values are packed.
 class Update {
  public:
-  // No piece is longer, so that the gate is never closed for long, and a piece fits an active
+  // No piece is longer, so that the lock is never held for long, and a piece fits an active
   // message.
   static constexpr std::int64_t longest_piece = 23 * 1024;
 
@@ -37,10 +37,10 @@ class Update {
   std::int64_t piece_bytes() const { return longest_piece / size_ * size_; }
 
   // Updates one piece: the packed bytes [offset, offset + length) of `target`. `old` may be null.
-  void apply(const Gate& gate, const Buffer& target, std::int64_t offset, std::int64_t length,
-             const void* operand, void* old) const;
+  void apply(const AccumulateLock& lock, const Buffer& target, std::int64_t offset,
+             std::int64_t length, const void* operand, void* old) const;
   // Updates one element with a CPU atomic. False, with nothing done, if that is not possible now.
-  bool try_word(const Gate& gate, void* target, const void* operand, void* old) const;
+  bool try_word(const AccumulateLock& lock, void* target, const void* operand, void* old) const;
 
  private:
   static constexpr int op_count = static_cast<int>(PredefinedOp::no_op) + 1;
@@ -59,8 +59,8 @@ class Update {
 };
 
 // MPI_Compare_and_swap on one element of `size` bytes.
-void swap_if_equal(const Gate& gate, void* target, std::int64_t size, const void* replacement,
-                   const void* expected, void* old);
+void swap_if_equal(const AccumulateLock& lock, void* target, std::int64_t size,
+                   const void* replacement, const void* expected, void* old);
 
 template <class Word>
 Word load_word(const void* from) {
@@ -69,13 +69,13 @@ Word load_word(const void* from) {
   return word;
 }
 
-// Passes the gate with action(Word{}), where Word is the integer that is `size` bytes long.
+// Shares the lock for action(Word{}), where Word is the integer that is `size` bytes long.
 template <class Action>
-[[gnu::always_inline]] inline bool try_as_word(const Gate& gate, const void* target,
+[[gnu::always_inline]] inline bool try_as_word(const AccumulateLock& lock, const void* target,
                                                std::int64_t size, const Action& action) {
   const auto attempt = [&](auto word) __attribute__((always_inline)) {
     return reinterpret_cast<std::uintptr_t>(target) % sizeof word == 0 &&
-           gate.try_pass([&] { action(word); });
+           lock.try_shared([&] { action(word); });
   };
   if (size == 8) return attempt(std::uint64_t{});
   if (size == 4) return attempt(std::uint32_t{});
@@ -102,9 +102,9 @@ template <class Word>
   if (old) std::memcpy(old, &before, sizeof before);
 }
 
-[[gnu::always_inline]] inline bool Update::try_word(const Gate& gate, void* target,
+[[gnu::always_inline]] inline bool Update::try_word(const AccumulateLock& lock, void* target,
                                                     const void* operand, void* old) const {
-  return try_as_word(gate, target, size_,
+  return try_as_word(lock, target, size_,
                      [&](auto word) { apply_to_word<decltype(word)>(target, operand, old); });
 }
 

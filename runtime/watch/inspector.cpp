@@ -21,7 +21,7 @@ constexpr std::size_t most_needs_shown = 3;
 
 // Rank 0's process and its context name a communicator throughout the job. Each group of an
 // intercommunicator has a name of its own.
-Turn turn_on(const Comm& comm, std::uint32_t number) {
+Turn sequence_on(const Comm& comm, std::uint32_t number) {
   const Comm& local = comm.is_inter() ? comm.local() : comm;
   const std::uint64_t leader =
       2 * std::uint64_t(local.group().process(0)) + (comm.is_inter() ? 1 : 0);
@@ -33,7 +33,7 @@ void add_need(const Need& need, WaitReport& report) {
   NeedReport added{need.what};
   if (const Comm* comm = need.collective_on) {
     added = {text("on ", comm->label(), need.root < 0 ? "" : text(", root ", need.root)),
-             turn_on(*comm, need.turn), need.providers};
+             sequence_on(*comm, need.sequence), need.providers};
     const Directory& directory = comm->transport().directory();
     if (std::erase_if(added.awaited, [&](ProcessId id) { return !directory.is_of_this_job(id); }) >
         0) {
@@ -41,7 +41,7 @@ void add_need(const Need& need, WaitReport& report) {
     }
   }
   NeedReport* last = report.needs.empty() ? nullptr : &report.needs.back();
-  if (last && need.collective_on && last->what == added.what && last->turn == added.turn) {
+  if (last && need.collective_on && last->what == added.what && last->sequence == added.sequence) {
     last->awaited.insert(last->awaited.end(), added.awaited.begin(), added.awaited.end());
   } else {
     report.needs.push_back(std::move(added));
@@ -163,7 +163,7 @@ std::vector<CollectiveCall> Inspector::latest_collectives() const {
     const Comm* comm = entry.counts ? services_.contexts.owner_of(entry.context) : nullptr;
     if (!comm) continue;
     // On an intercommunicator, ranks that agree name the root in different ways.
-    calls.push_back({turn_on(*comm, entry.turn), comm->label(),
+    calls.push_back({sequence_on(*comm, entry.sequence), comm->label(),
                      coll::name_of(static_cast<coll::Kind>(entry.kind)),
                      comm->is_inter() ? coll::no_root : entry.root});
   }

@@ -8,10 +8,10 @@ auto wire_members(MaybeConst<CodePlace> auto& place) {
   return std::tie(place.file, place.address, place.symbol);
 }
 auto wire_members(MaybeConst<CollectiveCall> auto& call) {
-  return std::tie(call.turn, call.comm_label, call.kind, call.root);
+  return std::tie(call.sequence, call.comm_label, call.kind, call.root);
 }
 auto wire_members(MaybeConst<NeedReport> auto& need) {
-  return std::tie(need.what, need.turn, need.awaited);
+  return std::tie(need.what, need.sequence, need.awaited);
 }
 auto wire_members(MaybeConst<WaitReport> auto& wait) {
   return std::tie(wait.call, wait.caller, wait.needs, wait.further_needs, wait.one_suffices);

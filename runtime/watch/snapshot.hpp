@@ -20,7 +20,7 @@ struct Turn {
 };
 
 struct CollectiveCall {
-  Turn turn;
+  Turn sequence;
   std::string comm_label;
   std::string kind;  // "a broadcast"
   int root = -1;     // Negative for none.
@@ -29,7 +29,7 @@ struct CollectiveCall {
 struct NeedReport {
   std::string what;
   // Only of a collective, whose `what` leaves the ranks out.
-  Turn turn;
+  Turn sequence;
   std::vector<int> awaited;
 };
 

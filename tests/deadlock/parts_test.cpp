@@ -52,7 +52,7 @@ struct FakeJob final : Detector::Owner {
     run();
   }
   void run() {
-    for (int turns = 0; turns < 300 && !events.empty(); ++turns) {
+    for (int sequences = 0; sequences < 300 && !events.empty(); ++sequences) {
       const auto event = std::move(events.front());
       events.pop_front();
       event();

@@ -57,7 +57,7 @@ struct WaitingRank final : watch::RankState {
   }
   // Lets time pass, with each query answered at once, until there is a verdict.
   Verdict run() {
-    for (int turn = 0; turn < 50; ++turn) {
+    for (int sequence = 0; sequence < 50; ++sequence) {
       if (const Verdict verdict = detector.advance(now += second); verdict != Verdict::moving)
         return verdict;
       for (const Marker& query : std::exchange(sent, {})) reply_to(query);

@@ -150,7 +150,7 @@ void pmi_requests(std::string_view input) {
   PmiServer::Names names;
   PmiServer server(launcher, {.name = "job", .program_of_rank = {0, 0}}, names);
   int rank = 1;
-  for (const std::string& turn : split(input, '|')) server.receive(rank = 1 - rank, turn);
+  for (const std::string& sequence : split(input, '|')) server.receive(rank = 1 - rank, sequence);
   server.depart(rank);
   if (launcher.is_broken) throw Failure(status::failed, "broken");
 }

@@ -218,7 +218,8 @@ MPI_TEST("splits by type follow the hosts and the hardware") {
   const Numbers neighbors = std::getenv("TAGLINE_SHM") ? Numbers{rank} : ranks_on_this_host(size);
   MPI_Comm part = split_by(MPI_COMM_TYPE_SHARED, "ignored");
   verify(part, neighbors);
-  for (const char* resource : {"mpi_shared_memory", "hwloc://Machine", "machine"}) {
+  for (const char* resource :
+       {"mpi_shared_memory", "hwloc://Machine", "HWLOC://Machine", "machine"}) {
     part = split_by(MPI_COMM_TYPE_HW_GUIDED, resource);
     verify(part, neighbors);
   }
