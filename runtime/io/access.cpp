@@ -204,8 +204,9 @@ void Operation::move_alone(Portions& portions) {
 Share Operation::share_of(const Selection& part) const {
   Share share{.hull = part.hull(),
               .bytes = part.length,
-              .window_bytes = file_.hints_.window_bytes,
+              .window_bytes = static_cast<std::int32_t>(file_.hints_.window_bytes),
               .aggregators = static_cast<std::int32_t>(file_.hints_.aggregators),
+              .is_local = file_.descriptor_.is_local(),
               .collective_buffering = file_.hints_.collective_buffering};
   if (part.length == 0) return share;
   share.runs = (part.length - 1) / part.mean_run + 1;
@@ -232,7 +233,7 @@ Task Operation::move_together(Portions& portions) {
     own.has_failed = static_cast<bool>(failure);
     co_await coll::allgather(x, all);
     if (std::ranges::any_of(shares, &Share::has_failed)) co_return;
-    if (merging_pays(shares)) {
+    if (merging_pays(shares, access_.direction)) {
       // The rank that came last has seen all that was written before the call.
       const std::int64_t file_size = std::ranges::max(shares, {}, &Share::file_size).file_size;
       if (is_read) part.length = part.bytes_before(file_size);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/io/slice.hpp"
+
 namespace tagline::io {
 namespace {
 
@@ -17,7 +19,8 @@ void Coverage::reset(Run range) {
 
 void Coverage::add(const Datatype& piece) {
   const PlacedLayout& placed = piece.map().placed;
-  mark(*placed.layout, placed.displacement - range_.displacement);
+  for_each_run(*placed.layout, placed.displacement - range_.displacement,
+               [&](Run run) { mark(run.displacement, run.length); });
 }
 
 inline void Coverage::mark(std::int64_t at, std::int64_t length) {
@@ -34,22 +37,6 @@ inline void Coverage::mark(std::int64_t at, std::int64_t length) {
   *first_word |= from_first;
   std::fill(first_word + 1, last_word, all_bits);
   *last_word |= up_to_last;
-}
-
-void Coverage::mark(const Layout& layout, std::int64_t at) {
-  if (layout.kind == Layout::Kind::run) return mark(at, layout.size);
-  if (layout.kind == Layout::Kind::strided) {
-    for (std::int64_t i = 0; i < layout.count; ++i) mark(*layout.inner, at + i * layout.stride);
-    return;
-  }
-  for (std::size_t i = 0; i < layout.entries.size(); ++i) {
-    const Layout::Entry& entry = layout.entries[i];
-    if (const Layout* part = layout.part(i)) {
-      mark(*part, at + entry.displacement);
-    } else {
-      mark(at + entry.displacement, entry.end - layout.start_of(i));
-    }
-  }
 }
 
 // The first such byte from `from` on, or the range's length.

@@ -19,7 +19,6 @@ class Coverage {
   void for_each_stretch(std::int64_t bridged, FunctionRef<void(Run)> visit) const;
 
  private:
-  void mark(const Layout& layout, std::int64_t at);
   void mark(std::int64_t at, std::int64_t length);
   std::int64_t next(bool is_covered, std::int64_t from) const;
 

@@ -1,6 +1,7 @@
 #include "runtime/io/direct.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <memory>
 
 #include "runtime/io/slice.hpp"
@@ -11,19 +12,32 @@ namespace {
 // Small enough to stay in the cache between two copies.
 constexpr std::int64_t staging_bytes = 512 << 10;
 
-// A write takes a system call for each run. Writing the gaps too, with what was read from them,
-// would undo what another writer has put there meanwhile.
-std::int64_t move_runs(const PosixFile& file, Direction direction, const Selection& selection,
-                       std::byte* data) {
+// In batches of runs that lie close together.
+std::int64_t write_runs(const PosixFile& file, const Selection& selection, const std::byte* in) {
+  const auto wanted = slice(*selection.type, selection.origin, selection.offset, selection.length);
+  std::vector<Run> batch;
+  std::int64_t bytes = 0;
+  for_each_run(*wanted->map().placed.layout, wanted->map().placed.displacement, [&](Run run) {
+    const std::int64_t gap = batch.empty() ? 1 : run.displacement - end_of(batch.back());
+    if (gap < 0 || gap > cheap_gap || batch.size() == IOV_MAX) {
+      file.write(batch, in);
+      in += std::exchange(bytes, 0);
+      batch.clear();
+    }
+    if (gap != 0 || batch.empty()) batch.emplace_back().displacement = run.displacement;
+    batch.back().length += run.length;
+    bytes += run.length;
+  });
+  file.write(batch, in);
+  return selection.length;
+}
+
+std::int64_t read_runs(const PosixFile& file, const Selection& selection, std::byte* out) {
   std::int64_t done = 0;
   for (RunCursor runs(*selection.type, selection.offset, selection.length); !runs.done();) {
     Run run = runs.next();
     run.displacement += selection.origin;
-    if (direction == Direction::write) {
-      file.write(run, data + done);
-    } else if (const std::int64_t got = file.read(run, data + done); got < run.length) {
-      return done + got;
-    }
+    if (const std::int64_t got = file.read(run, out + done); got < run.length) return done + got;
     done += run.length;
   }
   return done;
@@ -39,7 +53,7 @@ std::int64_t read_sifting(const PosixFile& file, const Selection& selection, std
     const Run hull = near.hull();
     std::int64_t got = 0;
     if (hull.length > near.length / near.mean_run * cheap_gap) {
-      got = move_runs(file, Direction::read, near, out + done);
+      got = read_runs(file, near, out + done);
     } else {
       got = near.bytes_before(hull.displacement + file.read(hull, sieve.get()));
       if (got > 0) {
@@ -55,11 +69,10 @@ std::int64_t read_sifting(const PosixFile& file, const Selection& selection, std
 
 std::int64_t move_bytes(const PosixFile& file, Direction direction, const Selection& selection,
                         std::byte* data) {
+  if (direction == Direction::write) return write_runs(file, selection, data);
   const bool has_short_runs = selection.mean_run < std::min(selection.length, cheap_gap);
-  if (direction == Direction::read && selection.is_increasing && has_short_runs) {
-    return read_sifting(file, selection, data);
-  }
-  return move_runs(file, direction, selection, data);
+  if (selection.is_increasing && has_short_runs) return read_sifting(file, selection, data);
+  return read_runs(file, selection, data);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "runtime/io/merger.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "runtime/comm/hosts.hpp"
@@ -16,11 +17,10 @@ constexpr std::int64_t never = INT64_MAX;
 
 // A request of this size costs more for its bytes than for its system call.
 constexpr std::int64_t large_run = 128 << 10;
+constexpr std::int64_t large_local_run = 16 << 10;
 
 // More requests at a time from one host only queue up in its file system.
 constexpr int aggregators_per_host = 4;
-
-std::int64_t end_of(Run run) { return run.displacement + run.length; }
 
 // The shortest run that holds both. An empty one counts for nothing.
 Run joined(Run a, Run b) {
@@ -32,7 +32,7 @@ Run joined(Run a, Run b) {
 }  // namespace
 
 // Pieces must be small, and have those of other ranks for neighbours.
-bool merging_pays(std::span<const Share> shares) {
+bool merging_pays(std::span<const Share> shares, Direction direction) {
   __int128_t bytes = 0;
   __int128_t runs = 0;
   __int128_t hulls = 0;
@@ -46,6 +46,9 @@ bool merging_pays(std::span<const Share> shares) {
     all = joined(all, share.hull);
     takers += share.bytes > 0 ? 1 : 0;
   }
+  // From the page cache, sifting a few times a rank's own bytes costs less than an exchange.
+  const bool is_sifted = direction == Direction::read && hulls <= 4 * bytes;
+  if (shares[0].is_local && (is_sifted || bytes >= runs * large_local_run)) return false;
   const bool are_neighbours = hulls > all.length || 2 * bytes > all.length;
   return shares[0].collective_buffering && takers > 1 && are_neighbours && bytes < runs * large_run;
 }
@@ -70,6 +73,10 @@ Merger::Merger(coll::Exchange& x, const PosixFile& file, Direction direction,
       window_bytes_(shares[0].window_bytes) {
   Run all{0, 0};
   for (const Share& share : shares) all = joined(all, share.hull);
+  // A page cache has no stripes to keep whole, so the aggregators share even a short range.
+  const std::int64_t even = std::max(large_run, (all.length - 1) / shares[0].aggregators + 1);
+  if (shares[0].is_local)
+    window_bytes_ = std::min<std::int64_t>(window_bytes_, std::bit_ceil<std::uint64_t>(even));
   first_window_ = all.displacement / window_bytes_;
   const std::int64_t windows = (end_of(all) - 1) / window_bytes_ - first_window_ + 1;
   aggregators_ =
@@ -153,8 +160,9 @@ void Merger::post_descriptions() {
 void Merger::open_window() {
   used_ = {0, 0};
   for (const Parcel& parcel : gathered_) used_ = joined(used_, parcel.header.hull);
-  if (used_.length > std::ssize(window_)) window_.resize(used_.length);
-  file_start_ = displaced(window_.data(), -used_.displacement);
+  if (used_.length > capacity_)
+    window_ = std::make_unique_for_overwrite<std::byte[]>(capacity_ = used_.length);
+  file_start_ = displaced(window_.get(), -used_.displacement);
   coverage_.reset(used_);
   for (Parcel& parcel : gathered_) {
     parcel.type = rebuild(parcel.description);

@@ -23,16 +23,17 @@ struct Share {
   std::int64_t bytes = 0;
   std::int64_t runs = 0;
   std::int64_t file_size = 0;  // Only for a read.
-  // Of the hints, those of rank 0 count.
-  std::int64_t window_bytes = 0;
+  // Of the hints and the kind of file system, those of rank 0 count.
+  std::int32_t window_bytes = 0;
   std::int32_t aggregators = 0;
+  std::int32_t is_local = false;
   bool collective_buffering = true;
   bool may_merge = true;
   bool has_more = false;  // Another portion follows this one.
   bool has_failed = false;
 };
 
-bool merging_pays(std::span<const Share> shares);
+bool merging_pays(std::span<const Share> shares, Direction direction);
 
 // The ranks in the order in which they become aggregators, which spreads them over the hosts.
 struct Aggregators {
@@ -93,7 +94,8 @@ class Merger {
   // As an aggregator.
   std::vector<std::int64_t> next_rounds_;  // Of each rank.
   std::vector<Parcel> gathered_;
-  std::vector<std::byte> window_;
+  std::unique_ptr<std::byte[]> window_;
+  std::int64_t capacity_ = 0;
   std::byte* file_start_ = nullptr;  // Where position zero would be, were the window that long.
   Run used_{0, 0};                   // The part of the file that the window holds.
   Coverage coverage_;

@@ -3,9 +3,13 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <strings.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <sys/vfs.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "runtime/base/engine_lock.hpp"
@@ -14,6 +18,12 @@
 
 namespace tagline::io {
 namespace {
+
+constexpr long local_types[] = {EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC, BTRFS_SUPER_MAGIC,
+                                F2FS_SUPER_MAGIC, TMPFS_MAGIC,     OVERLAYFS_SUPER_MAGIC};
+// A page's first store costs about as much as a write, so pieces farther apart gain nothing.
+constexpr std::int64_t widest_stride = 4096;
+constexpr std::int64_t mapping_alignment = 32 << 20;
 
 ErrorClass class_of(int error_number) {
   switch (error_number) {
@@ -96,10 +106,13 @@ void PosixFile::open(const std::string& path, int flags, int permissions, bool i
   struct statfs system{};
   is_nfs_ =
       is_nfs || (fstatfs(descriptor_.get(), &system) == 0 && system.f_type == NFS_SUPER_MAGIC);
+  is_local_ = !is_nfs_ && S_ISREG(facts.st_mode) && std::ranges::count(local_types, system.f_type);
   is_readable_ = (flags & O_ACCMODE) != O_WRONLY;
 }
 
 void PosixFile::close() {
+  mapping_.reset();
+  readable_ = {};
   const int number = descriptor_.release();
   // Linux frees the descriptor even if the call is interrupted, so it must not be repeated.
   checked("close", path_, [&] { return ::close(number) == 0 || errno == EINTR ? 0 : -1; });
@@ -125,6 +138,55 @@ void PosixFile::write(Run run, const std::byte* in) const {
     if (more == 0) refuse("write", path_, ENOSPC);
     done += more;
   }
+}
+
+// What was not stored is written, which names the true error.
+void PosixFile::write(std::span<const Run> pieces, const std::byte* in) const {
+  std::int64_t done = 0;
+  for (const std::int64_t stored = store(pieces, in); const Run piece : pieces) {
+    if (done + piece.length > stored) write(piece, in + done);
+    done += piece.length;
+  }
+}
+
+std::shared_ptr<void> PosixFile::map(std::int64_t from) const {
+  constexpr std::int64_t length = mapping_alignment + IOV_MAX * widest_stride;
+  if (std::exchange(mapped_from_, from) == from && mapping_) return mapping_;
+  mapping_.reset();
+  const std::string self = text("/proc/self/fd/", descriptor_.get());
+  if (!is_readable_ && !readable_) readable_ = Descriptor(::open(self.c_str(), O_RDWR | O_CLOEXEC));
+  const int source = is_readable_ ? descriptor_.get() : readable_.get();
+  void* start = mmap(nullptr, length, PROT_WRITE, MAP_SHARED, source, from);
+  if (start == MAP_FAILED) return nullptr;
+  std::shared_ptr<void> mapping(start, [](void* old) { munmap(old, length); });
+  // Under ulimit -v the program may need the room.
+  if (rlimit as{}; !getrlimit(RLIMIT_AS, &as) && as.rlim_cur == RLIM_INFINITY) mapping_ = mapping;
+  return mapping;
+}
+
+// Writing the gaps back would undo what another writer has put there meanwhile, so the pieces go
+// into a shared mapping. The kernel stores them, since a full disk or a truncation gives it an
+// error and not a SIGBUS. Gives how many of the first bytes it stored.
+std::int64_t PosixFile::store(std::span<const Run> pieces, const std::byte* in) const {
+  const std::int64_t count = std::ssize(pieces);
+  const std::int64_t first = pieces[0].displacement;
+  const std::int64_t end = end_of(pieces.back());
+  if (!is_local_ || count < 8 || end - first > count * widest_stride) return 0;
+  const std::int64_t from = first / mapping_alignment * mapping_alignment;
+  const auto mapping = map(from);
+  if (!mapping) return 0;
+  iovec targets[IOV_MAX];
+  iovec source{const_cast<std::byte*>(in), 0};
+  for (iovec* target = targets; const auto [at, length] : pieces) {
+    *target++ = {displaced(mapping.get(), at - from), static_cast<std::size_t>(length)};
+    source.iov_len += length;
+#ifdef __x86_64__  // The kernel would wait for one line after the other. A prefetch never faults.
+    asm volatile("prefetchw (%0)" ::"r"(target[-1].iov_base));
+#endif
+  }
+  // Stores neither extend the file, heed RLIMIT_FSIZE nor always set the modification time.
+  write({end - 1, 1}, in + source.iov_len - 1);
+  return attempt([&] { return process_vm_readv(getpid(), targets, count, &source, 1, 0); });
 }
 
 void PosixFile::sync() const {

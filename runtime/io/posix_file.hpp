@@ -4,7 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,6 +16,8 @@
 namespace tagline::io {
 
 enum class Direction : bool { read, write };
+
+inline std::int64_t end_of(Run run) { return run.displacement + run.length; }
 
 // A file name without the prefix, such as "ufs:", by which other libraries choose a driver.
 std::string path_of(std::string_view name);
@@ -28,10 +32,14 @@ class PosixFile {
   // Some file systems report a failed write only here.
   void close();
   const std::string& path() const { return path_; }
+  // Whether all its readers, writers and mappings meet in one page cache.
+  bool is_local() const { return is_local_; }
 
   // Gives fewer bytes than asked for only at the end of the file.
   std::int64_t read(Run run, std::byte* out) const;
   void write(Run run, const std::byte* in) const;
+  // From 1 to IOV_MAX pieces in increasing order, and none of the bytes between them.
+  void write(std::span<const Run> pieces, const std::byte* in) const;
   void sync() const;
 
   // Nothing for a character device, which has no end.
@@ -60,11 +68,18 @@ class PosixFile {
  private:
   enum class Lock : std::uint8_t { none, for_atomicity, for_coherence };
 
+  std::shared_ptr<void> map(std::int64_t from) const;
+  std::int64_t store(std::span<const Run> pieces, const std::byte* in) const;
+
   Descriptor descriptor_;
   std::string path_;
   bool is_nfs_ = false;
   bool is_readable_ = false;
+  bool is_local_ = false;
   mutable Lock lock_ = Lock::none;
+  mutable Descriptor readable_;            // A mapping needs one, even to write.
+  mutable std::shared_ptr<void> mapping_;  // The latest, kept to spare its page faults.
+  mutable std::int64_t mapped_from_ = 0;
 };
 
 }  // namespace tagline::io

@@ -2,6 +2,9 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/vfs.h>
 
 #include "tests/guest/scenario.h"
@@ -10,6 +13,7 @@ static int pretends_nfs;
 static int is_counting;
 static int locked_accesses;
 static int bare_accesses;
+static int truncates_after_write;
 
 int fstatfs64(int fildes, struct statfs64* buf) {
   int (*real)(int, struct statfs64*) = dlsym(RTLD_NEXT, "fstatfs64");
@@ -39,7 +43,10 @@ static void count_access(int file, const char* kind, off_t first, size_t length)
 ssize_t pwrite64(int fd, const void* buf, size_t n, off64_t offset) {
   ssize_t (*real)(int, const void*, size_t, off64_t) = dlsym(RTLD_NEXT, "pwrite64");
   count_access(fd, "WRITE", offset, n);
-  return real(fd, buf, n, offset);
+  const ssize_t result = real(fd, buf, n, offset);
+  if (truncates_after_write) CHECK(ftruncate(fd, 0) == 0);
+  truncates_after_write = 0;
+  return result;
 }
 
 ssize_t pread64(int fd, void* buf, size_t nbytes, off64_t offset) {
@@ -100,8 +107,86 @@ static void full_disk(char** arguments) {
   MPI_Finalize();
 }
 
+enum { pieces = 100000 };
+
+// The view shows every other integer. Its first pieces lie before 32 MiB, and its last after.
+static const off_t first_piece = (32 << 20) - 4 * pieces - 2;
+
+static MPI_File open_strided(int mode) {
+  MPI_File file;
+  MPI_Datatype alternate;
+  start();
+  CHECK(MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_CREATE | mode, MPI_INFO_NULL, &file) == 0);
+  MPI_File_set_errhandler(file, MPI_ERRORS_RETURN);
+  MPI_Type_create_resized(MPI_INT, 0, 2 * sizeof(int), &alternate);
+  MPI_Type_commit(&alternate);
+  MPI_File_set_view(file, first_piece, MPI_INT, alternate, "native", MPI_INFO_NULL);
+  return file;
+}
+
+// Gives the class of the error. After a success it checks the file.
+static int write_strided(MPI_File file, int first) {
+  static int values[2 * pieces];
+  int error_class = 0;
+  for (int i = 0; i < pieces; ++i) values[i] = first + i;
+  MPI_Error_class(MPI_File_write_at(file, 0, values, pieces, MPI_INT, MPI_STATUS_IGNORE),
+                  &error_class);
+  if (error_class != MPI_SUCCESS) return error_class;
+  const int in = open("data", O_RDONLY);
+  CHECK(lseek(in, first_piece, SEEK_SET) == first_piece);
+  CHECK(read(in, values, sizeof values) == sizeof values - sizeof(int));
+  close(in);
+  for (int i = 0; i < 2 * pieces - 1; ++i) CHECK(values[i] == (i % 2 ? 0 : first + i / 2));
+  return MPI_SUCCESS;
+}
+
+static int is_mapped(void) {
+  char line[1024];
+  int found = 0;
+  FILE* maps = fopen("/proc/self/maps", "r");
+  while (fgets(line, sizeof line, maps)) found |= strstr(line, "/data\n") != NULL;
+  fclose(maps);
+  return found;
+}
+
+// Prints whether the pieces took few writes.
+static void strided(char** arguments) {
+  MPI_File file =
+      open_strided(strcmp(arguments[0], "write-only") == 0 ? MPI_MODE_WRONLY : MPI_MODE_RDWR);
+  is_counting = 1;
+  CHECK(write_strided(file, 1) == MPI_SUCCESS);
+  is_counting = 0;
+  puts(bare_accesses < pieces / 100 ? "few" : "many");
+
+  struct stat facts;
+  CHECK(utimensat(AT_FDCWD, "data", (struct timespec[2]){{0}}, 0) == 0);
+  CHECK(write_strided(file, 2) == MPI_SUCCESS);
+  CHECK(stat("data", &facts) == 0 && facts.st_mtime > 0);
+
+  truncates_after_write = 1;
+  CHECK(write_strided(file, 3) == MPI_SUCCESS);
+
+  signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &(struct rlimit){32 << 20, 32 << 20});
+  CHECK(write_strided(file, 4) == MPI_ERR_NO_SPACE);
+  MPI_File_close(&file);
+  CHECK(!is_mapped());
+  MPI_Finalize();
+}
+
+static void strided_on_full_disk(char** arguments) {
+  (void)arguments;
+  MPI_File file = open_strided(MPI_MODE_RDWR);
+  CHECK(write_strided(file, 1) == MPI_ERR_NO_SPACE);
+  MPI_File_close(&file);
+  MPI_Finalize();
+}
+
 int main(int count, char** arguments) {
-  static const struct scenario scenarios[] = {
-      {"neighbours", neighbours}, {"full_disk", full_disk}, {0}};
+  static const struct scenario scenarios[] = {{"neighbours", neighbours},
+                                              {"full_disk", full_disk},
+                                              {"strided", strided},
+                                              {"strided_on_full_disk", strided_on_full_disk},
+                                              {0}};
   return count < 2 ? 2 : run_scenario(scenarios, arguments);
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Files on NFS, and on a full disk.
+# Files on NFS and on a full disk, and the system calls of strided writes.
 # shellcheck source=tests/guest/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -16,6 +16,28 @@ test_a_failed_write_is_printed_once_unless_the_program_chose_a_handler() {
     expect_message "cannot write /dev/full: No space left on device"
   done
   quietly mpiexec "$program" full_disk returned
+}
+
+test_strided_writes_take_few_calls_and_survive_truncation_and_limits() {
+  local mode
+  [[ $(stat --file-system --format %T .) =~ ^(ext|xfs|btrfs|f2fs|tmpfs|overlay) ]] ||
+    { skip_case "$PWD is not on a local file system" && return; }
+  for mode in read-write write-only; do
+    quietly mpiexec "$program" strided $mode && expect_lines few
+    rm data
+  done
+  quietly mpiexec prlimit --as=$((1 << 36)) "$program" strided read-write && expect_lines few
+  rm data
+  cc "$root/tests/restricted/untraced.c" -o untraced
+  quietly mpiexec ./untraced "$program" strided read-write && expect_lines many
+}
+
+test_a_strided_write_that_fills_the_disk_is_an_error_and_no_signal() {
+  local small=(unshare --map-root-user --mount bash -ec
+    'mount -t tmpfs -o size=300k tmpfs small; cd small; exec "$@"' -)
+  mkdir small
+  "${small[@]}" true 2>refusal || { skip_case "cannot mount a small disk: $(<refusal)" && return; }
+  quietly "${small[@]}" mpiexec "$program" strided_on_full_disk
 }
 
 run_tests

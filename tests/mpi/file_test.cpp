@@ -128,7 +128,8 @@ FILE_TEST("a sequential file takes its view from the shared pointer") {
 }
 
 FILE_TEST("a collective write merges small pieces") {
-  open(create_for_update, {{"cb_buffer_size", "65536"}});
+  // There a piece that is not merged takes a write of its own.
+  OK(try_to_open("nfs:" + path, create_for_update, {{"cb_buffer_size", "65536"}}));
   view_in_turns(MPI_INT, sizeof(int));
   std::vector<int> values = counting(16384);
   for (int& value : values) value = value * size + rank;
@@ -151,6 +152,29 @@ FILE_TEST("writers of other handles keep the bytes between a view's pieces") {
     for (int& value : values) value += 100 * size;
   }
   REQUIRE((stored<int>() == counting(3000 * size)));
+}
+
+// Rank 0 is like another program: it writes each of its pieces once, by itself, and takes no lock.
+FILE_TEST("contiguous and strided writers at once lose no byte") {
+  const int count = 3000;
+  open(MPI_MODE_CREATE | MPI_MODE_WRONLY);
+  view_in_turns(MPI_INT, sizeof(int));
+  const int other = ::open(path.c_str(), O_WRONLY);
+  std::vector<int> values = counting(count);
+  for (int& value : values) value = value * size + rank;
+  for (int round = 0; round < 10; ++round) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0) {
+      for (const int value : values) REQUIRE(pwrite(other, &value, 4, off_t{4} * value) == 4);
+    }
+    for (int again = 0; rank > 0 && again < 20; ++again) {
+      OK(MPI_File_write_at(file, MPI_Offset{round} * count, values.data(), count, MPI_INT,
+                           &status));
+    }
+    for (int& value : values) value += count * size;
+  }
+  close(other);
+  REQUIRE((stored<int>() == counting(10 * count * size)));
 }
 
 FILE_TEST("in atomic mode a read never sees parts of two writes") {

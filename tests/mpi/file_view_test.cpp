@@ -230,7 +230,7 @@ int refuse_to_convert(void*, MPI_Datatype, MPI_Count, void*, MPI_Offset, void*) 
 }  // namespace
 
 FILE_TEST("random views match a serial model") {
-  for (unsigned seed = 0; seed < 120; ++seed) {
+  for (unsigned seed = 0; seed < 240; ++seed) {
     CAPTURE(seed);
     Generator random(seed);
     const int unit = random.between(0, 3) == 0 ? 4 : sizeof(long);
@@ -243,8 +243,10 @@ FILE_TEST("random views match a serial model") {
     store(encoded(model, unit));
     const int window =
         random.between(0, 2) == 0 ? random.between(100, 500) : 1 << random.between(9, 16);
-    open(create_for_update, {{"cb_buffer_size", std::to_string(window)},
-                             {"cb_nodes", std::to_string(random.between(1, size))}});
+    // A local file is read and written in other ways than a remote one.
+    OK(try_to_open(seed % 2 ? "nfs:" + path : path, create_for_update,
+                   {{"cb_buffer_size", std::to_string(window)},
+                    {"cb_nodes", std::to_string(random.between(1, size))}}));
     view(MPI_LONG, own.in_file.type, own.displacement * unit, unit == 4 ? "external32" : "native");
     OK(MPI_File_set_atomicity(file, random.between(0, 9) == 0));
     MPI_Offset position = -1;
