@@ -5,3 +5,4 @@ foreach name : example_names
 endforeach
 test('compare', find_program('compare.sh'),
   suite: 'examples', env: test_environment, depends: stage, timeout: 120)
+test('choice of UCX', find_program('ucx_choice.sh'), suite: 'examples', env: test_environment)

@@ -61,4 +61,17 @@ test_running_out_of_memory_is_one_error_that_names_the_limit() {
   done
 }
 
+# A copy of the library has the name of a folder that does not exist.
+test_a_ucx_that_has_gone_is_named() {
+  local folder gone
+  folder=$(mpiexec --info | sed -n 's/^Built against UCX .* in //p')
+  [[ $folder != /usr/lib* && $folder != /lib* ]] || return 0
+  gone=${folder%?}_
+  cp -r "$STAGE/." prefix
+  sed -i "s|$folder|$gone|g" "$(realpath prefix/lib/libmpi_abi.so.1)"
+  prefix/bin/mpicc "$root/examples/ring.c" -o ring
+  run 0 prefix/bin/mpiexec ./ring
+  expect_message "$gone/libucp.so.0 is gone"
+}
+
 run_tests

@@ -2,11 +2,13 @@
 
 #include <unistd.h>
 
+#include <cerrno>
 #include <utility>
 
 #include "runtime/base/advice.hpp"
 #include "runtime/base/error.hpp"
 #include "runtime/base/loaded_object.hpp"
+#include "runtime/base/log.hpp"
 #include "runtime/config.hpp"
 #include "runtime/transport/ucx/shortage.hpp"
 
@@ -23,7 +25,10 @@ SharedLibrary open_library() {
   SharedLibrary library;
   library.try_load(soname, RTLD_NOLOAD);
   if (!folder.starts_with("/usr/lib") && !folder.starts_with("/lib")) {
-    library.try_load(text(folder, "/", soname).c_str());
+    const std::string path = text(folder, "/", soname);
+    library.try_load(path.c_str());
+    if (!library.handle && access(path.c_str(), F_OK) != 0 && errno == ENOENT)
+      log_line(text(path, " is gone; trying the system's UCX until Tagline is installed again"));
   }
   if (library.try_load(soname).handle) return library;
   fail(ErrorClass::other, "cannot load UCX (built against ", TAGLINE_UCX_VERSION, " in ", folder,
