@@ -27,7 +27,8 @@ enum class AmType : std::uint8_t {
   count
 };
 
-// The way back to a sender, which needs no address. The first two types above come without one.
+// The way back to a sender, which needs no address. The first two types above and those of windows
+// come without one.
 struct ReturnPath {
   ucp_ep* endpoint;
 };

@@ -11,15 +11,12 @@ namespace {
 // One id serves all types: the first byte of the data names the type.
 constexpr unsigned am_id = 0;
 
-struct OutgoingAm {
-  std::string bytes;
-  std::int64_t* unfinished_sends;  // Null for one that does not count.
-};
+constexpr std::size_t longest_spare = 64 * 1024;
 
-void am_sent(void* ucx_request, ucs_status_t /*status*/, void* outgoing) {
-  const std::unique_ptr<OutgoingAm> message(static_cast<OutgoingAm*>(outgoing));
-  if (message->unfinished_sends) --*message->unfinished_sends;
-  ucx.ucp_request_free(ucx_request);
+// A return path takes a handshake the first time, which would hold the message back.
+bool has_return_path(AmType type) {
+  return type != AmType::wake_up && type != AmType::escape && type != AmType::window_commands &&
+         type != AmType::window_replies;
 }
 
 // UCX may be working through the endpoint's queue when a flush ends, and then it must not be given
@@ -75,7 +72,8 @@ void ActiveMessages::arrive(ActiveMessage message) {
 }
 
 void ActiveMessages::dispatch() {
-  for (ActiveMessage& message : std::exchange(inbox_, {})) {
+  std::vector<ActiveMessage> arrivals = std::exchange(inbox_, std::move(spare_inbox_));
+  for (ActiveMessage& message : arrivals) {
     if (message.type == marker_to_send) {
       send(message.sender, AmType::watch, message.payload);
       continue;
@@ -87,32 +85,48 @@ void ActiveMessages::dispatch() {
       unhandled_.push_back(std::move(message));
     }
   }
+  arrivals.clear();
+  spare_inbox_ = std::move(arrivals);
 }
 
 void ActiveMessages::send(ProcessId to, AmType type, std::string_view payload) {
   send(endpoints_.path_to(to), type, payload);
 }
 
+void ActiveMessages::send(ProcessId to, AmType type, std::string_view payload,
+                          const Object& ticket) {
+  post(endpoints_.path_to(to), type, payload, &ticket);
+}
+
 void ActiveMessages::send(ReturnPath to, AmType type, std::string_view payload) {
+  post(to, type, payload, nullptr);
+}
+
+void ActiveMessages::post(ReturnPath to, AmType type, std::string_view payload,
+                          const Object* ticket) {
   const bool counts = type != AmType::watch;
   if (counts) ++activity_.changes;
-  std::unique_ptr<OutgoingAm> message(
-      new OutgoingAm{{static_cast<char>(type)}, counts ? &activity_.unfinished_sends : nullptr});
-  message->bytes += payload;
+  auto message = spare_outgoing_ ? std::move(spare_outgoing_) : std::make_unique<Outgoing>();
+  message->bytes.assign(1, static_cast<char>(type)).append(payload);
   ucp_request_param_t parameters{};
   parameters.op_attr_mask =
       UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA | UCP_OP_ATTR_FIELD_FLAGS;
-  // A return path takes a handshake the first time, which would hold the message back.
-  const bool is_urgent = type == AmType::wake_up || type == AmType::escape;
-  parameters.flags = UCP_AM_SEND_FLAG_EAGER | (is_urgent ? 0 : UCP_AM_SEND_FLAG_REPLY);
-  parameters.cb.send = am_sent;
+  parameters.flags = UCP_AM_SEND_FLAG_EAGER | (has_return_path(type) ? UCP_AM_SEND_FLAG_REPLY : 0);
+  parameters.cb.send = [](void* ucx_request, ucs_status_t /*status*/, void* outgoing) {
+    const std::unique_ptr<Outgoing> sent(static_cast<Outgoing*>(outgoing));
+    if (sent->unfinished_sends) --*sent->unfinished_sends;
+    ucx.ucp_request_free(ucx_request);
+  };
   parameters.user_data = message.get();
   void* request = ucx.ucp_am_send_nbx(to.endpoint, am_id, nullptr, 0, message->bytes.data(),
                                       message->bytes.size(), &parameters);
   if (!UCS_PTR_IS_PTR(request)) {
+    if (payload.size() <= longest_spare) spare_outgoing_ = std::move(message);
     return check_ucx(UCS_PTR_RAW_STATUS(request), "send an active message");
   }
-  if (std::int64_t* unfinished = message.release()->unfinished_sends) ++*unfinished;
+  Outgoing& queued = *message.release();
+  queued.ticket = ticket;
+  if (counts) queued.unfinished_sends = &++activity_.unfinished_sends;
   ++activity_.starts;
 }
 

@@ -1,8 +1,10 @@
 // Sends active messages through UCX, and hands those that arrive to their handlers.
 #pragma once
 
+#include <memory>
 #include <vector>
 
+#include "runtime/base/object.hpp"
 #include "runtime/transport/active_message.hpp"
 #include "runtime/transport/activity.hpp"
 #include "runtime/transport/endpoints.hpp"
@@ -18,6 +20,8 @@ class ActiveMessages final : public AmPort {
   void set_handler(AmType type, AmHandler* handler) override;
   void send(ProcessId to, AmType type, std::string_view payload) override;
   void send(ReturnPath to, AmType type, std::string_view payload) override;
+  // `ticket` has one more owner for as long as the message needs this process's polls to leave.
+  void send(ProcessId to, AmType type, std::string_view payload, const Object& ticket);
   // Of AmType::watch. It follows all that was sent before, whichever rail that took.
   void send_marker(ReturnPath to, std::string_view payload);
 
@@ -25,9 +29,19 @@ class ActiveMessages final : public AmPort {
   void dispatch();
 
  private:
+  struct Outgoing {
+    std::string bytes;
+    std::int64_t* unfinished_sends = nullptr;  // Null for one that does not count.
+    Ref<const Object> ticket;
+  };
+
   void arrive(ActiveMessage message);
+  void post(ReturnPath to, AmType type, std::string_view payload, const Object* ticket);
 
   std::vector<ActiveMessage> inbox_;
+  // These two only keep their memory for the next message.
+  std::vector<ActiveMessage> spare_inbox_;
+  std::unique_ptr<Outgoing> spare_outgoing_;
   Endpoints& endpoints_;
   Activity& activity_;
   AmHandler* handlers_[static_cast<int>(AmType::count)] = {};
