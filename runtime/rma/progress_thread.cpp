@@ -44,12 +44,26 @@ ProgressThread::~ProgressThread() {
   sem_destroy(&alarm_);
 }
 
+void ProgressThread::set_needed(bool is_needed) {
+  is_needed_ = is_needed;
+  if (is_needed && is_parked_.exchange(false)) sem_post(&alarm_);
+}
+
+void ProgressThread::park() {
+  is_parked_ = true;
+  if (!is_needed_ || !is_parked_.exchange(false)) sem_wait(&alarm_);
+}
+
 void ProgressThread::run() {
   for (Nanoseconds doze = shortest_doze; !is_stopping_;) {
+    if (!is_needed_) {
+      park();
+      continue;
+    }
     const std::uint64_t polls = progress_.polls();
     const timespec end = to_timespec(monotonic_now() + doze);
     sem_clockwait(&alarm_, CLOCK_MONOTONIC, &end);
-    if (progress_.polls() != polls || progress_.sleepers().has_waits()) {
+    if (!is_needed_ || progress_.polls() != polls || progress_.sleepers().has_waits()) {
       doze = std::min(2 * doze, longest_doze);
       continue;
     }
@@ -64,8 +78,8 @@ void ProgressThread::serve(std::uint64_t polls) {
   const auto is_over = [&] {
     // UCX would run a custom datatype's callbacks, and the program may expect them on its thread.
     const bool may_drive = !has_open_custom_streams() || progress_.threaded_users > 0;
-    return is_stopping_ || progress_.polls() != polls || progress_.sleepers().has_waits() ||
-           !may_drive;
+    return is_stopping_ || !is_needed_ || progress_.polls() != polls ||
+           progress_.sleepers().has_waits() || !may_drive;
   };
   Nanoseconds nap = shortest_nap;
   const auto poll = [&] {

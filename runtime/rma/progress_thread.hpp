@@ -2,7 +2,8 @@
 //
 // It dozes, touching neither the engine lock nor UCX, as long as the program polls or sleeps in
 // MPI. After a whole doze without a poll it sleeps on UCX's events and serves them, until the
-// program polls again. It runs no tasks, so it never calls the program's reductions.
+// program polls again. It runs no tasks, so it never calls the program's reductions. While nothing
+// needs it, it is parked: starting and joining it would cost many times as much as making a window.
 #pragma once
 
 #include <pthread.h>
@@ -24,14 +25,19 @@ class ProgressThread final : private Awaited {
   ProgressThread& operator=(const ProgressThread&) = delete;
   ~ProgressThread();
 
+  void set_needed(bool is_needed);
+
  private:
   void run();
+  void park();
   void serve(std::uint64_t polls);
   void describe(Needs& needs) const override;
 
   Progress& progress_;
   Service& service_;
   std::atomic<bool> is_stopping_ = false;
+  std::atomic<bool> is_needed_ = true;
+  std::atomic<bool> is_parked_ = false;  // Another thread that clears it posts the alarm.
   sem_t alarm_{};
   pthread_t thread_{};
 };

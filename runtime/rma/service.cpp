@@ -78,6 +78,7 @@ Task Service::pump() {
 void Service::add_thread_user() {
   if (may_have_thread_ && !thread_) thread_ = std::make_unique<ProgressThread>(progress_, *this);
   ++thread_users_;
+  if (thread_) thread_->set_needed(true);
 }
 
 void Service::stop_thread(Services& services) {
@@ -85,7 +86,7 @@ void Service::stop_thread(Services& services) {
 }
 
 void Service::drop_thread_user() {
-  if (--thread_users_ == 0) thread_.reset();
+  if (--thread_users_ == 0 && thread_) thread_->set_needed(false);
 }
 
 }  // namespace tagline::rma

@@ -40,10 +40,10 @@ class Service final : public Object, private AmHandler {
   // True if there were any.
   bool do_chores() noexcept;
 
-  // The thread exists while it has users. Dropping one may let go of the engine lock.
+  // The first user starts the thread, and it is parked while there is none.
   void add_thread_user();
   void drop_thread_user();
-  // For windows that the program never freed. It may let go of the engine lock too.
+  // It may let go of the engine lock.
   static void stop_thread(Services& services);
 
  private:

@@ -3,8 +3,10 @@
 #include <atomic>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <string>
 #include <thread>
+#include <utility>
 
 #include "tests/mpi/windows.hpp"
 
@@ -32,14 +34,26 @@ std::string hint(MPI_Win win, const char* key) {
   return value.data();
 }
 
-int window_threads() {
-  int count = 0;
+// How often each has gone to sleep, by its folder in /proc.
+std::map<std::string, std::string> window_threads() {
+  std::map<std::string, std::string> sleeps;
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
-    std::string name;
-    std::ifstream(thread.path() / "comm") >> name;
-    count += name == "tagline-windows" ? 1 : 0;
+    std::string word;
+    std::ifstream(thread.path() / "comm") >> word;
+    if (word != "tagline-windows") continue;
+    std::ifstream status(thread.path() / "status");
+    while (status >> word && word != "voluntary_ctxt_switches:") continue;
+    status >> sleeps[thread.path()];
   }
-  return count;
+  return sleeps;
+}
+
+// It does not return while a window thread dozes.
+void await_parking() {
+  for (auto before = window_threads();;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    if (std::exchange(before, window_threads()) == window_threads()) return;
+  }
 }
 
 int raised = 0;
@@ -219,23 +233,32 @@ MPI_TEST("bad arguments to one-sided calls get their own error classes") {
   REQUIRE(allocate(rank == size - 1 ? MPI_Aint{1} << 62 : 8, 1) == MPI_ERR_NO_MEM);
 }
 
-MPI_TEST("the window thread exists only while a window needs it") {
-  // The system lists a thread for a moment after it has been joined.
-  const auto await_none = [] {
-    while (window_threads() > 0) std::this_thread::yield();
-  };
-  await_none();
+MPI_TEST("one thread serves all windows, and runs only while a window needs it") {
+  const std::size_t earlier = window_threads().size();
   if (std::ranges::count(window_kinds(), Kind::shared) > 0) {
     IntWindow direct(Kind::allocated, 1);
-    REQUIRE(window_threads() == 0);
+    REQUIRE(window_threads().size() == earlier);
+    await_parking();
     OK(MPI_Win_free(&direct.win));
   }
   IntWindow first(Kind::created, 1);
   IntWindow second(Kind::dynamic, 1);
   OK(MPI_Win_free(&first.win));
-  REQUIRE(window_threads() == (size > 1 ? 1 : 0));
+  const auto threads = window_threads();
+  REQUIRE(threads.size() == (size > 1 ? 1 : 0));
   OK(MPI_Win_free(&second.win));
-  await_none();
+  await_parking();
+
+  IntWindow third(Kind::created, 1);
+  REQUIRE(window_threads().size() == threads.size());
+  if (size > 1) REQUIRE(window_threads().contains(threads.begin()->first));
+  const int one = 1;
+  const auto add = [&] {
+    return MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, third.win);
+  };
+  OK(outcome_of(third.win, add));
+  while (rank == 0 && std::atomic_ref(third.data[0]).load() < size) std::this_thread::yield();
+  OK(MPI_Win_free(&third.win));
 }
 
 MPI_TEST("the window thread leaves the program's reductions to the program's thread") {
