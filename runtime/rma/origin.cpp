@@ -230,6 +230,14 @@ Origin::Mark Origin::flush() {
   return {flushed_, send().serial};
 }
 
+// No later flush is about these commands, and the next fence ends only once they have been obeyed.
+// So they need no acknowledgement.
+void Origin::fence() {
+  commands_.add(Command{.kind = Command::Kind::fence});
+  commands_.send();
+  acknowledged_ = flushed_ = charged_;
+}
+
 void Origin::await(Mark mark) {
   const DescribedBy answer([&](Needs& needs) { describe(needs); });
   window_.comm().progress().wait(answer, [&] {
@@ -269,7 +277,7 @@ void Origin::obey(const Reply& reply, const char* payload) {
       return;
     }
     case Reply::Kind::flushed:
-      acknowledged_ = reply.serial;
+      acknowledged_ = std::max(acknowledged_, reply.serial);
       pause_for_readers_ = reply.length;
       return;
     case Reply::Kind::posted: return window_.count_post(target_);

@@ -44,6 +44,10 @@ class Origin final : public Chore {
   Mark send();
   Mark flush();
   void await(Mark mark);
+  // Sends what has been collected, and a fence command after it.
+  void fence();
+  // Whether all accesses are complete at the origin, and the target needs nothing more of it.
+  bool is_drained() const { return pending_.empty() && commands_.is_drained(); }
   bool is_idle() const { return acknowledged_ == charged_ && pending_.empty() && !failure_; }
 
   // The first failure that has not been reported yet.

@@ -1,6 +1,7 @@
 #include "runtime/rma/protocol.hpp"
 
-#include "runtime/base/wire.hpp"
+#include <algorithm>
+#include <cstring>
 
 namespace tagline::rma {
 
@@ -11,26 +12,36 @@ Outbox::Outbox(Comm& comm, int rank, std::uint64_t window_id, AmType type)
       header_{window_id, comm.rank(), 0} {}
 
 char* Outbox::extend(const void* record, std::size_t record_bytes, std::int64_t payload) {
-  if (batch_.empty()) batch_ = bytes_of(header_);
-  const std::size_t start = batch_.size();
-  batch_.resize(start + record_bytes + payload);
+  const std::size_t start = std::max(length_, sizeof header_);
+  const std::size_t end = start + record_bytes + payload;
+  if (batch_.size() < end) batch_.resize(end);
+  length_ = end;
   std::memcpy(&batch_[start], record, record_bytes);
   return &batch_[start + record_bytes];
 }
 
 void Outbox::send() {
-  if (batch_.empty()) return;
-  transport_.active_messages.send(to_, type_, batch_);
+  if (is_empty()) return;
+  std::memcpy(batch_.data(), &header_, sizeof header_);
+  transport_.active_messages.send(to_, type_, {batch_.data(), length_}, *ticket_);
   ++header_.number;
-  batch_.clear();
+  length_ = 0;
+}
+
+void Inbox::add(std::int64_t number, std::string batch) {
+  if (number == current_) {
+    batch_ = std::move(batch);
+  } else {
+    later_.emplace(number, std::move(batch));
+  }
 }
 
 std::string_view Inbox::rest() {
-  for (auto batch = batches_.begin(); batch != batches_.end() && batch->first == current_;) {
-    if (position_ < batch->second.size()) return std::string_view(batch->second).substr(position_);
-    batch = batches_.erase(batch);
-    ++current_;
+  while (batch_) {
+    if (position_ < batch_->size()) return std::string_view(*batch_).substr(position_);
+    batch_.reset();
     position_ = sizeof(BatchHeader);
+    if (auto next = later_.extract(++current_)) batch_ = std::move(next.mapped());
   }
   return {};
 }

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -25,10 +26,11 @@ struct Command {
     accumulate,   // Payload: the operand. Answered with the old values if there is a serial.
     swap,         // Payload: the replacement and the expected value. Answered with the old one.
     lock,         // What follows waits until the lock is held.
-    // The last three wait until all earlier data has been moved.
+    // The last four wait until all earlier data has been moved.
     unlock,
     complete,  // Of MPI_Win_complete.
     flush,     // Answered with `flushed`.
+    fence,     // What follows waits until the target's own fence is complete.
   };
 
   Kind kind;
@@ -83,10 +85,12 @@ class Outbox {
   char* add(const Record& record) {
     return extend(&record, sizeof record, record.payload);
   }
-  bool is_empty() const { return batch_.empty(); }
+  bool is_empty() const { return length_ == 0; }
+  // Whether all that was sent will arrive without another poll by this process.
+  bool is_drained() const { return !ticket_->is_shared(); }
   void send();
   void send_if_full() {
-    if (batch_.size() >= full_bytes) send();
+    if (length_ >= full_bytes) send();
   }
 
  private:
@@ -99,19 +103,22 @@ class Outbox {
   ProcessId to_;
   AmType type_;
   BatchHeader header_;
-  std::string batch_;
+  std::string batch_;  // It never shrinks, since growing fills it with zeros.
+  std::size_t length_ = 0;
+  Ref<Object> ticket_ = make<Object>();
 };
 
 // The batches from one rank, as one sequence of records.
 class Inbox {
  public:
-  void add(std::int64_t number, std::string batch) { batches_.emplace(number, std::move(batch)); }
+  void add(std::int64_t number, std::string batch);
   // What is left of the current batch. It is empty if the next one has not arrived.
   std::string_view rest();
   void skip(std::size_t bytes) { position_ += bytes; }
 
  private:
-  std::map<std::int64_t, std::string> batches_;
+  std::optional<std::string> batch_;
+  std::map<std::int64_t, std::string> later_;
   std::int64_t current_ = 0;
   std::size_t position_ = sizeof(BatchHeader);
 };

@@ -38,7 +38,7 @@ void Server::hear(std::int64_t number, std::string batch) {
 }
 
 void Server::proceed() {
-  for (std::string_view rest; !(rest = commands_.rest()).empty();) {
+  for (std::string_view rest; !(rest = commands_.rest()).empty() && !is_held_;) {
     const auto command = take<Command>(rest);
     if (!obey(command, rest.substr(0, command.payload))) break;
     commands_.skip(sizeof command + command.payload);
@@ -50,6 +50,11 @@ void Server::proceed() {
 void Server::announce(Reply::Kind kind) {
   replies_.add(Reply{kind});
   replies_.send();
+}
+
+void Server::pass_fence() {
+  is_held_ = false;
+  if (!commands_.rest().empty()) window_.service().schedule(*this);
 }
 
 bool Server::obey(const Command& command, std::string_view payload) {
@@ -65,6 +70,7 @@ bool Server::obey(const Command& command, std::string_view payload) {
       if (movements_ > 0) return false;
       synchronize(command);
       return true;
+    case Kind::fence: is_held_ = movements_ == 0; return is_held_;
     default: access(command, payload.data()); return true;
   }
 }

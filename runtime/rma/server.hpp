@@ -16,6 +16,9 @@ class Server final : public Chore {
   void proceed() override;
   // Sends a reply that no command asked for.
   void announce(Reply::Kind kind);
+  // Whether it has come to a fence command, and its replies have left.
+  bool is_at_fence() const { return is_held_ && replies_.is_drained(); }
+  void pass_fence();
 
  private:
   class Movement;
@@ -41,7 +44,8 @@ class Server final : public Chore {
     std::optional<std::int64_t> gap;
   };
   std::optional<Verdict> verdict_;
-  int movements_ = 0;  // Long puts and gets that are under way.
+  int movements_ = 0;     // Long puts and gets that are under way.
+  bool is_held_ = false;  // By a fence command.
   std::optional<LockAttempt> attempt_;
 };
 

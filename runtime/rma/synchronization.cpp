@@ -93,20 +93,41 @@ void Window::keep_moving() {
   }
 }
 
-void Window::barrier() {
+// Fences.
+
+std::exception_ptr Window::settle_together(const char* action) {
+  if (exchanges_fences_) return exchange_fences(action);
+  std::exception_ptr failure = settle_all(Depth::target);
   coll::Exchange x(*comm_, coll::Kind::barrier);
   x.run(coll::barrier(x));
+  order_memory();
+  return failure;
 }
 
-// Fences.
+// Each rank ends its commands to every other with a fence command, and waits for theirs, which
+// takes one latency. An origin may then be through before its target is, so the target holds back
+// its later commands until then.
+std::exception_ptr Window::exchange_fences(const char* action) {
+  const int size = comm_->size();
+  for (int step = 1; step < size; ++step) origin_for((comm_->rank() + step) % size).fence();
+  const auto is_through = [&](const auto& peer) {
+    return peer.second->is_drained() && server_of(peer.first).is_at_fence();
+  };
+  const DescribedBy others([&](Needs& needs) {
+    for (const auto& peer : origins_) {
+      if (!is_through(peer)) needs.items.push_back(need_of(peer.first, action));
+    }
+  });
+  comm_->progress().wait(others, [&] { return std::ranges::all_of(origins_, is_through); });
+  for (const auto& [rank, server] : servers_) server->pass_fence();
+  return settle_all(Depth::origin);  // Only failures are left.
+}
 
 void Window::fence(bool opens_epoch) {
   if (const char* epoch = fence_ == Fence::used && !posted_origins_ ? nullptr : open_epoch()) {
     fail(ErrorClass::rma_sync, "a fence cannot come while ", epoch);
   }
-  const std::exception_ptr failure = settle_all(Depth::target);
-  barrier();
-  order_memory();
+  const std::exception_ptr failure = settle_together("to call MPI_Win_fence");
   fence_ = opens_epoch ? Fence::open : Fence::closed;
   report(failure);
 }

@@ -33,7 +33,10 @@ Ref<Window> Window::create(Comm& comm, const OwnPart& part, const Info* hints) {
   }
   // This also keeps commands from reaching a rank before it is ready for them.
   const int failed_rank = first_rank_with(*window->comm_, failure != nullptr);
-  if (failed_rank < 0) return window;
+  if (failed_rank < 0) {
+    window->exchanges_fences_ = window->can_exchange_fences();
+    return window;
+  }
   window->leave_service();
   if (failure) std::rethrow_exception(failure);
   fail(ErrorClass::no_mem, "rank ", failed_rank, " lacks the resources for its part of the window");
@@ -45,12 +48,20 @@ void Window::free() {
   }
   attributes.clear(*this);
   // Every failure has been reported by the call that ended its epoch.
-  static_cast<void>(settle_all(Depth::target));
-  barrier();
+  static_cast<void>(settle_together("to call MPI_Win_free"));
   leave_service();
   origins_.clear();
   servers_.clear();
   memory_.reset();
+}
+
+// Collective. A target could not hold back a direct access, and only a flush tells an origin that a
+// dynamic window has refused one. Among more ranks, flushes and a barrier take fewer messages.
+bool Window::can_exchange_fences() {
+  constexpr int most_ranks = 8;
+  if (!has_remote_ranks_ || comm_->size() > most_ranks || flavor_ == Flavor::dynamic) return false;
+  return flavor_ == Flavor::created ||
+         first_rank_with(*comm_, memory_->neighbours().size() > 1) < 0;
 }
 
 void Window::use_thread_if_needed() {

@@ -121,6 +121,7 @@ class Window final : public ErrorTarget {
 #endif
 
   Window(Comm& comm, const OwnPart& part, const Info* hints);
+  bool can_exchange_fences();
   void use_thread_if_needed();
   void leave_service();
   void require_dynamic() const;
@@ -141,7 +142,9 @@ class Window final : public ErrorTarget {
   }
   void flush_slowly(int rank, Depth depth);
   void keep_moving();
-  void barrier();
+  // Collective: these complete all accesses. `action` is what the other ranks are awaited to do.
+  [[nodiscard]] std::exception_ptr settle_together(const char* action);
+  [[nodiscard]] std::exception_ptr exchange_fences(const char* action);
   [[nodiscard]] std::exception_ptr settle(int rank, Depth depth);
   [[nodiscard]] std::exception_ptr settle_all(Depth depth);
 
@@ -153,6 +156,7 @@ class Window final : public ErrorTarget {
   std::unique_ptr<Memory> memory_;  // Until it is freed, which a request may outlast.
   Attachments attachments_;
   bool has_remote_ranks_ = false;
+  bool exchanges_fences_ = false;
   bool uses_thread_ = false;
 
   std::vector<Peer> peers_;

@@ -56,6 +56,7 @@ test_windows_and_files_are_covered() {
     TAGLINE_SHM=$shm run 123 mpiexec -n 4 stuck window_and_file
     expect_error 'waiting for the lock at rank 3' 'rank 2 MPI_Win_fence' 'ranks 0,3 MPI_File_close'
   done
+  expect_error 'on a window, waiting for rank 0 to call MPI_Win_fence'
 }
 
 test_sessions_are_covered() {

@@ -53,6 +53,61 @@ MPI_TEST("puts and gets of every length arrive between fences, and touch nothing
   });
 }
 
+MPI_TEST("an access after a fence sees all that any rank did to its target before it") {
+  constexpr int count = 300000;
+  on_each_window<int>(2 * count, [&](IntWindow& w) {
+    for (int round = 1; round <= 12; ++round) {
+      // Rank 0 is the last to be through: it is given long data, or fetches that into its window.
+      const int last = size - 1;
+      const Ints sent(count, round);
+      std::ranges::copy(sent, w.data + count);
+      OK(MPI_Win_fence(0, w.win));
+      if (round % 2 == 0 && rank == last) {
+        OK(MPI_Put(sent.data(), count, MPI_INT, 0, w.at(0, 0), count, MPI_INT, w.win));
+      } else if (round % 2 == 1 && rank == 0) {
+        OK(MPI_Get(w.data, count, MPI_INT, last, w.at(last, count), count, MPI_INT, w.win));
+      }
+      OK(MPI_Win_fence(0, w.win));
+      int seen = 0;
+      const bool locks = round % 3 == 0;
+      if (locks) OK(MPI_Win_lock_all(0, w.win));
+      OK(get(w, seen, 0, count - 1));
+      if (locks) OK(MPI_Win_unlock_all(w.win));
+      OK(MPI_Win_fence(0, w.win));
+      REQUIRE(seen == round);
+    }
+  });
+}
+
+MPI_TEST("a fence ends while a rank that has left it computes, with no thread to help") {
+  if (size < 2 || std::ranges::count(window_kinds(), Kind::shared) == 0) return;
+  IntWindow signal(Kind::shared, 1);
+  const std::atomic_ref stage(*(signal.data - rank));
+  constexpr int count = 3000;
+  const Ints sent = counting(count, 1);
+  Ints memory(count);
+  MPI_Info info = info_with("no_locks", "true");
+  MPI_Win win = MPI_WIN_NULL;
+  OK(MPI_Win_create(memory.data(), count * sizeof(int), sizeof(int), info, MPI_COMM_WORLD, &win));
+  MPI_Info_free(&info);
+  OK(MPI_Win_fence(0, win));
+  if (rank == 0) {
+    // Each poll sends a batch, and there are more of those than the target has room for.
+    for (int i = 0, found = 0; i < count; ++i) {
+      MPI_Put(&sent[i], 1, MPI_INT, 1, i, 1, MPI_INT, win);
+      MPI_Iprobe(0, 0, MPI_COMM_SELF, &found, MPI_STATUS_IGNORE);
+    }
+    stage = 1;
+  }
+  while (rank == 1 && stage < 1) sched_yield();
+  OK(MPI_Win_fence(0, win));
+  if (rank == 1) stage = 2;
+  while (rank == 0 && stage < 2) sched_yield();
+  if (rank == 1) REQUIRE(memory == sent);
+  OK(MPI_Win_free(&win));
+  OK(MPI_Win_free(&signal.win));
+}
+
 MPI_TEST("derived types lay out both sides, and may be freed once the call returns") {
   for (const int count : {5, 70000}) {
     on_each_window<int>(3 * count, [&](IntWindow& w) {
