@@ -236,8 +236,9 @@ int PMPI_Rget_accumulate_c(const void* origin_addr, MPI_Count origin_count,
                         request);
 }
 
-int PMPI_Fetch_and_op(const void* origin_addr, void* result_addr, MPI_Datatype datatype,
-                      int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win) {
+[[gnu::flatten]] int PMPI_Fetch_and_op(const void* origin_addr, void* result_addr,
+                                       MPI_Datatype datatype, int target_rank, MPI_Aint target_disp,
+                                       MPI_Op op, MPI_Win win) {
   const auto add = [&](const Window& window) __attribute__((always_inline)) {
     const Datatype* type = HandleTraits<Datatype>::cached(datatype);
     return usually(type && origin_addr && result_addr) &&
