@@ -17,7 +17,7 @@ int complete_any(const MpiFunction& function, CompletionMode mode, int count,
     if (!requests.has_active()) return write_empty_status(status);
     if (const auto first = requests.await_any()) {
       found = *first;
-      requests.finish_alone(found, status);
+      requests.finish_one(found, status);
     } else {
       is_over = 0;
     }
@@ -56,13 +56,13 @@ int complete_some(const MpiFunction& function, CompletionMode mode, int count,
 
 }  // namespace
 
-int PMPI_Wait(MPI_Request* request, MPI_Status* status) {
+[[gnu::flatten]] int PMPI_Wait(MPI_Request* request, MPI_Status* status) {
   int index = 0;
   int flag = 0;
   return complete_any(fn::Wait, CompletionMode::wait, 1, request, &index, &flag, status);
 }
 
-int PMPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
+[[gnu::flatten]] int PMPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
   int index = 0;
   return complete_any(fn::Test, CompletionMode::test, 1, request, &index, flag, status);
 }
@@ -79,8 +79,8 @@ int PMPI_Waitany(int count, MPI_Request array_of_requests[], int* index, MPI_Sta
                       status);
 }
 
-int PMPI_Testany(int count, MPI_Request array_of_requests[], int* index, int* flag,
-                 MPI_Status* status) {
+[[gnu::flatten]] int PMPI_Testany(int count, MPI_Request array_of_requests[], int* index, int* flag,
+                                  MPI_Status* status) {
   return complete_any(fn::Testany, CompletionMode::test, count, array_of_requests, index, flag,
                       status);
 }
@@ -91,14 +91,15 @@ int PMPI_Request_get_status_any(int count, const MPI_Request array_of_requests[]
                       array_of_requests, index, flag, status);
 }
 
-int PMPI_Waitall(int count, MPI_Request array_of_requests[], MPI_Status* array_of_statuses) {
+[[gnu::flatten]] int PMPI_Waitall(int count, MPI_Request array_of_requests[],
+                                  MPI_Status* array_of_statuses) {
   int flag = 0;
   return complete_all(fn::Waitall, CompletionMode::wait, count, array_of_requests, &flag,
                       array_of_statuses);
 }
 
-int PMPI_Testall(int count, MPI_Request array_of_requests[], int* flag,
-                 MPI_Status* array_of_statuses) {
+[[gnu::flatten]] int PMPI_Testall(int count, MPI_Request array_of_requests[], int* flag,
+                                  MPI_Status* array_of_statuses) {
   return complete_all(fn::Testall, CompletionMode::test, count, array_of_requests, flag,
                       array_of_statuses);
 }
@@ -115,8 +116,8 @@ int PMPI_Waitsome(int incount, MPI_Request array_of_requests[], int* outcount,
                        array_of_indices, array_of_statuses);
 }
 
-int PMPI_Testsome(int incount, MPI_Request array_of_requests[], int* outcount,
-                  int array_of_indices[], MPI_Status* array_of_statuses) {
+[[gnu::flatten]] int PMPI_Testsome(int incount, MPI_Request array_of_requests[], int* outcount,
+                                   int array_of_indices[], MPI_Status* array_of_statuses) {
   return complete_some(fn::Testsome, CompletionMode::test, incount, array_of_requests, outcount,
                        array_of_indices, array_of_statuses);
 }

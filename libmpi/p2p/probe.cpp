@@ -78,12 +78,13 @@ int start_receive(const MpiFunction& function, void* buf, MPI_Count count, MPI_D
 
 }  // namespace
 
-int PMPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status* status) {
+[[gnu::flatten]] int PMPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status* status) {
   int flag = 0;
   return probe(fn::Probe, p2p::Probing::blocking, source, tag, comm, &flag, status);
 }
 
-int PMPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* status) {
+[[gnu::flatten]] int PMPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag,
+                                 MPI_Status* status) {
   return probe(fn::Iprobe, p2p::Probing::nonblocking, source, tag, comm, flag, status);
 }
 
@@ -94,8 +95,8 @@ int PMPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* statu
                        status);
 }
 
-int PMPI_Improbe(int source, int tag, MPI_Comm comm, int* flag, MPI_Message* message,
-                 MPI_Status* status) {
+[[gnu::flatten]] int PMPI_Improbe(int source, int tag, MPI_Comm comm, int* flag,
+                                  MPI_Message* message, MPI_Status* status) {
   return matched_probe(fn::Improbe, p2p::Probing::nonblocking, source, tag, comm, flag, message,
                        status);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "libmpi/support/request_arguments.hpp"
+#include "runtime/engine/engine.hpp"
 
 namespace tagline {
 
@@ -62,7 +63,11 @@ class RequestList final : private Awaited {
   }
   void finish_all(StatusList& results);
   // Likewise, but the request's own error is the call's.
-  void finish_alone(int index, MPI_Status* status);
+  void finish_one(int index, MPI_Status* status) {
+    if (status != MPI_STATUS_IGNORE || mode_ == CompletionMode::get_status ||
+        !dispose(handles_[index]))
+      finish_alone(index, status);
+  }
 
  private:
   Request* find(int index) const { return Handles<Request>::find(handles_[index]); }
@@ -76,6 +81,7 @@ class RequestList final : private Awaited {
     handle = MPI_REQUEST_NULL;
     return true;
   }
+  void finish_alone(int index, MPI_Status* status);
   void finish_with_status(int index, StatusList& results);
   template <class Done>
   bool await(const Done& done);
@@ -91,5 +97,65 @@ class RequestList final : private Awaited {
   bool awaits_any_ = false;
   bool has_failed_ = false;
 };
+
+inline StatusList::StatusList(MPI_Status* statuses, int count) : statuses_(statuses) {
+  if (statuses != MPI_STATUSES_IGNORE) arg::array(statuses, count, "array_of_statuses");
+}
+
+inline RequestList::RequestList(Call& call, CompletionMode mode, int count,
+                                const MPI_Request* handles)
+    : call_(call),
+      mode_(mode),
+      count_(count),
+      handles_(const_cast<MPI_Request*>(arg::array(handles, count, "the request").data())) {
+  bool any = false;
+  for (int i = 0; i < count; ++i) {
+    if (handles[i] == MPI_REQUEST_NULL) continue;
+    any |= is_finished_request(handles[i]) || Handles<Request>::get(handles[i]).is_active();
+  }
+  has_active_ = any;
+}
+
+template <class Done>
+bool RequestList::await(const Done& done) {
+  Progress& progress = Engine::current().services().progress;
+  if (mode_ != CompletionMode::wait) return progress.test(done);
+  progress.wait(*this, done);
+  return true;
+}
+
+inline std::optional<int> RequestList::await_any() {
+  awaits_any_ = true;
+  int index = 0;
+  const bool found = await([&] {
+    for (index = 0; index < count_; ++index) {
+      if (is_complete(index)) return true;
+    }
+    return false;
+  });
+  return found ? std::optional(index) : std::nullopt;
+}
+
+inline bool RequestList::await_all() {
+  int settled = 0;
+  return await([&] {
+    int next = settled;
+    for (; next < count_; ++next) {
+      const Request* request = find(next);
+      if (request && request->is_pending()) break;
+    }
+    settled = next;
+    return next == count_;
+  });
+}
+
+inline void RequestList::finish_all(StatusList& results) {
+  int next = 0;
+  if (results.is_ignored() && mode_ != CompletionMode::get_status) {
+    MPI_Request* const handles = handles_;
+    for (const int count = count_; next < count && dispose(handles[next]);) ++next;
+  }
+  while (next < count_) finish(next++, results);
+}
 
 }  // namespace tagline

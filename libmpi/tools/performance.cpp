@@ -26,7 +26,7 @@ constexpr PerformanceVariable variables[] = {
      [] { return counters.channel_messages; }, "Messages sent through a shared-memory channel"},
     {"bytes_fetched", MPI_T_PVAR_CLASS_AGGREGATE, Category::messages,
      [] { return counters.single_copy_bytes; },
-     "Bytes read from the memory of a sender that was away"},
+     "Bytes that this process moved from or to another's memory in a single copy"},
     {"sends_held_back", MPI_T_PVAR_CLASS_COUNTER, Category::messages,
      [] { return counters.sends_held_back; },
      "Sends that had to wait because their receiver was behind"},

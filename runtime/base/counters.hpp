@@ -17,6 +17,7 @@ struct Counters {
   std::int64_t messages_received;
   std::int64_t bytes_received;
   std::int64_t channel_messages;
+  std::int64_t bytes_streamed;  // Of channel rendezvous, as they leave.
   std::int64_t single_copy_bytes;
   std::int64_t sends_held_back;
   std::int64_t connections;

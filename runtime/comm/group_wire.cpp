@@ -11,7 +11,7 @@ namespace {
 enum class Encoding : std::uint8_t { runs, names, addresses };
 
 // Consecutive ranks of the job, of which most groups have only a few runs.
-struct Run {
+struct RankRun {
   ProcessId first;
   int length;
 };
@@ -31,7 +31,7 @@ Directory& directory_of(const Services& services) {
 std::string encode_runs(const Group& group) {
   std::string bytes(bytes_of(Encoding::runs));
   for (int rank = 0; rank < group.size();) {
-    Run run{group.process(rank), 0};
+    RankRun run{group.process(rank), 0};
     for (; rank < group.size() && group.process(rank) == run.first + run.length; ++rank) {
       ++run.length;
     }
@@ -88,7 +88,7 @@ std::vector<ProcessId> decode_group(Services& services, std::string_view bytes) 
   std::vector<ProcessId> members;
   while (!bytes.empty()) {
     if (encoding == Encoding::runs) {
-      const auto run = take<Run>(bytes);
+      const auto run = take<RankRun>(bytes);
       for (int i = 0; i < run.length; ++i) members.push_back(run.first + i);
     } else {
       members.push_back(services.progress.transport().endpoints.admit(take_address(bytes)));

@@ -39,12 +39,43 @@ class Message final : public Object, public Pooled {
 
 enum class Probing : std::uint8_t { blocking, nonblocking };
 
-// A source here is never null_process. These give nothing only when nonblocking.
-std::optional<Status> probe(Comm& comm, int source, int tag, Probing probing);
-Ref<Message> claim(Comm& comm, int source, int tag, Probing probing);
+template <Arrival (Receiver::*look)(Pattern)>
+Arrival find_message(Comm& comm, int source, int tag, Probing probing) {
+  const Pattern pattern = comm.pattern_from(source, tag);
+  Receiver& receiver = comm.transport().receiver;
+  Arrival arrival;
+  // Field by field: copied whole, the result would be loaded before its parts had been stored.
+  const auto found = [&] {
+    const auto [handle, envelope, bytes] = (receiver.*look)(pattern);
+    arrival.handle = handle;
+    arrival.envelope = envelope;
+    arrival.bytes = bytes;
+    return handle != nullptr;
+  };
+  if (probing == Probing::nonblocking) {
+    comm.progress().test_arrival(found);
+  } else {
+    const DescribedBy what(
+        [&](Needs& needs) { needs.items.push_back(need_of_receive(comm, source, tag)); });
+    comm.progress().wait(what, found);
+  }
+  return arrival;
+}
 
 inline Status status_of(const Comm& comm, const Arrival& arrival) {
   return {comm.source_of(arrival.envelope), arrival.envelope.tag(), arrival.bytes};
+}
+
+// A source here is never null_process. These give nothing only when nonblocking.
+inline std::optional<Status> probe(Comm& comm, int source, int tag, Probing probing) {
+  const Arrival arrival = find_message<&Receiver::peek>(comm, source, tag, probing);
+  if (!arrival) return std::nullopt;
+  return status_of(comm, arrival);
+}
+
+inline Ref<Message> claim(Comm& comm, int source, int tag, Probing probing) {
+  const Arrival arrival = find_message<&Receiver::claim>(comm, source, tag, probing);
+  return arrival ? make<Message>(comm, arrival) : nullptr;
 }
 
 // `taken` is called once the message is no longer the program's to receive, and may destroy it. The

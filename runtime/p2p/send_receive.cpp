@@ -83,6 +83,13 @@ void send_receive(Comm& comm, Outgoing out, const Incoming& in, Buffers buffers,
     status = null_process_status;
     return send(comm, out, Delivery::standard);
   }
+  // An eager send waits for no receive, so it can be over before the buffer is overwritten.
+  if (buffers != Buffers::separate && out.data.is_contiguous() &&
+      out.data.bytes() < rendezvous_bytes &&
+      comm.transport().worker.tuning().copies_within_host()) {
+    send(comm, out, Delivery::standard);
+    return receive(comm, in, status);
+  }
   const Snapshot copy = separate(comm, out, buffers);
   BlockingReceive receiving(comm, in.source, in.tag);
   comm.transport().receiver.receive(comm.pattern_from(in.source, in.tag), in.room, receiving);

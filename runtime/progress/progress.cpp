@@ -43,17 +43,11 @@ class Patience {
   Nanoseconds waited_ = 0;
 };
 
-void yield_core() {
-  const Unlocked unlocked;
-  sched_yield();
-}
-
 }  // namespace
 
-// Another rank needs this core, or another thread of this rank has lately been in MPI.
-bool Progress::shares_its_core() {
-  const std::uint64_t handovers = engine_lock.handovers();
-  return std::exchange(handovers_seen_, handovers) != handovers || policy_.is_crowded;
+void Progress::yield_core() {
+  const Unlocked unlocked;
+  sched_yield();
 }
 
 void Progress::wait_until(const Awaited& what, Condition done) {
@@ -75,11 +69,6 @@ void Progress::wait_until(const Awaited& what, Condition done) {
       yield_core();
     }
   }
-}
-
-void Progress::test_failed(bool moved) {
-  transport_.release_senders();
-  if (!moved && (shares_its_core() || engine_lock.is_wanted())) yield_core();
 }
 
 void Progress::run(const Awaited& what, Task task) {

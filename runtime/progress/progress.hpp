@@ -70,6 +70,16 @@ class Progress {
     return false;
   }
 
+  // The same, where only an arrival can make `done` true, and looking costs as much as a poll.
+  template <class Done>
+  bool test_arrival(const Done& done) {
+    if (done()) return true;
+    const bool moved = poll();
+    if (moved && done()) return true;
+    test_failed(moved);
+    return false;
+  }
+
   // Starts a task and waits for its end.
   void run(const Awaited& what, Task task);
 
@@ -108,9 +118,17 @@ class Progress {
 
  private:
   void wait_until(const Awaited& what, Condition done);
-  void test_failed(bool moved);
+  void test_failed(bool moved) {
+    transport_.release_senders();
+    if (!moved && (shares_its_core() || engine_lock.is_wanted())) yield_core();
+  }
+  static void yield_core();
   bool run_tasks();
-  bool shares_its_core();
+  // Another rank needs this core, or another thread of this rank has lately been in MPI.
+  bool shares_its_core() {
+    const std::uint64_t handovers = engine_lock.handovers();
+    return std::exchange(handovers_seen_, handovers) != handovers || policy_.is_crowded;
+  }
 
   Transport& transport_;
   Resumption* first_ready_ = nullptr;

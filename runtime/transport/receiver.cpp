@@ -55,6 +55,16 @@ inline void Receiver::count(std::int64_t bytes) {
   transfer.end(ucx_status);
 }
 
+// True if any data moved. It completes the transfer once all has.
+inline bool Receiver::read(ChannelReader::Message& message, Transfer& transfer) {
+  const bool moved = message.reader->read(message, sink_of(transfer));
+  if (!message.is_done()) return moved;
+  ++activity_.changes;
+  count(transfer.length_);
+  transfer.end(transfer.length_ <= transfer.capacity_ ? UCS_OK : UCS_ERR_MESSAGE_TRUNCATED);
+  return true;
+}
+
 inline bool Receiver::continue_in_channel(Transfer& transfer) noexcept {
   ChannelReader::Message* message = channels_.matcher().match(transfer.envelope_, transfer.claim_);
   if (!message) return false;
@@ -65,6 +75,11 @@ inline bool Receiver::continue_in_channel(Transfer& transfer) noexcept {
     transfer.room_ = start;
     transfer.stream_ = nullptr;
   }
+  if (message->length >= rendezvous_bytes) {
+    message->reader->begin_rendezvous(*message, sink_of(transfer));
+  } else if (!transfer.stream_ && read(*message, transfer) && message->is_done()) {
+    return true;
+  }
   or_die([&] { streams_.emplace_back(message, &transfer); });
   ++activity_.starts;
   return true;
@@ -74,15 +89,8 @@ bool Receiver::stream() {
   bool moved = false;
   auto kept = streams_.begin();
   for (const auto& [message, transfer] : streams_) {
-    moved |= message->reader->read(
-        *message, {transfer->room_, transfer->stream_.get(), transfer->received_bytes()});
-    if (!message->is_done()) {
-      *kept++ = {message, transfer};
-      continue;
-    }
-    ++activity_.changes;
-    count(transfer->length_);
-    transfer->end(transfer->length_ <= transfer->capacity_ ? UCS_OK : UCS_ERR_MESSAGE_TRUNCATED);
+    moved |= read(*message, *transfer);
+    if (!message->is_done()) *kept++ = {message, transfer};
   }
   streams_.erase(kept, streams_.end());
   return moved;

@@ -72,6 +72,9 @@ class Receiver {
   }
   static void* open_stream(void* base, std::int64_t count, const Datatype& type,
                            Transfer& transfer);
+  static Sink sink_of(const Transfer& transfer) {
+    return {transfer.room_, transfer.stream_.get(), transfer.received_bytes()};
+  }
   void post(Pattern pattern, void* data, Transfer& transfer);
   void post(const Arrival& claimed, void* data, Transfer& transfer);
   template <class Start>
@@ -79,6 +82,7 @@ class Receiver {
   void matched(void* ucx_request, int ucx_status, Transfer& transfer) noexcept;
   void matched_otherwise(void* ucx_request, int ucx_status, Transfer& transfer) noexcept;
   bool continue_in_channel(Transfer& transfer) noexcept;
+  bool read(ChannelReader::Message& message, Transfer& transfer);
   void count(std::int64_t bytes);
   Arrival probe(Pattern pattern, bool claims);
 

@@ -91,10 +91,8 @@ void Sender::attach(Started started, Transfer& transfer) {
 [[gnu::always_inline]] inline Protocol Sender::choose(const Send& send, LocalPeer* local) {
   if (fits_inline(send.bytes) && !send.stream) return Protocol::inlined;
   const bool is_long = send.bytes >= rendezvous_bytes;
-  // A channel would not keep whole the pieces that a callback packed, and it has no acknowledgement
-  // for an eager message.
-  if (local && send.bytes >= channel_bytes && !(send.stream && send.stream->has_pieces()) &&
-      (is_long || send.delivery == Delivery::standard)) {
+  // A channel would not keep whole the pieces that a callback packed.
+  if (local && send.bytes >= channel_bytes && !(send.stream && send.stream->has_pieces())) {
     ChannelWriter* channel = local->channel();
     if (!channel) local->want_channel(port_, is_long);
     if (channel && channel->has_room_for(send.bytes)) {
@@ -163,7 +161,7 @@ Sender::Started Sender::start(ProcessId to, Envelope envelope, const void* data,
   ++counters.channel_messages;
   const Payload payload = payload_of(send, local);
   MessageDescriptor& descriptor = local.channel()->publish(send.envelope, send.bytes, payload);
-  const Started rts = start_in_ucx(rts_for(send, local, Delivery::standard), plain_bytes);
+  const Started rts = start_in_ucx(rts_for(send, local, send.delivery), plain_bytes);
   local.channel()->write_eager(descriptor, payload);
   return rts;
 }
@@ -186,13 +184,13 @@ void* Sender::send_at_once(ucp_ep* endpoint, const void* data, std::int64_t byte
   return ucx.ucp_tag_send_nbx(endpoint, data, bytes, envelope.bits, &parameters);
 }
 
-bool Sender::stream() {
+bool Sender::stream(bool is_idle) {
   bool moved = false;
   for (const auto& one : streams_) {
-    const std::int64_t written =
-        one->local.channel()->write_rendezvous(one->descriptor, payload_of(one->send, one->local));
+    const std::int64_t written = one->local.channel()->write_rendezvous(
+        one->descriptor, payload_of(one->send, one->local), is_idle);
     if (written <= one->written) continue;
-    one->written = written;
+    counters.bytes_streamed += written - std::exchange(one->written, written);
     moved = true;
   }
   std::erase_if(streams_, [&](const auto& one) {

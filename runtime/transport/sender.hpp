@@ -52,8 +52,8 @@ class Sender final : private AmHandler {
 
   // Whether a channel rendezvous is matched and has data left, which stream() then moves.
   bool is_streaming() const { return !streams_.empty(); }
-  // True if any data moved.
-  bool stream();
+  // True if any data moved. `is_idle` says that this process has none to receive.
+  bool stream(bool is_idle);
 
   SendCredits& credits() { return credits_; }
   const SendCredits& credits() const { return credits_; }

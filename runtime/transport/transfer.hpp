@@ -57,11 +57,13 @@ class Transfer {
   bool is_complete_ = true;
   Envelope envelope_{};
   std::int64_t length_ = 0;
-  void* room_ = nullptr;  // What UCX takes as the buffer of a receive.
+
   std::int64_t capacity_ = 0;
   ucp_recv_desc* claim_ = nullptr;  // What a matched probe found.
   void* ucx_request_ = nullptr;
-  class Receiver* receiver_ = nullptr;
+  // These two are set when a receive starts.
+  class Receiver* receiver_;
+  void* room_;          // What UCX takes as its buffer.
   Ref<Stream> stream_;  // Null for contiguous data, unless its room is watched.
 };
 

@@ -47,7 +47,7 @@ bool Transport::poll_slowly() noexcept {
     bool moved = active_messages.has_arrivals();
     if (moved) active_messages.dispatch();
     if (receiver.backlog().has_waiting_senders()) receiver.backlog().grant_if_short();
-    if (sender.is_streaming()) moved |= sender.stream();
+    if (sender.is_streaming()) moved |= sender.stream(!receiver.is_streaming());
     if (receiver.is_streaming()) moved |= receiver.stream();
     return moved;
   });

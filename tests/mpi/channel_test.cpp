@@ -94,6 +94,22 @@ CHANNEL_TEST("a message that does not fit is an error, and writes nothing beyond
   pass_on(length, 2);
 }
 
+CHANNEL_TEST("a synchronous send through a channel ends only once it is matched") {
+  const Bytes out = pattern(stored_length, 1);
+  const auto before = read(via_channel);
+  MPI_Request request = MPI_REQUEST_NULL;
+  OK(MPI_Issend(out.data(), stored_length, MPI_BYTE, next, 1, MPI_COMM_WORLD, &request));
+  OK(MPI_Probe(previous, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+  OK(MPI_Barrier(MPI_COMM_WORLD));
+  int has_ended = 1;
+  OK(MPI_Test(&request, &has_ended, MPI_STATUS_IGNORE));
+  CHECK(has_ended == 0);
+  OK(MPI_Barrier(MPI_COMM_WORLD));
+  expect(stored_length, 1, 1);
+  OK(MPI_Wait(&request, MPI_STATUS_IGNORE));
+  CHECK(read(via_channel) - before == (has_channels ? 1 : 0));
+}
+
 CHANNEL_TEST("a receive that has met its ready-to-send cannot be cancelled") {
   start_send(long_length, 1, 3);
   OK(MPI_Probe(previous, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE));

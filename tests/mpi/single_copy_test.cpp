@@ -144,3 +144,24 @@ ABSENCE_TEST("the two sides take turns while the sender comes and goes") {
     for (int seed = 0; seed < count; ++seed) CHECK((rooms[seed] == pattern(length(seed), seed)));
   }
 }
+
+// Where a message takes a single copy, its sender then does the work.
+ABSENCE_TEST("messages to a receiver that computes arrive whole") {
+  const int length = GENERATE(as<int>{}, 262'144, long_length);
+  const auto before = read(single_copied);
+  for (int seed = 0; seed < 45; ++seed) {
+    if (rank == 0) start_send(length, 1, seed);
+    finish_sends();
+    if (rank != 1) continue;
+    Bytes in(length + 1, 0xff);
+    MPI_Request request = MPI_REQUEST_NULL;
+    OK(MPI_Probe(0, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+    OK(MPI_Irecv(in.data(), length + 1, MPI_BYTE, 0, 1, MPI_COMM_WORLD, &request));
+    usleep(2000);
+    OK(MPI_Wait(&request, MPI_STATUS_IGNORE));
+    REQUIRE(in.back() == 0xff);
+    in.pop_back();
+    REQUIRE((in == pattern(length, seed)));
+  }
+  if (rank == 0 && !can_copy) CHECK(read(single_copied) == before);
+}

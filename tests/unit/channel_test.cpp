@@ -5,6 +5,7 @@
 #include <list>
 #include <random>
 
+#include "runtime/base/counters.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/datatype/shared_writer.hpp"
 #include "runtime/transport/shm/channel_matcher.hpp"
@@ -76,9 +77,9 @@ class ChannelModel {
     receive(message, handle_of(message));
   }
 
-  void step_sender() {
+  void step_sender(bool is_idle) {
     std::erase_if(writing_, [&](Message* message) {
-      return writer_.write_rendezvous(*message->descriptor, payload_of(*message)) ==
+      return writer_.write_rendezvous(*message->descriptor, payload_of(*message), is_idle) ==
              std::ssize(message->data);
     });
   }
@@ -90,6 +91,7 @@ class ChannelModel {
       if (!incoming.is_done()) return false;
       REQUIRE((message->room == message->data));
       ++received_;
+      message->room = std::vector<char>();
       return true;
     });
   }
@@ -101,7 +103,7 @@ class ChannelModel {
       deliver_one();
       match(round % tags, Use::receive);
       receive_claimed(0);
-      step_sender();
+      step_sender(round % 2 == 0);
       step_receiver();
     }
   }
@@ -120,7 +122,10 @@ class ChannelModel {
     if (!message.incoming) return void(++received_);
     message.room.resize(message.data.size());
     reading_.push_back(&message);
-    if (message.descriptor->is_rendezvous()) writing_.push_back(&message);
+    if (!message.descriptor->is_rendezvous()) return;
+    writing_.push_back(&message);
+    message.incoming->reader->begin_rendezvous(
+        *message.incoming, {message.room.data(), nullptr, std::ssize(message.room)});
   }
 
   std::unique_ptr<Channel> channel_ = std::make_unique<Channel>();
@@ -153,13 +158,13 @@ TEST_CASE("a channel delivers each message whole, however its two ends interleav
     const auto tag = static_cast<std::uint32_t>(random() % tags);
     switch (action(random)) {
       case 0:
-        model.send(tag,
-                   random() % 12 == 0 ? long_lengths[random() % 3] : short_lengths[random() % 6]);
+        model.send(tag, random() % (seed % 4 == 0 ? 2 : 12) == 0 ? long_lengths[random() % 3]
+                                                                 : short_lengths[random() % 6]);
         break;
       case 1: model.deliver_one(); break;
       case 2: model.match(tag, static_cast<ChannelModel::Use>(random() % 3)); break;
       case 3: model.receive_claimed(random()); break;
-      case 4: model.step_sender(); break;
+      case 4: model.step_sender(random() % 2 == 0); break;
       case 5: model.step_receiver(); break;
       default: model_time += 20 * microsecond;
     }
@@ -177,4 +182,43 @@ TEST_CASE("an unreceived message fills a channel, and receiving it makes room ag
         std::min(Channel::descriptor_count - 1, Channel::longest_lead / Channel::padded(length)));
   model.drain(1);
   CHECK(model.send(0, length));
+}
+
+TEST_CASE("the sender can finish a single copy alone") {
+  const ProcessIdentity self = ProcessIdentity::own();
+  const bool is_allowed = PeerMemory(self).is_readable();
+  ChannelModel model;
+  int by_sender = 0;
+  for (std::size_t sent = 1; sent <= 30; ++sent) {
+    REQUIRE(model.send(0, 1'100'003));
+    model.deliver_one();
+    model.match(0, ChannelModel::Use::receive);
+    const std::int64_t before = counters.single_copy_bytes;
+    model.step_sender(true);
+    by_sender += counters.single_copy_bytes - before == 1'100'003 ? 1 : 0;
+    model.drain(1);
+  }
+  CHECK((is_allowed ? by_sender >= 8 : by_sender == 0));
+}
+
+TEST_CASE("the faster way for long messages is found, also when it changes") {
+  const std::int64_t length = GENERATE(as<std::int64_t>{}, 300'000, 64 << 20);
+  RendezvousTuner tuner;
+  Nanoseconds now = 0;
+  // Of 1,000 messages, how many take a single copy. A way may slow the program between messages.
+  const auto run = [&](Nanoseconds ring, Nanoseconds single_copy, Nanoseconds aftermath = 0) {
+    int copies = 0;
+    for (int i = 0; i < 1000; ++i) {
+      const auto choice = tuner.choose(length);
+      const Nanoseconds matched = now += 50 + (choice.is_single_copy ? aftermath : 0);
+      tuner.record(length, choice, matched, now += choice.is_single_copy ? single_copy : ring, 0);
+      copies += choice.is_single_copy ? 1 : 0;
+    }
+    return copies;
+  };
+  CHECK(run(100, 60) > 930);
+  // A change is followed within two of the shortest pauses, and trials take a few messages more.
+  CHECK(run(100, 300) < 150);
+  CHECK(run(400, 300) > 850);
+  CHECK(run(100, 80, 70) < 150);
 }

@@ -5,9 +5,8 @@
 // UCX still does all the matching. The sender publishes a descriptor in the channel, and sends a
 // ready-to-send (RTS): a short tag message with the envelope of the real one.
 //
-// While the sender of a rendezvous is outside MPI, the receiver reads the data from the sender's
-// own memory, in a single copy. That is slower than the ring, so it stops as soon as the sender is
-// back.
+// The receiver of a rendezvous chooses between the ring and a single copy. While the sender is
+// outside MPI and leaves the ring empty, it reads the sender's memory in any case.
 #pragma once
 
 #include <array>
@@ -30,9 +29,11 @@ struct Escape {
   std::int64_t published;  // How many descriptors came before it.
 };
 
+enum class Way : std::uint8_t { undecided, ring, single_copy };
+
 // Processors load cache lines in pairs.
 struct alignas(128) MessageDescriptor {
-  // Its data then goes through the ring, once the ready-to-send has been matched. That of an eager
+  // Its data then moves once the ready-to-send has been matched. That of an eager
   // message is put into the store at once.
   bool is_rendezvous() const { return length >= rendezvous_bytes; }
 
@@ -44,6 +45,13 @@ struct alignas(128) MessageDescriptor {
   // Where the first byte is, or would be without any single copy. It is valid once something is
   // written, grows for ever, and is taken modulo.
   std::int64_t start;
+
+  // Of a rendezvous. A single copy that fails goes on through the ring, from `written`.
+  std::atomic<Way> way;
+  // The rest is valid once that says single_copy.
+  void* destination;  // In the receiver's memory.
+  Unclaimed unclaimed;
+  std::atomic<std::int64_t> pushed;  // By the sender, at the back.
 };
 
 // The right to advance a rendezvous. Nobody waits for it, or keeps it beyond one poll.
@@ -65,6 +73,7 @@ struct Channel {
   // still in its core's own cache, and dear to take back.
   static constexpr std::int64_t longest_lead = 512 << 10;
   static_assert(rendezvous_bytes <= longest_lead);
+  static constexpr std::int64_t most_copied_in_a_poll = 4 << 20;
 
   // Messages start on a pair of cache lines.
   static constexpr std::int64_t padded(std::int64_t length) { return (length + 127) / 128 * 128; }
@@ -82,6 +91,7 @@ struct Channel {
   alignas(128) std::atomic<std::int64_t> ring_read;
   alignas(128) TryLock lock;
   ProcessIdentity sender;
+  ProcessIdentity receiver;
   MessageDescriptor descriptors[descriptor_count];
   alignas(4096) std::byte store[store_bytes];
   std::byte ring[ring_bytes];

@@ -15,7 +15,6 @@ constexpr std::int64_t shortest_streamed = 8 << 20;
 // A sender that waits in MPI answers a ready-to-send well within this.
 constexpr Nanoseconds longest_stall = 30 * microsecond;
 constexpr std::int64_t copied_at_once = 128 << 10;
-constexpr std::int64_t most_copied_in_a_poll = 4 << 20;
 
 }  // namespace
 
@@ -48,13 +47,29 @@ ChannelReader::Message* ChannelReader::find(Envelope envelope, const ucp_recv_de
   return nullptr;
 }
 
+void ChannelReader::begin_rendezvous(Message& message, const Sink& sink) {
+  MessageDescriptor& descriptor = *message.descriptor;
+  message.matched_at = clock_();
+  if (descriptor.source && !sink.stream && sink.bytes == message.length &&
+      message.length < Unclaimed::longest && sender_memory_.is_readable()) {
+    message.choice = tuner_.choose(message.length);
+  }
+  descriptor.destination = sink.data;
+  descriptor.unclaimed.reset(message.length);
+  descriptor.pushed.store(0, std::memory_order_relaxed);
+  descriptor.way.store(message.choice.is_single_copy ? Way::single_copy : Way::ring,
+                       std::memory_order_release);
+}
+
 bool ChannelReader::read(Message& message, const Sink& sink) {
   const MessageDescriptor& descriptor = *message.descriptor;
   const std::int64_t written = descriptor.written.load(std::memory_order_acquire);
   TAGLINE_ASSERT(message.is_matched && message.read <= written && written <= message.length);
-  if (written == message.read) {
+  if (rarely(message.choice.is_single_copy)) {
+    if (!pull(message, sink)) return false;
+  } else if (written == message.read) {
     const bool can_copy = descriptor.is_rendezvous() && descriptor.source && !sink.stream;
-    if (!can_copy || !is_sender_away() || !single_copy(message, sink)) return false;
+    if (!can_copy || !is_sender_away() || !pull_while_away(message, sink)) return false;
   } else if (!descriptor.is_rendezvous()) {
     const std::byte* data = channel_.store + descriptor.start % Channel::store_bytes;
     sink.copy(message.read, data + message.read, written - message.read);
@@ -64,8 +79,32 @@ bool ChannelReader::read(Message& message, const Sink& sink) {
   } else {
     return false;  // The end of another message comes first.
   }
-  if (message.is_done()) release_descriptors();
+  if (!message.is_done()) return true;
+  if (message.length >= rendezvous_bytes)
+    tuner_.record(message.length, message.choice, message.matched_at, clock_(),
+                  counters.bytes_received + counters.bytes_streamed);
+  release_descriptors();
   return true;
+}
+
+bool ChannelReader::pull(Message& message, const Sink& sink) {
+  MessageDescriptor& descriptor = *message.descriptor;
+  const std::int64_t before = message.read;
+  while (message.read < before + Channel::most_copied_in_a_poll) {
+    const Run piece = descriptor.unclaimed.claim(Unclaimed::End::front, message.length);
+    if (piece.length == 0) break;
+    TAGLINE_ASSERT(piece.displacement == message.read);
+    if (!sender_memory_.read(displaced(sink.data, message.read),
+                             displaced(descriptor.source, message.read), piece.length)) {
+      message.choice = {};
+      descriptor.way = Way::ring;
+      return true;
+    }
+    counters.single_copy_bytes += piece.length;
+    descriptor.written = message.read += piece.length;
+  }
+  if (message.read + descriptor.pushed == message.length) message.read = message.length;
+  return message.read > before;
 }
 
 void ChannelReader::read_ring(Message& message, const Sink& sink, std::int64_t written) {
@@ -86,12 +125,12 @@ bool ChannelReader::is_sender_away() {
   return now - stalled_since_ > longest_stall;
 }
 
-bool ChannelReader::single_copy(Message& message, const Sink& sink) {
+bool ChannelReader::pull_while_away(Message& message, const Sink& sink) {
   if (!sender_memory_.is_readable() || !channel_.lock.try_lock()) return false;
   MessageDescriptor& descriptor = *message.descriptor;
   const std::int64_t before = message.read;
   if (descriptor.written.load(std::memory_order_relaxed) == before) {
-    const std::int64_t end = std::min(message.length, before + most_copied_in_a_poll);
+    const std::int64_t end = std::min(message.length, before + Channel::most_copied_in_a_poll);
     while (message.read < end && !channel_.lock.is_wanted()) {
       const std::int64_t now = std::min(end - message.read, copied_at_once);
       const std::int64_t kept = std::min(now, sink.bytes - message.read);

@@ -4,6 +4,7 @@
 #include "runtime/base/clock.hpp"
 #include "runtime/datatype/stream.hpp"
 #include "runtime/transport/shm/channel.hpp"
+#include "runtime/transport/shm/rendezvous_tuner.hpp"
 
 struct ucp_recv_desc;
 
@@ -31,18 +32,24 @@ class ChannelReader {
     std::int64_t length;
     ucp_recv_desc* claim = nullptr;  // Its ready-to-send, if a matched probe has taken that.
     bool is_matched = false;
+    RendezvousTuner::Choice choice = {};
     std::int64_t read = 0;
+    Nanoseconds matched_at = 0;  // Of a rendezvous.
   };
 
   using Clock = Nanoseconds (*)();
 
   explicit ChannelReader(Channel& channel, Clock clock = monotonic_now)
-      : channel_(channel), clock_(clock), sender_memory_(channel.sender) {}
+      : channel_(channel), clock_(clock), sender_memory_(channel.sender) {
+    channel.receiver = ProcessIdentity::own();
+  }
   ChannelReader(const ChannelReader&) = delete;
   ChannelReader& operator=(const ChannelReader&) = delete;
 
   // The first message with this envelope and claim that is not matched, or null.
   Message* find(Envelope envelope, const ucp_recv_desc* claim);
+  // For a rendezvous, as soon as it is matched: tells the sender which way it goes.
+  void begin_rendezvous(Message& message, const Sink& sink);
   // Copies what has arrived of a matched message. True if that was anything.
   bool read(Message& message, const Sink& sink);
 
@@ -53,7 +60,8 @@ class ChannelReader {
   bool see_next_descriptor();
   void read_ring(Message& message, const Sink& sink, std::int64_t written);
   bool is_sender_away();
-  bool single_copy(Message& message, const Sink& sink);
+  bool pull(Message& message, const Sink& sink);
+  bool pull_while_away(Message& message, const Sink& sink);
   void release_descriptors();
 
   Channel& channel_;
@@ -63,6 +71,7 @@ class ChannelReader {
   std::int64_t ring_read_ = 0;
   Nanoseconds stalled_since_ = 0;  // Zero while data flows.
   PeerMemory sender_memory_;
+  RendezvousTuner tuner_;
   Message messages_[Channel::descriptor_count] = {};
 };
 

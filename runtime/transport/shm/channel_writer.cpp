@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/assert.hpp"
+#include "runtime/base/counters.hpp"
 #include "runtime/datatype/shared_writer.hpp"
 
 namespace tagline {
@@ -48,6 +49,7 @@ MessageDescriptor& ChannelWriter::publish(Envelope envelope, std::int64_t length
   descriptor.source = payload.stream ? nullptr : payload.data;
   is_unfinished_[published_ % Channel::descriptor_count] = descriptor.is_rendezvous();
   descriptor.written.store(0, std::memory_order_relaxed);
+  descriptor.way.store(Way::undecided, std::memory_order_relaxed);
   descriptor.start = store_starts_[published_ % Channel::descriptor_count] = next_start_;
   descriptor.number.store(published_, std::memory_order_release);
   return descriptor;
@@ -71,14 +73,38 @@ bool ChannelWriter::ring_has_room(std::int64_t bytes) {
   return fits();
 }
 
-std::int64_t ChannelWriter::write_rendezvous(MessageDescriptor& descriptor,
-                                             const Payload& payload) {
+std::int64_t ChannelWriter::write_rendezvous(MessageDescriptor& descriptor, const Payload& payload,
+                                             bool is_idle) {
+  const Way way = descriptor.way.load(std::memory_order_acquire);
+  if (way != Way::ring) return way == Way::single_copy ? push(descriptor, is_idle) : 0;
   if ((writing_ && writing_ != &descriptor) || !channel_.lock.try_lock()) return 0;
   const std::int64_t done = fill_ring(descriptor, payload);
   channel_.lock.unlock();
   const bool has_more = done < descriptor.length;
   writing_ = has_more ? &descriptor : nullptr;
   is_unfinished_[&descriptor - channel_.descriptors] = has_more;
+  return done;
+}
+
+std::int64_t ChannelWriter::push(MessageDescriptor& descriptor, bool is_idle) {
+  const bool helps =
+      is_idle && !channel_.sender.is_under_valgrind && !channel_.receiver.is_under_valgrind;
+  const std::int64_t end = descriptor.pushed + Channel::most_copied_in_a_poll;
+  while (helps && descriptor.pushed < end && receiver_memory_.is_readable()) {
+    const Run piece = descriptor.unclaimed.claim(Unclaimed::End::back, descriptor.length);
+    if (piece.length == 0) break;
+    if (receiver_memory_.write(displaced(descriptor.destination, piece.displacement),
+                               displaced(descriptor.source, piece.displacement), piece.length)) {
+      descriptor.pushed += piece.length;
+      counters.single_copy_bytes += piece.length;
+    } else {
+      descriptor.unclaimed.return_to_back(piece);
+    }
+  }
+
+  const std::int64_t done = descriptor.written + descriptor.pushed;
+
+  is_unfinished_[&descriptor - channel_.descriptors] = done < descriptor.length;
   return done;
 }
 

@@ -26,9 +26,11 @@ class ChannelWriter {
   std::int64_t published() const { return published_; }
 
   void write_eager(MessageDescriptor& descriptor, const Payload& payload);
-  // Writes as much as there is room for now, and gives the new total, or zero if
-  // it has to wait. Once that is the whole length, the descriptor may be another message's.
-  std::int64_t write_rendezvous(MessageDescriptor& descriptor, const Payload& payload);
+  // Does as much as it can now, and gives the total that has left, or zero if it has to wait. Once
+  // that is the whole length, the descriptor may be another message's. It helps with a single copy
+  // only if `is_idle`.
+  std::int64_t write_rendezvous(MessageDescriptor& descriptor, const Payload& payload,
+                                bool is_idle);
 
  private:
   static std::int64_t room_in_store(std::int64_t length) {
@@ -36,9 +38,11 @@ class ChannelWriter {
   }
   bool has_room_until(std::int64_t end) const;
   bool ring_has_room(std::int64_t bytes);
+  std::int64_t push(MessageDescriptor& descriptor, bool is_idle);
   std::int64_t fill_ring(MessageDescriptor& descriptor, const Payload& payload);
 
   Channel& channel_;
+  PeerMemory receiver_memory_{channel_.receiver};
   std::int64_t published_ = 0;
   std::int64_t stored_ = 0;
   std::int64_t next_start_ = 0;  // In the store, as has_room_for() found it.

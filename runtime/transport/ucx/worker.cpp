@@ -5,7 +5,7 @@
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/transport/activity.hpp"
 #include "runtime/transport/ucx/async_thread.hpp"
-#include "runtime/transport/ucx/fifo_wrap.hpp"
+#include "runtime/transport/ucx/fifo_workarounds.hpp"
 #include "runtime/transport/ucx/library.hpp"
 #include "runtime/transport/ucx/resources.hpp"
 #include "runtime/transport/ucx/shortage.hpp"
@@ -22,7 +22,7 @@ Worker::Worker(const Job& job, const Settings& settings, Intranode within_host)
   listen_for_shortages(tuning_.uses_posix_memory(), ucx_setting("UCX_LOG_LEVEL").has_value());
   tame_ucx_resources();
   watch_ucx_thread();
-  work_around_fifo_wrap();
+  install_fifo_workarounds();
   if (tuning_.may_use_tcp() && settings.flag(Setting::tcp_filter)) {
     tcp_filter_ = std::make_unique<TcpFilter>();
   }

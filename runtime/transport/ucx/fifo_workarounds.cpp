@@ -1,7 +1,11 @@
-#include "runtime/transport/ucx/fifo_wrap.hpp"
+#include "runtime/transport/ucx/fifo_workarounds.hpp"
 
+#include <malloc.h>
+
+#include <atomic>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "runtime/transport/ucx/library.hpp"
 
@@ -37,6 +41,39 @@ void guard(uct_iface_ops_t& operations, Result (*send)(uct_ep_h, Arguments...)) 
   };
 }
 
+struct FifoControl {
+  std::uint64_t head;
+  std::uint64_t signal_address[15];
+  std::uint64_t tail;
+};
+
+// A new interface has its FIFO's control, its first slot, the slot to read next, and that one's
+// number in a row. One that lacks this pattern is left alone.
+void hide_head(uct_iface_h interface) {
+  static std::size_t control_at = 0;
+  static unsigned (*original)(uct_iface_h) = nullptr;
+  const auto* words = reinterpret_cast<const std::uintptr_t*>(interface);
+  const std::size_t count = malloc_usable_size(interface) / sizeof *words;
+  std::size_t at = sizeof *interface / sizeof *words;
+  while (at + 3 < count &&
+         (words[at + 1] - words[at] != 192 || words[at + 2] != words[at + 1] || words[at + 3] != 0))
+    ++at;
+  if (at + 3 >= count) return;
+  control_at = at;
+  original = interface->ops.iface_progress;
+  interface->ops.iface_progress = [](uct_iface_h polled) {
+    FifoControl*& control = reinterpret_cast<FifoControl**>(polled)[control_at];
+    FifoControl copy;
+    copy.head = INT64_MAX;
+    copy.tail = 0;
+    FifoControl* real = std::exchange(control, &copy);
+    const unsigned events = original(polled);
+    control = real;
+    if (copy.tail != 0) std::atomic_ref(real->tail).store(copy.tail, std::memory_order_release);
+    return events;
+  };
+}
+
 ucs_status_t open_interface(uct_md_h domain, uct_worker_h worker,
                             const uct_iface_params_t* parameters, const uct_iface_config_t* config,
                             uct_iface_h* interface) noexcept {
@@ -48,13 +85,14 @@ ucs_status_t open_interface(uct_md_h domain, uct_worker_h worker,
     guard<&uct_iface_ops_t::ep_am_short>(operations, operations.ep_am_short);
     guard<&uct_iface_ops_t::ep_am_short_iov>(operations, operations.ep_am_short_iov);
     guard<&uct_iface_ops_t::ep_am_bcopy>(operations, operations.ep_am_bcopy);
+    hide_head(*interface);
   }
   return status;
 }
 
 }  // namespace
 
-void work_around_fifo_wrap() {
+void install_fifo_workarounds() {
   if (strverscmp(ucx.ucp_get_version_string(), "1.19") >= 0) return;
   libucp().redirect("uct_iface_open", open_interface);
 }
