@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/io/slice.hpp"
-
 namespace tagline::io {
 namespace {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runtime/base/function_ref.hpp"
-#include "runtime/datatype/runs.hpp"
+#include "runtime/io/slice.hpp"
 
 namespace tagline::io {
 

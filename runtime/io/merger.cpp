@@ -1,7 +1,6 @@
 #include "runtime/io/merger.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include "runtime/comm/hosts.hpp"
@@ -17,7 +16,6 @@ constexpr std::int64_t never = INT64_MAX;
 
 // A request of this size costs more for its bytes than for its system call.
 constexpr std::int64_t large_run = 128 << 10;
-constexpr std::int64_t large_local_run = 16 << 10;
 
 // More requests at a time from one host only queue up in its file system.
 constexpr int aggregators_per_host = 4;
@@ -48,7 +46,7 @@ bool merging_pays(std::span<const Share> shares, Direction direction) {
   }
   // From the page cache, sifting a few times a rank's own bytes costs less than an exchange.
   const bool is_sifted = direction == Direction::read && hulls <= 4 * bytes;
-  if (shares[0].is_local && (is_sifted || bytes >= runs * large_local_run)) return false;
+  if (shares[0].is_local && (is_sifted || bytes >= runs * large_run / 8)) return false;
   const bool are_neighbours = hulls > all.length || 2 * bytes > all.length;
   return shares[0].collective_buffering && takers > 1 && are_neighbours && bytes < runs * large_run;
 }
@@ -75,8 +73,7 @@ Merger::Merger(coll::Exchange& x, const PosixFile& file, Direction direction,
   for (const Share& share : shares) all = joined(all, share.hull);
   // A page cache has no stripes to keep whole, so the aggregators share even a short range.
   const std::int64_t even = std::max(large_run, (all.length - 1) / shares[0].aggregators + 1);
-  if (shares[0].is_local)
-    window_bytes_ = std::min<std::int64_t>(window_bytes_, std::bit_ceil<std::uint64_t>(even));
+  while (shares[0].is_local && window_bytes_ / 2 >= even) window_bytes_ /= 2;
   first_window_ = all.displacement / window_bytes_;
   const std::int64_t windows = (end_of(all) - 1) / window_bytes_ - first_window_ + 1;
   aggregators_ =
@@ -160,8 +157,8 @@ void Merger::post_descriptions() {
 void Merger::open_window() {
   used_ = {0, 0};
   for (const Parcel& parcel : gathered_) used_ = joined(used_, parcel.header.hull);
-  if (used_.length > capacity_)
-    window_ = std::make_unique_for_overwrite<std::byte[]>(capacity_ = used_.length);
+  window_.reset();  // Never two at once.
+  window_ = std::make_unique_for_overwrite<std::byte[]>(used_.length);
   file_start_ = displaced(window_.get(), -used_.displacement);
   coverage_.reset(used_);
   for (Parcel& parcel : gathered_) {

@@ -95,7 +95,6 @@ class Merger {
   std::vector<std::int64_t> next_rounds_;  // Of each rank.
   std::vector<Parcel> gathered_;
   std::unique_ptr<std::byte[]> window_;
-  std::int64_t capacity_ = 0;
   std::byte* file_start_ = nullptr;  // Where position zero would be, were the window that long.
   Run used_{0, 0};                   // The part of the file that the window holds.
   Coverage coverage_;

@@ -169,10 +169,9 @@ std::shared_ptr<void> PosixFile::map(std::int64_t from) const {
 // error and not a SIGBUS. Gives how many of the first bytes it stored.
 std::int64_t PosixFile::store(std::span<const Run> pieces, const std::byte* in) const {
   const std::int64_t count = std::ssize(pieces);
-  const std::int64_t first = pieces[0].displacement;
   const std::int64_t end = end_of(pieces.back());
-  if (!is_local_ || count < 8 || end - first > count * widest_stride) return 0;
-  const std::int64_t from = first / mapping_alignment * mapping_alignment;
+  if (!is_local_ || count < 8 || end - pieces[0].displacement > count * widest_stride) return 0;
+  const std::int64_t from = pieces[0].displacement / mapping_alignment * mapping_alignment;
   const auto mapping = map(from);
   if (!mapping) return 0;
   iovec targets[IOV_MAX];
