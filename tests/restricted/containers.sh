@@ -20,6 +20,12 @@ ip link set lo up
 cp -r "$STAGE/." "$scratch/prefix"
 PATH=$scratch/prefix/bin:$PATH
 mpicc "$sources/client.c" -o "$client"
+# So may a UCX other than the system's.
+ucx=$(mpiexec --info | sed -n 's/^Built against UCX .* in //p')
+if [[ $ucx != /usr/lib* && $ucx != /lib* ]]; then
+  cp -a "$ucx/." "$scratch/ucx"
+  export LD_LIBRARY_PATH=$scratch/ucx
+fi
 chmod -R a+rX "$scratch"
 umask 0
 owner=(setpriv --reuid 50001 --regid 50000 --clear-groups)

@@ -1,6 +1,12 @@
 #include "runtime/transport/ucx/library.hpp"
 
 #include <unistd.h>
+#if __has_include(<valgrind/valgrind.h>)
+#include <valgrind/valgrind.h>
+#else
+#define VALGRIND_DISABLE_ERROR_REPORTING
+#define VALGRIND_ENABLE_ERROR_REPORTING
+#endif
 
 #include <cerrno>
 #include <utility>
@@ -26,7 +32,9 @@ SharedLibrary open_library() {
   library.try_load(soname, RTLD_NOLOAD);
   if (!folder.starts_with("/usr/lib") && !folder.starts_with("/lib")) {
     const std::string path = text(folder, "/", soname);
+    VALGRIND_DISABLE_ERROR_REPORTING;  // It wrongly reports the loader's reading of $ORIGIN.
     library.try_load(path.c_str());
+    VALGRIND_ENABLE_ERROR_REPORTING;
     if (!library.handle && access(path.c_str(), F_OK) != 0 && errno == ENOENT)
       log_line(text(path, " is gone; trying the system's UCX until Tagline is installed again"));
   }
