@@ -27,10 +27,7 @@ coll::Blocks BlockArguments::checked(int blocks) const {
     }
     return coll::Blocks(first);
   }
-  std::vector<Buffer> each;
-  each.reserve(blocks);
-  for (int i = 0; i < blocks; ++i) each.push_back(listed_block(i));
-  return coll::Blocks(std::move(each));
+  return {blocks, [this](int index) { return listed_block(index); }};
 }
 
 Buffer BlockArguments::listed_block(int index) const {

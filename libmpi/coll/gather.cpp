@@ -21,12 +21,8 @@ int transfer(const CallForm& form, Flow flow, BufferArguments own, const BlockAr
     const Kind kind = flow == Flow::to_root ? (blocks.are_equal() ? Kind::gather : Kind::gatherv)
                                             : (blocks.are_equal() ? Kind::scatter : Kind::scatterv);
     form.launch(c, kind, roles.root, {mine.type, all.type()}, [=](Exchange& x) {
-      switch (kind) {
-        case Kind::gather: return coll::gather(x, mine, all, roles.root);
-        case Kind::gatherv: return coll::gatherv(x, mine, all, roles.root);
-        case Kind::scatter: return coll::scatter(x, all, mine, roles.root);
-        default: return coll::scatterv(x, all, mine, roles.root);
-      }
+      if (flow == Flow::to_root) return coll::gather(x, mine, all, roles.root);
+      return coll::scatter(x, all, mine, roles.root);
     });
   });
 }

@@ -36,11 +36,8 @@ int reduce_for_all(const CallForm& form, Kind kind, const void* sendbuf, BufferA
     const bool is_plain = kind == Kind::allreduce && form.is_blocking();
     if (is_plain && coll::try_allreduce(c, mine, result, reducer)) return;
     form.launch(c, kind, coll::no_root, {mine.type, &operation}, [=](Exchange& x) {
-      switch (kind) {
-        case Kind::allreduce: return coll::allreduce(x, mine, result, reducer);
-        case Kind::scan: return coll::scan(x, mine, result, reducer);
-        default: return coll::exscan(x, mine, result, reducer);
-      }
+      if (kind == Kind::allreduce) return coll::allreduce(x, mine, result, reducer);
+      return coll::scan(x, mine, result, reducer);
     });
   });
 }

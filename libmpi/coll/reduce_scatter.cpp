@@ -16,16 +16,14 @@ int reduce_scatter(const CallForm& form, const void* sendbuf, void* recvbuf, Cou
   return guarded(form.call(), comm, [&](Comm& c) {
     const Buffer result = arg::buffer(recvbuf, count_of(c.rank()), datatype);
     const void* base = sendbuf == MPI_IN_PLACE && !c.is_inter() ? recvbuf : sendbuf;
-    std::vector<Buffer> blocks;
     std::int64_t total = 0;
-    for (int rank = 0; rank < c.size(); ++rank) {
+    const Blocks mine(c.size(), [&](int rank) {
       const std::int64_t first = total;
       if (__builtin_add_overflow(first, arg::count(count_of(rank)), &total)) {
         fail(ErrorClass::count, "the counts add up to more than can be addressed");
       }
-      blocks.push_back(arg::buffer(base, total, datatype).slice(first, total - first));
-    }
-    const Blocks mine(std::move(blocks));
+      return arg::buffer(base, total, datatype).slice(first, total - first);
+    });
     const Op& operation = arg::reduction(op);
     const Reducer reducer(operation, *result.type);
     form.launch(c, Kind::reduce_scatter, coll::no_root, {result.type, &operation},

@@ -4,20 +4,19 @@
 
 namespace tagline::coll {
 
-Blocks::List::List(std::vector<Buffer> blocks) : each(std::move(blocks)) {
-  for (const Buffer& block : each) block.type->retain();
-}
+// The pool has no empty blocks, hence the spare place.
+Blocks::List::List(int blocks)
+    : each(static_cast<Buffer*>(pool.take((blocks + 1) * sizeof(Buffer))), blocks) {}
 
 Blocks::List::~List() {
-  for (const Buffer& block : each) block.type->release();
+  for (const Buffer& block : each.first(filled)) block.type->release();
+  pool.give_back(each.data(), (each.size() + 1) * sizeof(Buffer));
 }
 
-Blocks::Blocks(std::vector<Buffer> each) : Blocks() { list_ = make<List>(std::move(each)); }
-
-Blocks Blocks::repeating(Buffer data) {
-  Blocks blocks(data);
-  blocks.stride_ = 0;
-  return blocks;
+Blocks::Blocks(int blocks, FunctionRef<Buffer(int)> block_of) : Blocks() {
+  auto list = make<List>(blocks);
+  for (int& i = list->filled; i < blocks; ++i) (list->each[i] = block_of(i)).type->retain();
+  list_ = std::move(list);
 }
 
 std::int64_t Blocks::bytes(int blocks) const {
@@ -36,12 +35,8 @@ Buffer Blocks::joined(int blocks) const {
 Blocks shares_of(const Buffer& whole, int parts) {
   const std::int64_t least = whole.count / parts;
   const std::int64_t larger = whole.count % parts;
-  std::vector<Buffer> shares;
-  shares.reserve(parts);
-  for (std::int64_t i = 0; i < parts; ++i) {
-    shares.push_back(whole.slice(i * least + std::min(i, larger), least + (i < larger ? 1 : 0)));
-  }
-  return Blocks(std::move(shares));
+  const auto start = [&](std::int64_t i) { return i * least + std::min(i, larger); };
+  return {parts, [&](int i) { return whole.slice(start(i), start(i + 1) - start(i)); }};
 }
 
 }  // namespace tagline::coll

@@ -1,8 +1,10 @@
 // A buffer that has one block for each rank, or for each neighbour.
 #pragma once
 
-#include <vector>
+#include <span>
 
+#include "runtime/base/function_ref.hpp"
+#include "runtime/base/pool.hpp"
 #include "runtime/datatype/buffer.hpp"
 
 namespace tagline::coll {
@@ -14,9 +16,13 @@ class Blocks {
   // Equal blocks, one after the other.
   explicit Blocks(Buffer first) : first_(first), stride_(first.count) {}
   // Any blocks. Their types stay alive.
-  explicit Blocks(std::vector<Buffer> each);
+  Blocks(int blocks, FunctionRef<Buffer(int)> block_of);
   // The same data as every block.
-  static Blocks repeating(Buffer data);
+  static Blocks repeating(Buffer data) {
+    Blocks blocks(data);
+    blocks.stride_ = 0;
+    return blocks;
+  }
 
   Buffer operator[](int index) const {
     return list_ ? list_->each[index] : first_.slice(index * stride_, first_.count);
@@ -36,11 +42,12 @@ class Blocks {
   const Datatype* type() const { return first_.type; }
 
  private:
-  struct List final : Object {
-    explicit List(std::vector<Buffer> blocks);
+  struct List final : Object, Pooled {
+    explicit List(int blocks);
     ~List() override;
 
-    std::vector<Buffer> each;
+    std::span<Buffer> each;
+    int filled = 0;
   };
 
   Buffer first_;

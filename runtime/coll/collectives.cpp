@@ -3,6 +3,7 @@
 
 #include "runtime/coll/messages.hpp"
 #include "runtime/coll/on_host.hpp"
+#include "runtime/coll/reduction_tree.hpp"
 #include "runtime/coll/scratch.hpp"
 #include "runtime/coll/state.hpp"
 #include "runtime/coll/two_levels.hpp"
@@ -10,33 +11,42 @@
 namespace tagline::coll {
 namespace {
 
-// Calls in_one_level(segment), where a null segment means messages, or else in_two_levels(levels).
-template <class OneLevel, class TwoLevels>
-Task route(Exchange& x, Kind kind, const OneLevel& in_one_level, const TwoLevels& in_two_levels) {
-  if (x.size() == 1 || x.has_team()) return in_one_level(nullptr);
-  State* state = State::of(x);
-  const Ref<const Hosts> hosts = state ? state->hosts() : State::hosts_of(x.comm());
-  const bool is_admitted = state && state->admits(x, kind);
-  if (!hosts) return is_admitted ? state->in_order(x, in_one_level) : in_one_level(nullptr);
-  if (!hosts->have_two_levels()) return in_one_level(nullptr);
-  const auto with_segment = [&x, hosts, in_two_levels](Segment* segment) {
-    return in_two_levels(levels_of(x, *hosts, segment));
-  };
-  return is_admitted ? state->in_order(x, with_segment) : with_segment(nullptr);
+// Calls in_one_level(x, segment, arguments...), where a null segment means messages.
+Task route_on_host(Exchange& x, Kind kind, auto in_one_level, const auto&... arguments) {
+  State* state = x.size() == 1 || x.has_team() ? nullptr : State::of(x);
+  if (!state || state->hosts() || !state->admits(x, kind))
+    return in_one_level(x, nullptr, arguments...);
+  return state->in_order(x, in_one_level, arguments...);
 }
 
-Task route_reduction(Exchange& x, Buffer mine, Buffer result, Reducer reducer, int root) {
-  const auto in_one_level = [&x, mine, result, reducer, root](Segment* segment) {
-    return on_host::reduce(x, segment, mine, result, reducer, root);
+// The same, or in_two_levels(x, levels, arguments...).
+Task route(Exchange& x, Kind kind, auto in_one_level, auto in_two_levels,
+           const auto&... arguments) {
+  if (x.size() == 1 || x.has_team()) return in_one_level(x, nullptr, arguments...);
+  State* state = State::of(x);
+  const Ref<const Hosts> hosts = state ? state->hosts() : State::hosts_of(x.comm());
+  if (!hosts || !hosts->have_two_levels())
+    return route_on_host(x, kind, in_one_level, arguments...);
+  const auto with_segment = [=](Exchange& same, Segment* segment) {
+    return in_two_levels(same, levels_of(same, *hosts, segment), arguments...);
   };
-  const auto in_two_levels = [&x, mine, result, reducer, root](const Levels& levels) {
-    if (!reducer.op().is_commutative() && !levels.hosts->keep_rank_order()) {
-      return on_host::reduce(x, nullptr, mine, result, reducer, root);
-    }
-    if (root == no_root) return two_levels::allreduce(x, levels, mine, result, reducer);
-    return two_levels::reduce(x, levels, mine, result, reducer, root);
-  };
-  return route(x, root == no_root ? Kind::allreduce : Kind::reduce, in_one_level, in_two_levels);
+  if (!state || !state->admits(x, kind)) return with_segment(x, nullptr);
+  return state->in_order(x, with_segment);
+}
+
+Task reduce_in_two_levels(Exchange& x, const Levels& levels, const Buffer& mine,
+                          const Buffer& result, const Reducer& reducer, int root) {
+  if (!reducer.op().is_commutative() && !levels.hosts->keep_rank_order()) {
+    return on_host::reduce(x, nullptr, mine, result, reducer, root);
+  }
+  if (root == no_root) return two_levels::allreduce(x, levels, mine, result, reducer);
+  return two_levels::reduce(x, levels, mine, result, reducer, root);
+}
+
+Task route_reduction(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer,
+                     int root) {
+  return route(x, root == no_root ? Kind::allreduce : Kind::reduce, on_host::reduce,
+               reduce_in_two_levels, mine, result, reducer, root);
 }
 
 // Long vectors are cut between elements. With a predefined operation the ranks may have grouped the
@@ -58,81 +68,50 @@ Task reduce_as_numbers(Exchange& x, Buffer mine, Buffer result, Reducer reducer,
   if (has_result && !x.has_failed()) copy(numbers.buffer(), result);
 }
 
-Task reduce_within_group(Exchange& x, const Buffer& mine, const Buffer& result,
-                         const Reducer& reducer, int root) {
-  const Datatype& type = *mine.type;
-  if (!type.is_predefined() && type.element() && reducer.op().is_predefined()) {
-    return reduce_as_numbers(x, mine, result, reducer, root);
-  }
-  return route_reduction(x, mine, result, reducer, root);
-}
-
 }  // namespace
 
 bool try_barrier(Comm& comm) {
   Segment* segment = State::idle_segment(comm);
-  if (!segment || !segment->exchange_in_pair(Kind::barrier, comm.collective_sequence, nullptr, 0))
-    return false;
-  ++comm.collective_sequence;
-  return true;
+  return segment && segment->try_meeting(Kind::barrier, comm.collective_sequence, nothing());
 }
 
 bool try_allreduce(Comm& comm, const Buffer& mine, const Buffer& result, const Reducer& reducer) {
   Segment* segment = State::idle_segment(comm);
-  if (!segment || mine.bytes() > Segment::pair_bytes || !mine.type->is_predefined() ||
-      !mine.type->is_dense())
+  if (!segment || !mine.type->is_predefined() || !mine.type->is_dense() ||
+      !segment->try_meeting(Kind::allreduce, comm.collective_sequence, mine))
     return false;
-  const void* theirs =
-      segment->exchange_in_pair(Kind::allreduce, comm.collective_sequence, mine.base, mine.bytes());
-  if (!theirs) return false;
-  ++comm.collective_sequence;
-  const bool is_left = comm.rank() == 0;
-  reducer.combine(is_left ? mine.base : theirs, is_left ? theirs : mine.base, result.base,
-                  mine.count);
+  const auto operand = [&](int rank) -> const void* {
+    return rank == comm.rank() ? mine.base : segment->brought_by(rank);
+  };
+  comm.size() == 2 ? reducer.combine(operand(0), operand(1), result.base, mine.count)
+                   : combine_ranks(comm.size(), operand, result, reducer);
   return true;
 }
 
 Task barrier(Exchange& x) {
   if (x.comm().is_inter()) return inter::barrier(x);
-  return route(
-      x, Kind::barrier, [&x](Segment* segment) { return on_host::barrier(x, segment); },
-      [&x](const Levels& levels) { return two_levels::barrier(x, levels); });
+  return route(x, Kind::barrier, on_host::barrier, two_levels::barrier);
 }
 
-Task broadcast(Exchange& x, Buffer data, int root) {
+Task broadcast(Exchange& x, const Buffer& data, int root) {
   if (x.comm().is_inter()) return inter::broadcast(x, data, root);
-  return route(
-      x, Kind::broadcast,
-      [&x, data, root](Segment* segment) { return on_host::broadcast(x, segment, data, root); },
-      [&x, data, root](const Levels& levels) {
-        return two_levels::broadcast(x, levels, data, root);
-      });
+  return route(x, Kind::broadcast, on_host::broadcast, two_levels::broadcast, data, root);
 }
 
-Task gather(Exchange& x, Buffer mine, const Blocks& all, int root) {
-  return (x.comm().is_inter() ? inter::gather : messages::gather)(x, mine, all, root);
+Task gather(Exchange& x, const Buffer& mine, const Blocks& all, int root) {
+  if (x.comm().is_inter()) return inter::gather(x, mine, all, root);
+  return route_on_host(x, x.kind(), on_host::deliver, Blocks::repeating(mine), all, false, root);
 }
 
-Task gatherv(Exchange& x, Buffer mine, const Blocks& all, int root) {
-  return (x.comm().is_inter() ? inter::gather : messages::gather_directly)(x, mine, all, root);
+Task scatter(Exchange& x, const Blocks& all, const Buffer& mine, int root) {
+  if (x.comm().is_inter()) return inter::scatter(x, all, mine, root);
+  return route_on_host(x, x.kind(), on_host::deliver, all, Blocks::repeating(mine), true, root);
 }
 
-Task scatter(Exchange& x, const Blocks& all, Buffer mine, int root) {
-  return (x.comm().is_inter() ? inter::scatter : messages::scatter)(x, all, mine, root);
-}
-
-Task scatterv(Exchange& x, const Blocks& all, Buffer mine, int root) {
-  return (x.comm().is_inter() ? inter::scatter : messages::scatter_directly)(x, all, mine, root);
-}
-
-Task allgather(Exchange& x, Buffer mine, const Blocks& all) {
+Task allgather(Exchange& x, const Buffer& mine, const Blocks& all) {
   if (x.comm().is_inter()) return inter::allgather(x, mine, all);
-  return route(
-      x, all.are_equal() ? Kind::allgather : Kind::allgatherv,
-      [&x, mine, all](Segment* segment) { return on_host::allgather(x, segment, mine, all); },
-      [&x, mine, all](const Levels& levels) {
-        return two_levels::allgather(x, levels, mine, all);
-      });
+  const Kind kind = all.are_equal() ? Kind::allgather : Kind::allgatherv;
+  return route(x, kind, on_host::allgather, two_levels::allgather, mine, all);
 }
 
 Task allgather(Exchange& x, Buffer all) {
@@ -142,26 +121,33 @@ Task allgather(Exchange& x, Buffer all) {
 
 Task alltoall(Exchange& x, const Blocks& out, const Blocks& in) {
   if (x.comm().is_inter()) return inter::alltoall(x, out, in);
-  if (!in.are_equal()) return messages::alltoall_pairwise(x, out, in);
-  return route(
-      x, Kind::alltoall,
-      [&x, out, in](Segment* segment) { return on_host::alltoall(x, segment, out, in); },
-      [&x, out, in](const Levels& levels) { return two_levels::alltoall(x, levels, out, in); });
+  if (in.are_equal())
+    return route(x, Kind::alltoall, on_host::alltoall, two_levels::alltoall, out, in);
+  return route_on_host(x, x.kind(), on_host::deliver, out, in, true, no_root);
 }
 
-Task reduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer, int root) {
+Task reduce(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer,
+            int root) {
   if (x.comm().is_inter()) return inter::reduce(x, mine, result, reducer, root);
-  return reduce_within_group(x, mine, result, reducer, root);
+  const Datatype& type = *mine.type;
+  if (!type.is_predefined() && type.element() && reducer.op().is_predefined()) {
+    return reduce_as_numbers(x, mine, result, reducer, root);
+  }
+  return route_reduction(x, mine, result, reducer, root);
 }
 
-Task allreduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer) {
+Task allreduce(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer) {
   if (x.comm().is_inter()) return inter::allreduce(x, mine, result, reducer);
-  return reduce_within_group(x, mine, result, reducer, no_root);
+  return reduce(x, mine, result, reducer, no_root);
 }
 
-Task reduce_scatter(Exchange& x, const Blocks& mine, Buffer result, Reducer reducer) {
-  const auto algorithm = x.comm().is_inter() ? inter::reduce_scatter : messages::reduce_scatter;
-  return algorithm(x, mine, result, reducer);
+Task reduce_scatter(Exchange& x, const Blocks& mine, const Buffer& result, const Reducer& reducer) {
+  if (x.comm().is_inter()) return inter::reduce_scatter(x, mine, result, reducer);
+  return route_on_host(x, Kind::reduce_scatter, on_host::reduce_scatter, mine, result, reducer);
+}
+
+Task scan(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer) {
+  return route_on_host(x, x.kind(), on_host::scan, mine, result, reducer);
 }
 
 }  // namespace tagline::coll

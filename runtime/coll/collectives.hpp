@@ -12,29 +12,28 @@
 namespace tagline::coll {
 
 Task barrier(Exchange& x);
-Task broadcast(Exchange& x, Buffer data, int root);
+Task broadcast(Exchange& x, const Buffer& data, int root);
 
-// `all` matters only at the root.
-Task gather(Exchange& x, Buffer mine, const Blocks& all, int root);
-Task gatherv(Exchange& x, Buffer mine, const Blocks& all, int root);
-Task scatter(Exchange& x, const Blocks& all, Buffer mine, int root);
-Task scatterv(Exchange& x, const Blocks& all, Buffer mine, int root);
+// `all` matters only at the root. Here, in the scans and in an alltoall of listed blocks, the
+// exchange's kind must name the call.
+Task gather(Exchange& x, const Buffer& mine, const Blocks& all, int root);
+Task scatter(Exchange& x, const Blocks& all, const Buffer& mine, int root);
 
 // These take equal blocks on every rank, or listed blocks on every rank.
-Task allgather(Exchange& x, Buffer mine, const Blocks& all);
+Task allgather(Exchange& x, const Buffer& mine, const Blocks& all);
 Task alltoall(Exchange& x, const Blocks& out, const Blocks& in);
 // `all` holds size() equal blocks, and this rank's block is already in it.
 Task allgather(Exchange& x, Buffer all);
 
 // `result` matters only at the root.
-Task reduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer, int root);
-Task allreduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer);
+Task reduce(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer,
+            int root);
+Task allreduce(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer);
 // `mine` has a block for each rank of the group, and they follow each other without gaps.
-Task reduce_scatter(Exchange& x, const Blocks& mine, Buffer result, Reducer reducer);
-Task scan(Exchange& x, Buffer mine, Buffer result, Reducer reducer);
-Task exscan(Exchange& x, Buffer mine, Buffer result, Reducer reducer);
+Task reduce_scatter(Exchange& x, const Blocks& mine, const Buffer& result, const Reducer& reducer);
+Task scan(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer);
 
-// Short cuts for blocking calls between two ranks of a host, where even setting up a task would
+// Shortcuts for short blocking calls within a host, where even setting up a task would
 // show. Unless they give true, the call has yet to be made.
 bool try_barrier(Comm& comm);
 bool try_allreduce(Comm& comm, const Buffer& mine, const Buffer& result, const Reducer& reducer);

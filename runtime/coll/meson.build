@@ -10,6 +10,7 @@ runtime_sources += files(
   'inter.cpp',
   'neighbor.cpp',
   'on_host.cpp',
+  'on_host_parcels.cpp',
   'on_host_reduce.cpp',
   'operation.cpp',
   'reduce.cpp',

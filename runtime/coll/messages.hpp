@@ -16,6 +16,7 @@ Task alltoall(Exchange& x, Blocks out, Blocks in);
 Task reduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer, int root);
 Task allreduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer);
 Task reduce_scatter(Exchange& x, Blocks mine, Buffer result, Reducer reducer);
+Task scan(Exchange& x, Buffer mine, Buffer result, Reducer reducer);
 
 // Single algorithms that others are built from.
 Task gather_directly(Exchange& x, Buffer mine, Blocks all, int root);

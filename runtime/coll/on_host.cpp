@@ -12,11 +12,6 @@ namespace {
 
 using Call = Segment::Call;
 
-struct Barrier : Plan {
-  void write(const Call& /*call*/, std::int64_t /*step*/) const {}
-  void read(const Call& /*call*/, std::int64_t /*step*/) const {}
-};
-
 // Cuts blocks of one length into steps.
 struct Copying : Plan {
   Copying(std::int64_t block, std::int64_t each_step) : stride(each_step) {
@@ -37,7 +32,7 @@ struct Copying : Plan {
 };
 
 struct Broadcast : Copying {
-  Broadcast(const Exchange& x, const Segment& segment, Buffer buffer, int from)
+  Broadcast(const Exchange& x, const Segment& segment, const Buffer& buffer, int from)
       : Copying(buffer.bytes(), segment.step_bytes()), data(buffer), root(from) {
     writes = x.rank() == root;
     source = writes ? Call::nobody : root;
@@ -53,8 +48,8 @@ struct Broadcast : Copying {
 
 // What allgather and alltoall share: a block comes from every rank.
 struct Receiving : Copying {
-  Receiving(Exchange& exchange, Buffer kept, Blocks blocks, std::int64_t each_step)
-      : Copying(kept.bytes(), each_step), x(exchange), own(kept), in(std::move(blocks)) {
+  Receiving(Exchange& exchange, const Buffer& kept, const Blocks& blocks, std::int64_t each_step)
+      : Copying(kept.bytes(), each_step), x(exchange), own(kept), in(blocks) {
     if (length != in[0].bytes()) x.note_disagreement(length, in[0].bytes());
   }
   void meanwhile() const { x.keep(own, in[x.rank()]); }
@@ -65,7 +60,8 @@ struct Receiving : Copying {
 };
 
 struct Allgather : Receiving {
-  using Receiving::Receiving;
+  Allgather(Exchange& exchange, const Segment& segment, const Buffer& mine, const Blocks& all)
+      : Receiving(exchange, mine, all, segment.step_bytes()) {}
   void write(const Call& call, std::int64_t step) const {
     put(call, own, step, call.area(x.rank(), step));
   }
@@ -104,22 +100,23 @@ struct Alltoall : Receiving {
 }  // namespace
 
 Task barrier(Exchange& x, Segment* segment) {
-  return segment ? follow(x, *segment, Barrier()) : messages::barrier(x);
+  return segment ? follow<Meeting>(x, *segment, 0) : messages::barrier(x);
 }
 
-Task broadcast(Exchange& x, Segment* segment, Buffer data, int root) {
+Task broadcast(Exchange& x, Segment* segment, const Buffer& data, int root) {
   if (!segment) return messages::broadcast(x, data, root);
-  return follow(x, *segment, Broadcast(x, *segment, data, root));
+  return follow<Broadcast>(x, *segment, data, root);
 }
 
-Task allgather(Exchange& x, Segment* segment, Buffer mine, const Blocks& all) {
-  if (!segment || !all.are_equal()) return messages::allgather(x, mine, all);
-  return follow(x, *segment, Allgather(x, mine, all, segment->step_bytes()));
+Task allgather(Exchange& x, Segment* segment, const Buffer& mine, const Blocks& all) {
+  if (!segment || !all.are_equal())
+    return deliver(x, segment, Blocks::repeating(mine), all, false, no_root);
+  return follow<Allgather>(x, *segment, mine, all);
 }
 
 Task alltoall(Exchange& x, Segment* segment, const Blocks& out, const Blocks& in) {
   if (!segment) return messages::alltoall(x, out, in);
-  return follow(x, *segment, Alltoall(x, *segment, out, in));
+  return follow<Alltoall>(x, *segment, out, in);
 }
 
 }  // namespace tagline::coll::on_host

@@ -23,10 +23,19 @@ struct Plan {
   bool writes = true;
 };
 
+// The ranks only meet, and compare their lengths.
+struct Meeting : Plan {
+  Meeting(const Exchange& /*x*/, const Segment& /*segment*/, std::int64_t own) { length = own; }
+  void write(const Segment::Call& /*call*/, std::int64_t /*step*/) const {}
+  void read(const Segment::Call& /*call*/, std::int64_t /*step*/) const {}
+};
+
 // A plan with collect(call, step) has a third stage: its read() leaves a result in the segment,
-// which the other ranks collect a step later.
-template <class ConcretePlan>
-Task follow(Exchange& x, Segment& segment, ConcretePlan plan) {
+// which the other ranks collect a step later. The plan is made in the task's frame, since
+// copying fields that have just been stored would take as long as the rest of a short call.
+template <class ConcretePlan, class... Arguments>
+Task follow(Exchange& x, Segment& segment, Arguments... arguments) {
+  const ConcretePlan plan(x, segment, arguments...);
   constexpr bool collects = requires { &ConcretePlan::collect; };
   Segment::Call call(x, segment, plan.bytes);
   const bool writes = plan.writes && plan.steps > 0 && !x.has_failed();

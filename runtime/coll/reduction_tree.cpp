@@ -60,4 +60,24 @@ void combine_ranks(int ranks, FunctionRef<const void*(int)> operand, const Buffe
   }
 }
 
+void combine_prefix(int rank, bool is_exclusive, FunctionRef<const void*(int)> operand,
+                    const Buffer& result, const Reducer& reducer) {
+  const int rounds = static_cast<int>(std::bit_width<unsigned>(rank));
+  const Scratch partials(result.count * std::max(rounds - 1, 0), *result.type);
+  // Gives where the result of `last` and the 2^round - 1 ranks before it lies: `into`, or the
+  // operand if there is only one.
+  const auto run = [&](const auto& self, int last, int round, void* into) -> const void* {
+    if (round == 0) return operand(last);
+    if (round == 1 && last == rank && is_exclusive) return operand(last - 1);
+    const int half = 1 << (round - 1);
+    if (last < half) return self(self, last, round - 1, into);
+    void* spare = partials.slice((round - 2) * result.count, result.count).base;
+    const void* left = self(self, last - half, round - 1, spare);
+    reducer.combine(left, self(self, last, round - 1, into), into, result.count);
+    return into;
+  };
+  const void* found = run(run, rank, rounds, result.base);
+  if (found != result.base) copy({const_cast<void*>(found), result.count, result.type}, result);
+}
+
 }  // namespace tagline::coll

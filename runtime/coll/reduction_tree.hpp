@@ -31,4 +31,9 @@ class ReductionTree {
 void combine_ranks(int ranks, FunctionRef<const void*(int)> operand, const Buffer& result,
                    const Reducer& reducer);
 
+// The same for a scan at `rank`, in the order of the scan by messages. An exclusive one must have
+// a lower rank.
+void combine_prefix(int rank, bool is_exclusive, FunctionRef<const void*(int)> operand,
+                    const Buffer& result, const Reducer& reducer);
+
 }  // namespace tagline::coll

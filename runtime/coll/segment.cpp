@@ -42,8 +42,8 @@ Segment::Segment(Exchange& x)
       size_(x.size()),
       buffer_bytes_(buffer_bytes_for(size_)),
       piece_bytes_(buffer_bytes_ / size_ / 64 * 64),
-      uses_pair_cells_(size_ == 2 && !services_.progress.is_crowded() &&
-                       !is_long(x, Choice::shared_allreduce, pair_bytes)),
+      has_shortcut_(!services_.progress.is_crowded() &&
+                    !is_long(x, Choice::shared_allreduce, cell_bytes)),
       writer_(services_.settings) {
   for (int rank = 0; rank < size_; ++rank) {
     processes_.push_back(x.comm().group().process(x.rank_in_comm(rank)));

@@ -20,7 +20,6 @@ class Segment final : public Object, private SleepObserver {
   class Call;
 
   static constexpr std::int64_t cell_bytes = 480;
-  static constexpr std::int64_t pair_bytes = 8;
   // With more, a rank's part of a buffer would be too small to be worth a step.
   static constexpr int most_ranks = 512;
 
@@ -34,10 +33,13 @@ class Segment final : public Object, private SleepObserver {
   std::int64_t step_bytes() const { return std::min<std::int64_t>(buffer_bytes_, 128 << 10); }
   std::int64_t piece_bytes() const { return piece_bytes_; }
 
-  // The short cut of a barrier or an allreduce between two ranks. If the other rank comes at once,
-  // the call is done, and this gives its data. If it gives null, the call has yet to be made.
-  const std::byte* exchange_in_pair(Kind kind, std::uint32_t sequence, const void* data,
-                                    std::int64_t bytes);
+  // The shortcut of a barrier or an allreduce whose dense data fits a cell. If the other ranks come
+  // at once, the call is done, `sequence` has moved on, and brought_by() gives their data. If not,
+  // it has yet to be made.
+  bool try_meeting(Kind kind, std::uint32_t& sequence, const Buffer& data);
+  const std::byte* brought_by(int rank) const {
+    return pair_data_ ? pair_data_ : cell_of(rank, calls_).data;
+  }
 
  private:
   // Calls in the high half, and steps of that call in the low half. It wraps.
@@ -52,6 +54,8 @@ class Segment final : public Object, private SleepObserver {
     std::int32_t root;
     std::uint32_t sequence;
     Kind kind;
+
+    bool operator==(const Header&) const = default;
   };
   struct alignas(128) Cell {
     std::atomic<Position> call;
@@ -62,7 +66,8 @@ class Segment final : public Object, private SleepObserver {
   // A microsecond or two of looking at the memory alone, before the wait loop takes over.
   static constexpr int spins = 1000;
   static constexpr std::uint32_t calls_between_sweeps = 256;
-  static constexpr int cells = 16;
+  static constexpr int cells = 32;
+  static constexpr std::int64_t pair_bytes = 8;
   static constexpr int buffers = 4;  // Consecutive calls take turns with two such rings.
   enum Stage : std::uint8_t { written, combined, read, announced };
 
@@ -85,11 +90,13 @@ class Segment final : public Object, private SleepObserver {
     return static_cast<std::int64_t>(position - target) >= 0;
   }
   std::size_t front_bytes() const;
+  Cell& cell_of(int rank, std::uint32_t call) const { return slots_[rank].ring[call % cells]; }
 
   void publish(std::atomic<Position>& where, Position value) {
     where.store(value);
     if (common_->sleepers.value.load() != 0) wake_sleepers();
   }
+  void announce(std::uint32_t number, const Header& header);
   void wake_sleepers() noexcept;
   void before_sleep() override;
   void after_sleep() override;
@@ -99,7 +106,8 @@ class Segment final : public Object, private SleepObserver {
   int size_;
   std::int64_t buffer_bytes_;
   std::int64_t piece_bytes_;
-  bool uses_pair_cells_;
+  bool has_shortcut_;
+  const std::byte* pair_data_ = nullptr;  // Null unless the last meeting was in the pair cells.
   Common* common_ = nullptr;
   Slot* slots_ = nullptr;
   std::byte* buffers_ = nullptr;
@@ -119,6 +127,7 @@ class Segment::Call final : private Awaited {
   // Whom a rank reads from, if not from one rank.
   static constexpr int everyone = -1;
   static constexpr int nobody = -2;
+  static constexpr int lower_ranks = -3;
 
   // `bytes` is the most that a rank writes in the whole call.
   Call(Exchange& x, Segment& segment, std::int64_t bytes)
@@ -139,9 +148,12 @@ class Segment::Call final : private Awaited {
 
   // Where a rank's data of a step lies.
   std::byte* area(int rank, std::int64_t step) const {
-    if (is_short_) return cell_of(rank).data;
-    const std::int64_t buffer = std::int64_t{number_ % 2} * buffers + step % buffers;
-    return segment_.buffers_ + (buffer * segment_.size_ + rank) * segment_.buffer_bytes_;
+    return is_short_ ? cell_of(rank).data : buffer_of(rank, step);
+  }
+  // For calls of one step in which each rank announces how much it has written itself.
+  std::int64_t length_of(int rank) const { return cell_of(rank).header.length; }
+  const std::byte* data_of(int rank) const {
+    return length_of(rank) <= cell_bytes ? cell_of(rank).data : buffer_of(rank, 0);
   }
   // For an area that another rank has read last.
   SharedWriter& writer() const { return segment_.writer_; }
@@ -151,16 +163,29 @@ class Segment::Call final : private Awaited {
     return !is_short_ && (number_ / 2 * uses_per_call + step / buffers) % 2 != 0;
   }
 
+  // Calls visit(rank) for the other ranks that `source` stands for. A rank's own cell has moved to
+  // a reader's cache, so looking at it would cost as much as looking at another's.
+  void for_each(int source, auto visit) const {
+    for (int rank = std::max(source, 0); rank < end_of(source); ++rank) {
+      if (rank != segment_.rank_) visit(rank);
+    }
+  }
+
   // The first step is written before the call is announced.
   void announce(std::int64_t length, std::int32_t unit);
   // Once announcements have come. It notes a failure if they differ from this rank's.
-  bool agrees_with(int source);
+  bool agrees_with(int source, bool lengths_may_differ = false);
   void has_written(std::int64_t step) { count(written, step); }
   void has_combined(std::int64_t step) { count(combined, step); }
   void has_read(std::int64_t step) { count(read, step); }
 
   // Each of these names what `co_await call.met()` then waits for.
-  void need_cell() { need_readers(at(0, 1 - cells)); }
+  // A full ring must empty by half. Watching one announcement disturbs a reader once, where
+  // watching its count would in every call.
+  void need_cell() {
+    if (!reaches(segment_.all_have_read_, at(0, 1 - cells)))
+      begin_wait(announced, at(0, -cells / 2), everyone);
+  }
   void need_area(std::int64_t step) {
     if (is_short_) return need_cell();
     need_readers(step < buffers ? at(0, -1) : at(step - buffers + 1));
@@ -179,7 +204,15 @@ class Segment::Call final : private Awaited {
     return Position{number_ + calls_later} << 32 | static_cast<Position>(steps);
   }
   Slot& slot() const { return segment_.slots_[segment_.rank_]; }
-  Cell& cell_of(int rank) const { return segment_.slots_[rank].ring[number_ % cells]; }
+  Cell& cell_of(int rank) const { return segment_.cell_of(rank, number_); }
+  std::byte* buffer_of(int rank, std::int64_t step) const {
+    const std::int64_t buffer = std::int64_t{number_ % 2} * buffers + step % buffers;
+    return segment_.buffers_ + (buffer * segment_.size_ + rank) * segment_.buffer_bytes_;
+  }
+  int end_of(int source) const {
+    if (source == lower_ranks) return segment_.rank_;
+    return source == everyone ? segment_.size_ : source + 1;
+  }
   void count(Stage stage, std::int64_t step) {
     segment_.publish(slot().done[stage].value, at(step + 1));
   }
@@ -195,6 +228,7 @@ class Segment::Call final : private Awaited {
   void begin_wait(Stage stage, Position target, int source);
   Position position_of(int rank) const;
   bool is_over();
+  Header header() const { return {length_, unit_, x_.root(), x_.sequence(), x_.kind()}; }
   void note_difference(int rank, const Header& theirs);
   void describe(Needs& needs) const override;
 
@@ -202,9 +236,11 @@ class Segment::Call final : private Awaited {
   Segment& segment_;
   std::uint32_t number_;
   bool is_short_;
-  Header header_{};
+  std::int32_t unit_ = 0;
+  std::int64_t length_ = 0;
   // The wait: for the ranks from first_ to end_ to reach a position in a stage.
   Stage stage_ = announced;
+  bool is_for_everyone_ = false;
   int first_ = 0;
   int end_ = 0;
   Position target_ = 0;

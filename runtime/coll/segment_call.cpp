@@ -1,54 +1,66 @@
 // Announcing a call in a segment, and waiting for the other ranks.
-#include <cstring>
-
 #include "runtime/base/text.hpp"
 #include "runtime/coll/segment.hpp"
 
 namespace tagline::coll {
 
-// It announces the call just as Call would, so the other rank may be on either path, and this one
+inline void Segment::announce(std::uint32_t number, const Header& header) {
+  Cell& cell = cell_of(rank_, number);
+  cell.header = header;
+  publish(cell.call, Position{number} << 32);
+  // The last lap's readers still hold the next cell, and the next call would stall on it.
+#ifdef __x86_64__
+  asm volatile("prefetchw %0" : : "m"(cell_of(rank_, number + 1).call));
+#endif
+}
+
+// It announces the call just as Call would, so the other ranks may be on either path, and this one
 // may start over. A rank's third pair cell replaces its first, which the other is done with by
 // then.
-const std::byte* Segment::exchange_in_pair(Kind kind, std::uint32_t sequence, const void* data,
-                                           std::int64_t bytes) {
+bool Segment::try_meeting(Kind kind, std::uint32_t& sequence, const Buffer& data) {
+  const std::int64_t bytes = data.bytes();
   const std::uint32_t number = calls_ + 1;
   const Position call = Position{number} << 32;
-  const Position room = Position{number + 1 - cells} << 32;
-  if (!uses_pair_cells_ || number % calls_between_sweeps == 0 || !reaches(all_have_read_, room))
-    return nullptr;
+  if (!has_shortcut_ || bytes > cell_bytes || number % calls_between_sweeps == 0 ||
+      !reaches(all_have_read_, Position{number + 1 - cells} << 32))
+    return false;
 
-  std::byte padded[pair_bytes] = {};
-  if (bytes == pair_bytes) {
-    std::memcpy(padded, data, pair_bytes);
-  } else if (bytes > 0) {
-    std::memcpy(padded, data, bytes);
-  }
+  const bool is_pair = size_ == 2 && bytes <= pair_bytes;
   const std::uint64_t stamp =
       call | (sequence & 0xffff) << 16 | static_cast<unsigned>(kind) << 8 | (bytes + 1);
-  PairCell& mine = common_->pair_cells[rank_][pair_cells_written_++ % 2];
-  std::memcpy(mine.data, padded, pair_bytes);
-  mine.stamp.store(stamp, std::memory_order_release);
-  Cell& cell = slots_[rank_].ring[number % cells];
-  cell.header = {bytes, 0, no_root, sequence, kind};
-  std::memcpy(cell.data, padded, pair_bytes);
-  publish(cell.call, call);
+  if (is_pair) {
+    PairCell& mine = common_->pair_cells[rank_][pair_cells_written_++ % 2];
+    pack(data, 0, mine.data, bytes);
+    mine.stamp.store(stamp, std::memory_order_release);
+  }
+  pack(data, 0, cell_of(rank_, number).data, bytes);
+  const Header header{bytes, 0, no_root, sequence, kind};
+  announce(number, header);
 
-  for (int spin = 0; spin < spins; ++spin) {
-    for (const PairCell& theirs : common_->pair_cells[1 - rank_]) {
-      if (theirs.stamp.load(std::memory_order_acquire) != stamp) continue;
-      calls_ = number;
-      all_have_read_ = call;
-      return theirs.data;
+  pair_data_ = nullptr;
+  for (int spin = 0, rank = 0;; ++spin) {
+    if (spin == spins + size_) return false;
+    if (rank == rank_) ++rank;
+    if (rank == size_) break;
+    if (is_pair) {
+      for (const PairCell& theirs : common_->pair_cells[rank]) {
+        if (theirs.stamp.load(std::memory_order_acquire) == stamp) pair_data_ = theirs.data;
+      }
+      if (pair_data_) break;
+    } else if (cell_of(rank, number).call.load(std::memory_order_acquire) == call) {
+      if (cell_of(rank++, number).header != header) return false;
     }
   }
-  return nullptr;
+  ++sequence;
+  calls_ = number;
+  all_have_read_ = call;
+  return true;
 }
 
 void Segment::Call::announce(std::int64_t length, std::int32_t unit) {
-  header_ = {x_.has_failed() ? -1 : length, unit, x_.root(), x_.sequence(), x_.kind()};
-  Cell& cell = cell_of(segment_.rank_);
-  cell.header = header_;
-  segment_.publish(cell.call, at(0));
+  length_ = x_.has_failed() ? -1 : length;
+  unit_ = unit;
+  segment_.announce(number_, header());
 }
 
 // What few calls write must not grow so old that, once the call numbers wrap, it looks new.
@@ -61,40 +73,34 @@ void Segment::Call::sweep() {
   }
 }
 
-bool Segment::Call::agrees_with(int source) {
-  // Whoever has announced this call has read all of the earlier ones.
-  if (source == everyone && !reaches(segment_.all_have_read_, at(0)))
-    segment_.all_have_read_ = at(0);
-  const int end = source == everyone ? segment_.size_ : source + 1;
-  for (int rank = std::max(source, 0); rank < end; ++rank) {
-    if (rank == segment_.rank_) continue;
+bool Segment::Call::agrees_with(int source, bool lengths_may_differ) {
+  for_each(source, [&](int rank) {
     const Header& theirs = cell_of(rank).header;
-    if (theirs.length != header_.length || theirs.unit != header_.unit ||
-        theirs.root != header_.root || theirs.sequence != header_.sequence ||
-        theirs.kind != header_.kind) [[unlikely]] {
-      note_difference(x_.rank_in_comm(rank), theirs);
-    }
-  }
+    Header expected = header();
+    if (lengths_may_differ && theirs.length >= 0) expected.length = theirs.length;
+    if (rarely(theirs != expected)) note_difference(x_.rank_in_comm(rank), theirs);
+  });
   return !x_.has_failed();
 }
 
 void Segment::Call::note_difference(int rank, const Header& theirs) {
+  const Header own = header();
   const std::string who = text("on ", x_.comm().label(), ", rank ", rank);
-  if (theirs.sequence != header_.sequence || theirs.kind != header_.kind) {
+  if (theirs.sequence != own.sequence || theirs.kind != own.kind) {
     x_.note_failure(ErrorClass::other,
                     text("the ranks call different collectives: ", who, " has ",
                          name_of(theirs.kind), " as call ", theirs.sequence + 1, ", and this rank ",
-                         name_of(header_.kind), " as call ", header_.sequence + 1));
-  } else if (theirs.root != header_.root) {
+                         name_of(own.kind), " as call ", own.sequence + 1));
+  } else if (theirs.root != own.root) {
     x_.note_failure(ErrorClass::root,
-                    text(who, " gave root ", theirs.root, ", and this rank root ", header_.root));
+                    text(who, " gave root ", theirs.root, ", and this rank root ", own.root));
   } else if (theirs.length < 0) {
     x_.note_failure(ErrorClass::truncate, text(who, " found that the ranks' lengths differ"));
-  } else if (theirs.length != header_.length) {
-    x_.note_disagreement(theirs.length, header_.length);
+  } else if (theirs.length != own.length) {
+    x_.note_disagreement(theirs.length, own.length);
   } else {
     x_.note_failure(ErrorClass::type, text(who, " reduces elements of ", theirs.unit,
-                                           " bytes, and this rank of ", header_.unit));
+                                           " bytes, and this rank of ", own.unit));
   }
 }
 
@@ -103,14 +109,15 @@ void Segment::Call::begin_wait(Stage stage, Position target, int source) {
   target_ = target;
   least_ = at(0, 1);
   first_ = std::max(source, 0);
-  end_ = source == everyone ? segment_.size_ : source + 1;
+  end_ = end_of(source);
+  is_for_everyone_ = source == everyone;
   int spin = may_spin() ? spins : 0;
   while (spin > 0 && !is_over()) --spin;
 }
 
 Segment::Position Segment::Call::position_of(int rank) const {
-  const auto& counter =
-      stage_ == announced ? cell_of(rank).call : segment_.slots_[rank].done[stage_].value;
+  const auto& counter = stage_ == announced ? segment_.cell_of(rank, target_ >> 32).call
+                                            : segment_.slots_[rank].done[stage_].value;
   return counter.load(std::memory_order_acquire);
 }
 
@@ -122,6 +129,9 @@ bool Segment::Call::is_over() {
     if (reaches(least_, position)) least_ = position;
   }
   if (stage_ == read) segment_.all_have_read_ = least_;
+  // Whoever has announced a call has read all of the earlier ones.
+  if (stage_ == announced && is_for_everyone_ && !reaches(segment_.all_have_read_, target_))
+    segment_.all_have_read_ = target_;
   return true;
 }
 

@@ -15,6 +15,8 @@ enum class Choice : std::uint8_t {
   allreduce,  // And reduce-scatter.
   shared_reduce,
   shared_allreduce,
+  shared_scan,
+  parcel,
   two_level_alltoall,
 };
 

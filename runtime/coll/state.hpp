@@ -37,12 +37,12 @@ class State final : public Object {
     return is_idle ? state->segment_.get() : nullptr;
   }
 
-  // Runs algorithm(segment) after the calls that came before. The segment is null if there is none.
-  template <class Algorithm>
-  Task in_order(Exchange& x, Algorithm algorithm) {
+  // Runs algorithm(x, segment, arguments...) after the calls that came before. The segment is null
+  // if there is none.
+  Task in_order(Exchange& x, const auto& algorithm, const auto&... arguments) {
     const bool is_free = x.is_blocking() && queue_.is_empty();
-    if (is_settled_ && (is_free || !segment_)) return algorithm(segment_.get());
-    return enqueue(x, std::move(algorithm));
+    if (is_settled_ && (is_free || !segment_)) return algorithm(x, segment_.get(), arguments...);
+    return enqueue(x, algorithm, arguments...);
   }
 
  private:
@@ -54,15 +54,14 @@ class State final : public Object {
   static State* make_if_used(const Exchange& x);
   Task settle(Exchange& x);
 
-  template <class Algorithm>
-  Task enqueue(Exchange& x, Algorithm algorithm) {
+  Task enqueue(Exchange& x, auto algorithm, auto... arguments) {
     OperationQueue::Place place(x);
     place.join(queue_);
     x.wait_on(&place);
     co_await place;
     x.wait_on(nullptr);
     if (!is_settled_) co_await settle(x);
-    co_await algorithm(segment_.get());
+    co_await algorithm(x, segment_.get(), arguments...);
   }
 
   Ref<const Hosts> hosts_;

@@ -126,12 +126,9 @@ Task allgather(Exchange& x, Levels levels, Buffer mine, Blocks all) {
   }
   co_await x.finished();
   if (levels.is_leader()) {
-    std::vector<Buffer> runs;
-    runs.reserve(hosts.count());
-    for (int host = 0; host < hosts.count(); ++host) {
-      runs.push_back(run(hosts.start_of(host), hosts.start_of(host + 1)));
-    }
-    const Blocks of_hosts(std::move(runs));
+    const Blocks of_hosts(hosts.count(), [&](int host) {
+      return run(hosts.start_of(host), hosts.start_of(host + 1));
+    });
     const auto team = levels.leaders(x);
     co_await messages::allgather(x, of_hosts[levels.host], of_hosts);
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "tests/mpi/harness.hpp"
 
@@ -72,6 +73,52 @@ MPI_TEST("a root may run far ahead of a slow rank") {
   REQUIRE(wrong == 0);
 }
 
+MPI_TEST("ranks that only send may run far ahead, with blocks of any length") {
+  constexpr int lengths[] = {1, 1, 300, 1, 300, 300, 300, 1, 20000};
+  if (rank == 0) usleep(5000);
+  int wrong = 0;
+  for (int i = 0; i < 150; ++i) {
+    // The first calls are all short, so that the senders fill their rings.
+    std::vector<int> counts(size);
+    std::vector<int> places(size);
+    for (int from = 0; from < size; ++from) counts[from] = i < 80 ? 1 : lengths[(i + from) % 9];
+    std::exclusive_scan(counts.begin(), counts.end(), places.begin(), 0);
+    const std::vector<int> mine(counts[rank], i + rank);
+    std::vector<int> all(places.back() + counts.back());
+    OK(MPI_Gatherv(mine.data(), counts[rank], MPI_INT, all.data(), counts.data(), places.data(),
+                   MPI_INT, 0, world));
+    for (int from = 0; from < size && rank == 0; ++from) {
+      wrong += std::count(&all[places[from]], &all[places[from]] + counts[from], i + from) !=
+                       counts[from]
+                   ? 1
+                   : 0;
+    }
+  }
+  REQUIRE(wrong == 0);
+}
+
+MPI_TEST("in an alltoallv, one rank's long block arrives among the others' short ones") {
+  for (const int longest : {130, 3001, 50000}) {
+    const auto length = [&](int from, int to) { return from == size - 1 && to == 0 ? longest : 3; };
+    std::vector<int> out;
+    std::vector<int> expected;
+    std::vector<int> counts[2];
+    std::vector<int> places[2];
+    for (int peer = 0; peer < size; ++peer) {
+      counts[0].push_back(length(rank, peer));
+      counts[1].push_back(length(peer, rank));
+      places[0].push_back(static_cast<int>(out.size()));
+      places[1].push_back(static_cast<int>(expected.size()));
+      out.insert(out.end(), counts[0].back(), 100 * rank + peer);
+      expected.insert(expected.end(), counts[1].back(), 100 * peer + rank);
+    }
+    std::vector<int> in(expected.size(), -1);
+    OK(MPI_Alltoallv(out.data(), counts[0].data(), places[0].data(), MPI_INT, in.data(),
+                     counts[1].data(), places[1].data(), MPI_INT, world));
+    REQUIRE(in == expected);
+  }
+}
+
 MPI_TEST("many nonblocking collectives may be under way, around blocking ones") {
   constexpr int calls = 40;
   MPI_Comm comm = MPI_COMM_NULL;
@@ -139,13 +186,30 @@ MPI_TEST("a sum has the same bits on every rank, whatever its length, form and r
   OK(MPI_Bcast(reference.data(), longest, MPI_DOUBLE, size / 2, fresh));
   MPI_Comm used = used_duplicate();
   for (MPI_Comm comm : {fresh, used}) {
-    for (const int count : {1, 200, longest}) {
+    for (const int count : {1, 7, 200, longest}) {
       std::vector<double> sum(count);
       OK(MPI_Allreduce(mine.data(), sum.data(), count, MPI_DOUBLE, MPI_SUM, comm));
       REQUIRE(std::equal(sum.begin(), sum.end(), reference.begin()));
     }
   }
   OK(MPI_Comm_free(&fresh));
+  OK(MPI_Comm_free(&used));
+}
+
+MPI_TEST("a scan has the same bits, whatever its length and route") {
+  constexpr int longest = 20000;
+  std::vector<double> mine(longest);
+  for (int i = 0; i < longest; ++i) mine[i] = std::ldexp(1.0 / (3 + rank + i), (rank * 7 + i) % 30);
+  MPI_Comm used = used_duplicate();
+  for (const auto scan : {MPI_Scan, MPI_Exscan}) {
+    std::vector<double> reference(longest);
+    OK(scan(mine.data(), reference.data(), longest, MPI_DOUBLE, MPI_SUM, used));
+    for (const int count : {1, 50, 200}) {
+      std::vector<double> sum(count);
+      OK(scan(mine.data(), sum.data(), count, MPI_DOUBLE, MPI_SUM, used));
+      REQUIRE(std::equal(sum.begin(), sum.end(), reference.begin()));
+    }
+  }
   OK(MPI_Comm_free(&used));
 }
 
@@ -274,6 +338,21 @@ MPI_TEST("ranks that disagree on a length get MPI_ERR_TRUNCATE, and nothing is o
     check("alltoall", size, [&](const void* out, void* in) {
       return MPI_Alltoall(out, length, MPI_BYTE, in, length, MPI_BYTE, world);
     });
+    const std::vector<int> counts(size, length);
+    std::vector<int> places(size);
+    std::exclusive_scan(counts.begin(), counts.end(), places.begin(), 0);
+    check("gatherv", size, [&](const void* out, void* in) {
+      return MPI_Gatherv(out, length, MPI_BYTE, in, counts.data(), places.data(), MPI_BYTE, 0,
+                         world);
+    });
+    check("scatterv", size, [&](const void* out, void* in) {
+      return MPI_Scatterv(out, counts.data(), places.data(), MPI_BYTE, in, length, MPI_BYTE, 0,
+                          world);
+    });
+    check("alltoallv", size, [&](const void* out, void* in) {
+      return MPI_Alltoallv(out, counts.data(), places.data(), MPI_BYTE, in, counts.data(),
+                           places.data(), MPI_BYTE, world);
+    });
     check("reduce-scatter", size, [&](const void* out, void* in) {
       return MPI_Reduce_scatter_block(out, in, length, MPI_BYTE, MPI_BOR, world);
     });
@@ -290,6 +369,13 @@ TEST_CASE_METHOD(Ranks, "ranks in different collectives on one host are told so"
     REQUIRE(class_of(MPI_Barrier(comm)) == MPI_ERR_OTHER);
   }
   REQUIRE(class_of(MPI_Bcast(&value, 1, MPI_INT, next, comm)) == MPI_ERR_ROOT);
+  REQUIRE(class_of(MPI_Scatter(nullptr, 0, MPI_INT, &value, 1, MPI_INT, next, comm)) ==
+          MPI_ERR_ROOT);
+  if (rank == 0) {
+    OK(MPI_Gather(&rank, 1, MPI_INT, nullptr, 0, MPI_INT, 1, comm));
+  } else {
+    REQUIRE(class_of(MPI_Scan(&rank, &value, 1, MPI_INT, MPI_SUM, comm)) == MPI_ERR_OTHER);
+  }
   OK(MPI_Barrier(comm));
   OK(MPI_Comm_free(&comm));
 }

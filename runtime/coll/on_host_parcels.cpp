@@ -1,0 +1,100 @@
+// The collectives in a segment whose ranks cannot tell each other's lengths. Each rank packs what
+// it sends into one parcel, and announces how long that is. A rank with too much for a parcel
+// announces that instead, and so tells its readers to turn to messages.
+#include <limits>
+
+#include "runtime/coll/messages.hpp"
+#include "runtime/coll/on_host.hpp"
+#include "runtime/coll/segment.hpp"
+#include "runtime/coll/selection.hpp"
+
+namespace tagline::coll::on_host {
+namespace {
+
+using Call = Segment::Call;
+constexpr std::int64_t too_long = std::numeric_limits<std::int64_t>::max();
+
+// A parcel with a block for each reader begins with a list of these.
+struct Entry {
+  std::int32_t offset;
+  std::int32_t length;
+};
+// Longer blocks begin at a cache line: a long copy to a misaligned place is several times as slow.
+constexpr std::int32_t longest_unaligned = 2048;
+constexpr std::int32_t line = 64;
+
+void write_blocks(const Exchange& x, const Call& call, const Blocks& out, std::byte* parcel) {
+  auto offset = static_cast<std::int32_t>(x.size() * sizeof(Entry));
+  call.for_each(Call::everyone, [&](int rank) {
+    const auto length = static_cast<std::int32_t>(out[rank].bytes());
+    if (length > longest_unaligned) offset = (offset + line - 1) & -line;
+    reinterpret_cast<Entry*>(parcel)[rank] = {offset, length};
+    call.writer().write(out[rank], 0, parcel + offset, length);
+    offset += length;
+  });
+}
+
+void read_block(Exchange& x, const Call& call, int rank, bool is_personal, const Buffer& room) {
+  // The root of a gather cannot tell the other ranks, so it takes each block the way it comes.
+  if (call.length_of(rank) == too_long) return x.expect(room, rank);
+  const std::byte* parcel = call.data_of(rank);
+  const Entry entry = is_personal ? reinterpret_cast<const Entry*>(parcel)[x.rank()]
+                                  : Entry{0, static_cast<std::int32_t>(call.length_of(rank))};
+  if (entry.length != room.bytes()) return x.note_disagreement(entry.length, room.bytes());
+  unpack(room, 0, parcel + entry.offset, entry.length);
+}
+
+Task by_messages(Exchange& x, const Blocks& out, const Blocks& in, bool is_personal, int root) {
+  if (root == no_root && is_personal) return messages::alltoall_pairwise(x, out, in);
+  if (root == no_root) return messages::allgather(x, out[0], in);
+  if (is_personal) return messages::scatter_directly(x, out, in[0], root);
+  return messages::gather_directly(x, out[0], in, root);
+}
+
+Task by_parcels(Exchange& x, Segment& segment, Blocks out, Blocks in, bool is_personal, int root) {
+  const bool writes = root == no_root || (root == x.rank()) == is_personal;
+  const bool gathers = !writes && !is_personal;
+  const int source = root == no_root || gathers ? Call::everyone : writes ? Call::nobody : root;
+  std::int64_t bytes = writes ? out[x.rank()].bytes() : 0;
+  if (writes && is_personal) {
+    bytes = out.bytes(x.size()) - bytes;
+    bytes += bytes / longest_unaligned * line + x.size() * std::int64_t{sizeof(Entry)};
+  }
+  bool uses_messages =
+      writes && (bytes > segment.step_bytes() || is_long(x, Choice::parcel, bytes));
+  {
+    Call call(x, segment, uses_messages ? 0 : bytes);
+    call.need_area(0);
+    co_await call.met();
+    if (writes && !uses_messages) {
+      std::byte* parcel = call.area(x.rank(), 0);
+      is_personal ? write_blocks(x, call, out, parcel)
+                  : call.writer().write(out[0], 0, parcel, bytes);
+    }
+    call.announce(uses_messages ? too_long : bytes, 0);
+    const int awaited = uses_messages ? Call::nobody : source;
+    call.need_announced(awaited);
+    co_await call.met();
+    if (!call.agrees_with(awaited, /*lengths_may_differ=*/true)) co_return;
+    call.for_each(gathers ? Call::nobody : awaited,
+                  [&](int rank) { uses_messages |= call.length_of(rank) == too_long; });
+    if (!uses_messages) {
+      call.for_each(source, [&](int rank) { read_block(x, call, rank, is_personal, in[rank]); });
+      if (root == no_root || root == x.rank()) x.keep(out[x.rank()], in[x.rank()]);
+    }
+  }
+  if (uses_messages) co_await by_messages(x, out, in, is_personal, root);
+  if (gathers) co_await x.finished();
+}
+
+}  // namespace
+
+Task deliver(Exchange& x, Segment* segment, const Blocks& out, const Blocks& in, bool is_personal,
+             int root) {
+  if (segment) return by_parcels(x, *segment, out, in, is_personal, root);
+  if (x.kind() == Kind::gather) return messages::gather(x, out[0], in, root);
+  if (x.kind() == Kind::scatter) return messages::scatter(x, out, in[0], root);
+  return by_messages(x, out, in, is_personal, root);
+}
+
+}  // namespace tagline::coll::on_host
