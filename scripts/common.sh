@@ -65,7 +65,7 @@ choose_ucx() {
     say "could not install conda-forge's $current_ucx, which takes micromamba, mamba or conda"
     exit 1
   else
-    say "using the system's UCX, on which short messages may take twice as long as on" \
+    say "using the system's UCX, on which short messages take about a tenth longer than on" \
       "conda-forge's; installing that takes micromamba, mamba or conda"
   fi
 }
