@@ -36,7 +36,7 @@ test_any_conda_puts_ucx_into_the_prefix() {
 
 test_without_conda_one_line_gives_the_cost() {
   prepare
-  installs 0 && expect_path "" && expect_message "twice as long"
+  installs 0 && expect_path "" && expect_message "short messages take"
   installs 1 --ucx conda
   stand_in conda false
   installs 0 && expect_path ""
