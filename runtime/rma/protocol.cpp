@@ -23,7 +23,7 @@ char* Outbox::extend(const void* record, std::size_t record_bytes, std::int64_t 
 void Outbox::send() {
   if (is_empty()) return;
   std::memcpy(batch_.data(), &header_, sizeof header_);
-  transport_.active_messages.send(to_, type_, {batch_.data(), length_}, *ticket_);
+  transport_.active_messages.send(to_, type_, {batch_.data(), length_}, *in_flight_);
   ++header_.number;
   length_ = 0;
 }

@@ -87,7 +87,7 @@ class Outbox {
   }
   bool is_empty() const { return length_ == 0; }
   // Whether all that was sent will arrive without another poll by this process.
-  bool is_drained() const { return !ticket_->is_shared(); }
+  bool is_drained() const { return !in_flight_->is_shared(); }
   void send();
   void send_if_full() {
     if (length_ >= full_bytes) send();
@@ -105,7 +105,7 @@ class Outbox {
   BatchHeader header_;
   std::string batch_;  // It never shrinks, since growing fills it with zeros.
   std::size_t length_ = 0;
-  Ref<Object> ticket_ = make<Object>();
+  Ref<Object> in_flight_ = make<Object>();
 };
 
 // The batches from one rank, as one sequence of records.

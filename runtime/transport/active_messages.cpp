@@ -94,8 +94,8 @@ void ActiveMessages::send(ProcessId to, AmType type, std::string_view payload) {
 }
 
 void ActiveMessages::send(ProcessId to, AmType type, std::string_view payload,
-                          const Object& ticket) {
-  post(endpoints_.path_to(to), type, payload, &ticket);
+                          const Object& token) {
+  post(endpoints_.path_to(to), type, payload, &token);
 }
 
 void ActiveMessages::send(ReturnPath to, AmType type, std::string_view payload) {
@@ -103,7 +103,7 @@ void ActiveMessages::send(ReturnPath to, AmType type, std::string_view payload) 
 }
 
 void ActiveMessages::post(ReturnPath to, AmType type, std::string_view payload,
-                          const Object* ticket) {
+                          const Object* token) {
   const bool counts = type != AmType::watch;
   if (counts) ++activity_.changes;
   auto message = spare_outgoing_ ? std::move(spare_outgoing_) : std::make_unique<Outgoing>();
@@ -125,7 +125,7 @@ void ActiveMessages::post(ReturnPath to, AmType type, std::string_view payload,
     return check_ucx(UCS_PTR_RAW_STATUS(request), "send an active message");
   }
   Outgoing& queued = *message.release();
-  queued.ticket = ticket;
+  queued.token = token;
   if (counts) queued.unfinished_sends = &++activity_.unfinished_sends;
   ++activity_.starts;
 }

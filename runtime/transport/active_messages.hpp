@@ -20,8 +20,8 @@ class ActiveMessages final : public AmPort {
   void set_handler(AmType type, AmHandler* handler) override;
   void send(ProcessId to, AmType type, std::string_view payload) override;
   void send(ReturnPath to, AmType type, std::string_view payload) override;
-  // `ticket` has one more owner for as long as the message needs this process's polls to leave.
-  void send(ProcessId to, AmType type, std::string_view payload, const Object& ticket);
+  // `token` has one more owner for as long as the message needs this process's polls to leave.
+  void send(ProcessId to, AmType type, std::string_view payload, const Object& token);
   // Of AmType::watch. It follows all that was sent before, whichever rail that took.
   void send_marker(ReturnPath to, std::string_view payload);
 
@@ -32,11 +32,11 @@ class ActiveMessages final : public AmPort {
   struct Outgoing {
     std::string bytes;
     std::int64_t* unfinished_sends = nullptr;  // Null for one that does not count.
-    Ref<const Object> ticket;
+    Ref<const Object> token;
   };
 
   void arrive(ActiveMessage message);
-  void post(ReturnPath to, AmType type, std::string_view payload, const Object* ticket);
+  void post(ReturnPath to, AmType type, std::string_view payload, const Object* token);
 
   std::vector<ActiveMessage> inbox_;
   // These two only keep their memory for the next message.
