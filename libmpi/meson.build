@@ -49,7 +49,6 @@ entry_points = files(
   'rma/epochs.cpp',
   'rma/properties.cpp',
   'rma/window.cpp',
-  'support/comm_arguments.cpp',
   'support/comm_making.cpp',
   'support/datatype_arguments.cpp',
   'support/error_codes.cpp',

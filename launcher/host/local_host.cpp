@@ -4,8 +4,6 @@
 #include <pty.h>
 #include <sys/wait.h>
 
-#include <set>
-
 #include "launcher/host/binding.hpp"
 #include "launcher/host/cpus.hpp"
 #include "launcher/host/substitution.hpp"

@@ -15,7 +15,6 @@ class ProcessChannel {
                  Connection::Receiver receiver);
   ProcessChannel(const ProcessChannel&) = delete;
   ProcessChannel& operator=(const ProcessChannel&) = delete;
-  ~ProcessChannel() = default;
 
   // It serves until it is closed. The inherited one then serves again.
   void replace(Descriptor replacement);

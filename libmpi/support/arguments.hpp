@@ -15,9 +15,7 @@ namespace arg {
 
 template <class T>
 T* not_null(T* pointer, const char* name) {
-  if (!pointer) [[unlikely]] {
-    fail(ErrorClass::arg, name, " is a null pointer");
-  }
+  if (rarely(!pointer)) fail(ErrorClass::arg, name, " is a null pointer");
   return pointer;
 }
 
@@ -28,9 +26,7 @@ T& out(T* pointer, const char* name) {
 }
 
 inline std::int64_t count(MPI_Count value) {
-  if (value < 0) [[unlikely]] {
-    fail(ErrorClass::count, "count ", value, " is negative");
-  }
+  if (rarely(value < 0)) fail(ErrorClass::count, "count ", value, " is negative");
   return value;
 }
 

@@ -17,9 +17,7 @@ struct HandleTraits<Comm> {
   static Handle null() { return MPI_COMM_NULL; }
 
   static Comm* predefined(Handle handle) {
-    if (handle == MPI_COMM_WORLD) [[likely]] {
-      return world.comm_world();
-    }
+    if (usually(handle == MPI_COMM_WORLD)) return world.comm_world();
     return handle == MPI_COMM_SELF ? world.comm_self() : nullptr;
   }
   static std::optional<Handle> predefined_handle(const Comm& comm) {
@@ -32,8 +30,12 @@ struct HandleTraits<Comm> {
 namespace arg {
 
 // "destination 4 is outside MPI_COMM_WORLD (ranks 0-3)"
-[[noreturn, gnu::cold, gnu::noinline]] void refuse_rank(const Comm& comm, ErrorClass error_class,
-                                                        const char* role, int rank);
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_rank(const Comm& comm,
+                                                               ErrorClass error_class,
+                                                               const char* role, int rank) {
+  fail(error_class, role, " ", rank, " is outside ", comm.is_inter() ? "the remote group of " : "",
+       comm.label(), " (ranks 0-", comm.peers().size() - 1, ")");
+}
 
 inline bool is_peer(const Comm& comm, int rank) {
   return usually(static_cast<unsigned>(rank) < static_cast<unsigned>(comm.peers().size()));
@@ -58,9 +60,7 @@ inline int root(const Comm& comm, int rank) {
 }
 
 inline int send_tag(int tag) {
-  if (tag < 0) [[unlikely]] {
-    fail(ErrorClass::tag, "tag ", tag, " is outside 0-", INT_MAX);
-  }
+  if (rarely(tag < 0)) fail(ErrorClass::tag, "tag ", tag, " is outside 0-", INT_MAX);
   return tag;
 }
 

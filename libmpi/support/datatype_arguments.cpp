@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "libmpi/support/process_state.hpp"
+
 #ifndef MPIX_C_FLOAT16
 #define MPIX_C_FLOAT16 MPI_DATATYPE_NULL
 #endif
@@ -20,7 +22,6 @@ namespace {
 std::array<MPI_Datatype, predefined_type_count> predefined_handles() {
   return {
 #define PREDEFINED_TYPE(name, constant, ...) constant,
-#include "libmpi/support/process_state.hpp"
 #include "runtime/datatype/predefined_types.def"
 #undef PREDEFINED_TYPE
   };

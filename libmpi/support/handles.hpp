@@ -152,18 +152,14 @@ class Handles {
   static T* find(Handle handle) {
     const std::uintptr_t number = value_of_handle(handle) - first_value;
     if constexpr (has_predefined) {
-      if (number >> HandleTable::number_bits != 0) [[likely]] {
-        return Traits::predefined(handle);
-      }
+      if (usually(number >> HandleTable::number_bits != 0)) return Traits::predefined(handle);
     }
     return static_cast<T*>(table().find(number));
   }
 
   static T& get(Handle handle) {
     T* object = find(handle);
-    if (!object) [[unlikely]] {
-      refuse(handle);
-    }
+    if (rarely(!object)) refuse(handle);
     return *object;
   }
 

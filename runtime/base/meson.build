@@ -10,7 +10,6 @@ runtime_sources += files(
   'log.cpp',
   'machine.cpp',
   'memory_kinds.cpp',
-  'pool.cpp',
   'scoped_state.cpp',
   'settings.cpp',
   'start_keys.cpp',

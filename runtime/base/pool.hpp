@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <new>
+#include <utility>
 
 namespace tagline {
 
@@ -12,9 +13,7 @@ class Pool {
   void* take(std::size_t bytes) {
     if (!is_pooled(bytes)) return ::operator new(bytes);
     Block*& head = free_[size_class(bytes)];
-    if (!head) [[unlikely]] {
-      return ::operator new(size_class(bytes) * granule);
-    }
+    if (rarely(!head)) return ::operator new(size_class(bytes) * granule);
     Block* block = head;
     head = block->next;
     return block;
@@ -27,7 +26,11 @@ class Pool {
   }
 
   // Returns the idle blocks to the system.
-  void trim() noexcept;
+  void trim() noexcept {
+    for (Block*& head : free_) {
+      while (head) ::operator delete(std::exchange(head, head->next));
+    }
+  }
 
  private:
   struct Block {

@@ -3,8 +3,6 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
-#include <cerrno>
-
 #include "runtime/base/socket.hpp"
 
 namespace tagline {

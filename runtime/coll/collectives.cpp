@@ -72,13 +72,13 @@ Task reduce_as_numbers(Exchange& x, Buffer mine, Buffer result, Reducer reducer,
 
 bool try_barrier(Comm& comm) {
   Segment* segment = State::idle_segment(comm);
-  return segment && segment->try_meeting(Kind::barrier, comm.collective_sequence, nothing());
+  return segment && segment->try_shortcut(Kind::barrier, comm.collective_sequence, nothing());
 }
 
 bool try_allreduce(Comm& comm, const Buffer& mine, const Buffer& result, const Reducer& reducer) {
   Segment* segment = State::idle_segment(comm);
   if (!segment || !mine.type->is_predefined() || !mine.type->is_dense() ||
-      !segment->try_meeting(Kind::allreduce, comm.collective_sequence, mine))
+      !segment->try_shortcut(Kind::allreduce, comm.collective_sequence, mine))
     return false;
   const auto operand = [&](int rank) -> const void* {
     return rank == comm.rank() ? mine.base : segment->brought_by(rank);

@@ -100,7 +100,7 @@ struct Alltoall : Receiving {
 }  // namespace
 
 Task barrier(Exchange& x, Segment* segment) {
-  return segment ? follow<Meeting>(x, *segment, 0) : messages::barrier(x);
+  return segment ? follow<Agreement>(x, *segment, 0) : messages::barrier(x);
 }
 
 Task broadcast(Exchange& x, Segment* segment, const Buffer& data, int root) {

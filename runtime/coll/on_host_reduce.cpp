@@ -144,7 +144,7 @@ struct Shares : Plan, Operands {
 // A rank whose vector is short sends no messages, so the others must first learn that there is
 // none.
 Task scan_if_agreed(Exchange& x, Segment& segment, Buffer mine, Buffer result, Reducer reducer) {
-  co_await follow<Meeting>(x, segment, mine.bytes());
+  co_await follow<Agreement>(x, segment, mine.bytes());
   if (!x.has_failed()) co_await messages::scan(x, mine, result, reducer);
 }
 

@@ -24,8 +24,8 @@ struct Plan {
 };
 
 // The ranks only meet, and compare their lengths.
-struct Meeting : Plan {
-  Meeting(const Exchange& /*x*/, const Segment& /*segment*/, std::int64_t own) { length = own; }
+struct Agreement : Plan {
+  Agreement(const Exchange& /*x*/, const Segment& /*segment*/, std::int64_t own) { length = own; }
   void write(const Segment::Call& /*call*/, std::int64_t /*step*/) const {}
   void read(const Segment::Call& /*call*/, std::int64_t /*step*/) const {}
 };

@@ -1,8 +1,6 @@
 // Making a segment, and sleeping on it.
 #include "runtime/coll/segment.hpp"
 
-#include <algorithm>
-
 #include "runtime/base/log.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/coll/selection.hpp"

@@ -36,7 +36,7 @@ class Segment final : public Object, private SleepObserver {
   // The shortcut of a barrier or an allreduce whose dense data fits a cell. If the other ranks come
   // at once, the call is done, `sequence` has moved on, and brought_by() gives their data. If not,
   // it has yet to be made.
-  bool try_meeting(Kind kind, std::uint32_t& sequence, const Buffer& data);
+  bool try_shortcut(Kind kind, std::uint32_t& sequence, const Buffer& data);
   const std::byte* brought_by(int rank) const {
     return pair_data_ ? pair_data_ : cell_of(rank, calls_).data;
   }
@@ -107,7 +107,7 @@ class Segment final : public Object, private SleepObserver {
   std::int64_t buffer_bytes_;
   std::int64_t piece_bytes_;
   bool has_shortcut_;
-  const std::byte* pair_data_ = nullptr;  // Null unless the last meeting was in the pair cells.
+  const std::byte* pair_data_ = nullptr;  // Null unless the last shortcut was in the pair cells.
   Common* common_ = nullptr;
   Slot* slots_ = nullptr;
   std::byte* buffers_ = nullptr;
@@ -138,9 +138,7 @@ class Segment::Call final : private Awaited {
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call() {
-    if (number_ % calls_between_sweeps == 0) [[unlikely]] {
-      sweep();
-    }
+    if (rarely(number_ % calls_between_sweeps == 0)) sweep();
     segment_.publish(slot().done[read].value, at(0, 1));
     segment_.is_in_call_ = false;
     x_.wait_on(nullptr);

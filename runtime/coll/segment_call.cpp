@@ -17,7 +17,7 @@ inline void Segment::announce(std::uint32_t number, const Header& header) {
 // It announces the call just as Call would, so the other ranks may be on either path, and this one
 // may start over. A rank's third pair cell replaces its first, which the other is done with by
 // then.
-bool Segment::try_meeting(Kind kind, std::uint32_t& sequence, const Buffer& data) {
+bool Segment::try_shortcut(Kind kind, std::uint32_t& sequence, const Buffer& data) {
   const std::int64_t bytes = data.bytes();
   const std::uint32_t number = calls_ + 1;
   const Position call = Position{number} << 32;

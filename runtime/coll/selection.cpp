@@ -27,7 +27,7 @@ constexpr Row table[] = {
     {2, Length::short_one, 16 * kib, 0},         // shared_reduce
     {1, Length::short_one, 4 * kib, 0},          // shared_allreduce
     {2, Length::short_one, 2 * kib, 0},          // shared_scan
-    {1, Length::short_one, 64 * kib, 0},         // parcel
+    {1, Length::short_one, 64 * kib, 0},         // shared_varying
     {1, Length::long_one, 256, 0},               // two_level_alltoall
 };
 

@@ -16,7 +16,7 @@ enum class Choice : std::uint8_t {
   shared_reduce,
   shared_allreduce,
   shared_scan,
-  parcel,
+  shared_varying,
   two_level_alltoall,
 };
 

@@ -4,7 +4,6 @@ runtime_sources += files(
   'partitioned_send.cpp',
   'parts.cpp',
   'receive.cpp',
-  'receive_request.cpp',
   'send.cpp',
   'send_buffer.cpp',
   'send_receive.cpp',

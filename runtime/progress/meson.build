@@ -2,6 +2,5 @@ runtime_sources += files(
   'caller.cpp',
   'operation_queue.cpp',
   'progress.cpp',
-  'request.cpp',
   'sleepers.cpp',
 )

@@ -16,7 +16,6 @@ class OperationQueue {
   OperationQueue(Progress& progress, std::uint64_t width) : progress_(progress), width_(width) {}
   OperationQueue(const OperationQueue&) = delete;
   OperationQueue& operator=(const OperationQueue&) = delete;
-  ~OperationQueue() = default;
 
   bool is_empty() const { return !oldest_; }
 

@@ -43,7 +43,11 @@ class Request : public Object, public Awaited, public Pooled {
   // Its completion has been reported for the last time.
   virtual void retire() { state_ = State::inactive; }
   // The program has freed its handle. A pending operation goes on, and keeps itself alive.
-  virtual void abandon();
+  virtual void abandon() {
+    if (!is_pending()) return;
+    is_abandoned_ = true;
+    retain();
+  }
 
  protected:
   explicit Request(ErrorTarget* owner) : owner_(owner) {}

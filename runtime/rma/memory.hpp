@@ -36,8 +36,6 @@ class Memory {
  public:
   // Collective. Memory that this rank alone fails to get is no error yet; see is_missing().
   Memory(Comm& comm, const OwnPart& part, const Hints& hints, std::uint64_t window_id);
-  Memory(const Memory&) = delete;
-  Memory& operator=(const Memory&) = delete;
   ~Memory();
 
   bool is_missing() const { return is_missing_; }

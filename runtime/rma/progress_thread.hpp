@@ -21,8 +21,6 @@ class Service;
 class ProgressThread final : private Awaited {
  public:
   ProgressThread(Progress& progress, Service& service);
-  ProgressThread(const ProgressThread&) = delete;
-  ProgressThread& operator=(const ProgressThread&) = delete;
   ~ProgressThread();
 
   void set_needed(bool is_needed);

@@ -1,8 +1,5 @@
 #include "runtime/rma/update.hpp"
 
-#include <algorithm>
-#include <cstring>
-
 #include "runtime/base/error.hpp"
 #include "runtime/datatype/kernels.hpp"
 

@@ -20,9 +20,7 @@ class Update {
   // Throws ErrorClass::op if the operation does not apply to the type.
   static const Update& of(PredefinedOp op, Predefined element) {
     Update& known = known_[static_cast<int>(op)][static_cast<int>(element)];
-    if (known.size_ == 0) [[unlikely]] {
-      known = Update(op, element);
-    }
+    if (rarely(known.size_ == 0)) known = Update(op, element);
     return known;
   }
   // Until of() has made that one, its try_word() does nothing.

@@ -1,8 +1,6 @@
 // A window's life, memory and hints.
 #include "runtime/rma/window.hpp"
 
-#include <algorithm>
-
 #include "runtime/construct/duplicate.hpp"
 
 namespace tagline::rma {

@@ -1,7 +1,5 @@
 #include "runtime/transport/active_messages.hpp"
 
-#include <memory>
-
 #include "runtime/base/log.hpp"
 #include "runtime/transport/ucx/library.hpp"
 

@@ -9,7 +9,6 @@ runtime_sources += files(
   'sender.cpp',
   'transfer.cpp',
   'transport.cpp',
-  'shm/channel.cpp',
   'shm/channel_matcher.cpp',
   'shm/channel_reader.cpp',
   'shm/channel_writer.cpp',

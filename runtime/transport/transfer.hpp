@@ -30,9 +30,7 @@ class Transfer {
   bool is_concluded() const { return !stream_ && outcome_ == Outcome::delivered; }
   // Lets go of the data, and throws if the transfer failed. Call it outside UCX.
   void conclude() {
-    if (!is_concluded()) [[unlikely]] {
-      conclude_slowly();
-    }
+    if (rarely(!is_concluded())) conclude_slowly();
   }
 
  protected:

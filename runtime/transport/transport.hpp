@@ -10,8 +10,6 @@ namespace tagline {
 class Transport {
  public:
   Transport(Bootstrap& bootstrap, const Settings& settings, Intranode intranode);
-  Transport(const Transport&) = delete;
-  Transport& operator=(const Transport&) = delete;
   ~Transport();
 
   // True if anything happened.

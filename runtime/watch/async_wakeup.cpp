@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstring>
 
 #include "runtime/base/machine.hpp"
 #include "runtime/base/path.hpp"

@@ -13,6 +13,7 @@
 #include <atomic>
 #include <cstddef>
 
+#include "runtime/base/machine.hpp"
 #include "runtime/transport/protocol.hpp"
 #include "runtime/transport/shm/single_copy.hpp"
 
@@ -21,7 +22,10 @@ namespace tagline {
 using Rts = std::array<std::byte, rts_bytes>;
 
 // What a ready-to-send to this process contains. It is random, so that a Stream can drop it.
-const Rts& own_rts();
+inline const Rts& own_rts() {
+  static const Rts rts = *reinterpret_cast<const Rts*>(random_digits(rts_bytes).data());
+  return rts;
+}
 
 // Says that the next message with this envelope and the length of a ready-to-send is the program's.
 struct Escape {

@@ -23,8 +23,6 @@ struct ChannelRequest {
 class LocalPeer {
  public:
   LocalPeer(const Settings& settings, ChannelRequest pair, bool may_have_channel);
-  LocalPeer(const LocalPeer&) = delete;
-  LocalPeer& operator=(const LocalPeer&) = delete;
   ~LocalPeer();
 
   // The UCX datatype through which `writer` is to copy these bytes, or zero if UCX may as well.

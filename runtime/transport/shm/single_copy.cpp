@@ -28,18 +28,11 @@ bool PeerMemory::is_readable() {
   return access_ == Access::granted;
 }
 
-bool PeerMemory::read(void* to, const void* from, std::int64_t bytes) {
-  const iovec here{to, static_cast<std::size_t>(bytes)};
-  const iovec there{const_cast<void*>(from), static_cast<std::size_t>(bytes)};
-  if (process_vm_readv(owner_.id, &here, 1, &there, 1, 0) == bytes) return true;
-  access_ = Access::denied;
-  return false;
-}
-
-bool PeerMemory::write(void* to, const void* from, std::int64_t bytes) {
-  const iovec here{const_cast<void*>(from), static_cast<std::size_t>(bytes)};
-  const iovec there{to, static_cast<std::size_t>(bytes)};
-  if (process_vm_writev(owner_.id, &here, 1, &there, 1, 0) == bytes) return true;
+bool PeerMemory::copy(bool writes, const void* own, const void* peers, std::int64_t bytes) {
+  const iovec here{const_cast<void*>(own), static_cast<std::size_t>(bytes)};
+  const iovec there{const_cast<void*>(peers), static_cast<std::size_t>(bytes)};
+  const auto call = writes ? process_vm_writev : process_vm_readv;
+  if (call(owner_.id, &here, 1, &there, 1, 0) == bytes) return true;
   access_ = Access::denied;
   return false;
 }

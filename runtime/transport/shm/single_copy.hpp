@@ -28,13 +28,14 @@ class PeerMemory {
 
   // It takes the right to ptrace, which many systems deny.
   bool is_readable();
-  // If this is false, `to` holds anything, and the memory no longer counts as readable.
-  bool read(void* to, const void* from, std::int64_t bytes);
-  // The same, the other way.
-  bool write(void* to, const void* from, std::int64_t bytes);
+  // If one of these is false, `to` holds anything, and the memory no longer counts as readable.
+  bool read(void* to, const void* from, std::int64_t bytes) { return copy(false, to, from, bytes); }
+  bool write(void* to, const void* from, std::int64_t bytes) { return copy(true, from, to, bytes); }
 
  private:
   enum class Access : std::uint8_t { untried, granted, denied };
+
+  bool copy(bool writes, const void* own, const void* peers, std::int64_t bytes);
 
   const ProcessIdentity& owner_;
   Access access_ = Access::untried;

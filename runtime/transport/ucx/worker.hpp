@@ -16,8 +16,6 @@ class Settings;
 class Worker {
  public:
   Worker(const Job& job, const Settings& settings, Intranode intranode);
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
   ~Worker() { close(); }
   // UCX may call back for what is unfinished.
   void close() noexcept;

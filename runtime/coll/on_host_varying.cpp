@@ -1,5 +1,5 @@
 // The collectives in a segment whose ranks cannot tell each other's lengths. Each rank packs what
-// it sends into one parcel, and announces how long that is. A rank with too much for a parcel
+// it sends into one payload, and announces how long that is. A rank with too much for a payload
 // announces that instead, and so tells its readers to turn to messages.
 #include <limits>
 
@@ -14,7 +14,7 @@ namespace {
 using Call = Segment::Call;
 constexpr std::int64_t too_long = std::numeric_limits<std::int64_t>::max();
 
-// A parcel with a block for each reader begins with a list of these.
+// A payload with a block for each reader begins with a list of these.
 struct Entry {
   std::int32_t offset;
   std::int32_t length;
@@ -23,13 +23,13 @@ struct Entry {
 constexpr std::int32_t longest_unaligned = 2048;
 constexpr std::int32_t line = 64;
 
-void write_blocks(const Exchange& x, const Call& call, const Blocks& out, std::byte* parcel) {
+void write_blocks(const Exchange& x, const Call& call, const Blocks& out, std::byte* payload) {
   auto offset = static_cast<std::int32_t>(x.size() * sizeof(Entry));
   call.for_each(Call::everyone, [&](int rank) {
     const auto length = static_cast<std::int32_t>(out[rank].bytes());
     if (length > longest_unaligned) offset = (offset + line - 1) & -line;
-    reinterpret_cast<Entry*>(parcel)[rank] = {offset, length};
-    call.writer().write(out[rank], 0, parcel + offset, length);
+    reinterpret_cast<Entry*>(payload)[rank] = {offset, length};
+    call.writer().write(out[rank], 0, payload + offset, length);
     offset += length;
   });
 }
@@ -37,11 +37,11 @@ void write_blocks(const Exchange& x, const Call& call, const Blocks& out, std::b
 void read_block(Exchange& x, const Call& call, int rank, bool is_personal, const Buffer& room) {
   // The root of a gather cannot tell the other ranks, so it takes each block the way it comes.
   if (call.length_of(rank) == too_long) return x.expect(room, rank);
-  const std::byte* parcel = call.data_of(rank);
-  const Entry entry = is_personal ? reinterpret_cast<const Entry*>(parcel)[x.rank()]
+  const std::byte* payload = call.data_of(rank);
+  const Entry entry = is_personal ? reinterpret_cast<const Entry*>(payload)[x.rank()]
                                   : Entry{0, static_cast<std::int32_t>(call.length_of(rank))};
   if (entry.length != room.bytes()) return x.note_disagreement(entry.length, room.bytes());
-  unpack(room, 0, parcel + entry.offset, entry.length);
+  unpack(room, 0, payload + entry.offset, entry.length);
 }
 
 Task by_messages(Exchange& x, const Blocks& out, const Blocks& in, bool is_personal, int root) {
@@ -51,7 +51,7 @@ Task by_messages(Exchange& x, const Blocks& out, const Blocks& in, bool is_perso
   return messages::gather_directly(x, out[0], in, root);
 }
 
-Task by_parcels(Exchange& x, Segment& segment, Blocks out, Blocks in, bool is_personal, int root) {
+Task by_segment(Exchange& x, Segment& segment, Blocks out, Blocks in, bool is_personal, int root) {
   const bool writes = root == no_root || (root == x.rank()) == is_personal;
   const bool gathers = !writes && !is_personal;
   const int source = root == no_root || gathers ? Call::everyone : writes ? Call::nobody : root;
@@ -60,16 +60,19 @@ Task by_parcels(Exchange& x, Segment& segment, Blocks out, Blocks in, bool is_pe
     bytes = out.bytes(x.size()) - bytes;
     bytes += bytes / longest_unaligned * line + x.size() * std::int64_t{sizeof(Entry)};
   }
+  // On a shared core a rank should run far ahead of its readers, which cells and messages allow.
+  const bool runs_ahead = root != no_root && x.comm().progress().is_crowded();
   bool uses_messages =
-      writes && (bytes > segment.step_bytes() || is_long(x, Choice::parcel, bytes));
+      writes && (bytes > (runs_ahead ? Segment::cell_bytes : segment.step_bytes()) ||
+                 is_long(x, Choice::shared_varying, bytes));
   {
     Call call(x, segment, uses_messages ? 0 : bytes);
     call.need_area(0);
     co_await call.met();
     if (writes && !uses_messages) {
-      std::byte* parcel = call.area(x.rank(), 0);
-      is_personal ? write_blocks(x, call, out, parcel)
-                  : call.writer().write(out[0], 0, parcel, bytes);
+      std::byte* payload = call.area(x.rank(), 0);
+      is_personal ? write_blocks(x, call, out, payload)
+                  : call.writer().write(out[0], 0, payload, bytes);
     }
     call.announce(uses_messages ? too_long : bytes, 0);
     const int awaited = uses_messages ? Call::nobody : source;
@@ -91,7 +94,7 @@ Task by_parcels(Exchange& x, Segment& segment, Blocks out, Blocks in, bool is_pe
 
 Task deliver(Exchange& x, Segment* segment, const Blocks& out, const Blocks& in, bool is_personal,
              int root) {
-  if (segment) return by_parcels(x, *segment, out, in, is_personal, root);
+  if (segment) return by_segment(x, *segment, out, in, is_personal, root);
   if (x.kind() == Kind::gather) return messages::gather(x, out[0], in, root);
   if (x.kind() == Kind::scatter) return messages::scatter(x, out, in[0], root);
   return by_messages(x, out, in, is_personal, root);
