@@ -9,6 +9,7 @@
 
 #include "abi.hpp"
 #include "runtime/base/error.hpp"
+#include "runtime/base/hints.hpp"
 
 namespace tagline {
 namespace arg {

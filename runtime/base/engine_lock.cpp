@@ -74,8 +74,7 @@ void EngineLock::observe(ReleaseObserver* observer) {
   observer_ = observer;
 }
 
-// After the fence, the bias owner either has shown that it is inside, or will see that it may not
-// be.
+// After the fence, the bias owner has either shown that it is inside, or will see the revocation.
 void EngineLock::revoke_bias() {
   ++waiting_;
   biased_to_ = nullptr;

@@ -6,6 +6,8 @@
 #include <new>
 #include <utility>
 
+#include "runtime/base/hints.hpp"
+
 namespace tagline {
 
 class Pool {

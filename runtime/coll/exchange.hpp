@@ -35,8 +35,7 @@ class Exchange final : public Awaited {
  public:
   class Team;
 
-  // Takes the communicator's next sequence number, so it must be made in the call itself and not in
-  // a task.
+  // Takes the communicator's next sequence number, so make it in the call and not in a task.
   Exchange(Comm& comm, Kind kind, Lifetime lifetime = Lifetime::once, int root = no_root)
       : comm_(comm),
         view_{&comm, nullptr, comm.rank(), comm.size()},

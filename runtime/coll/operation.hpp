@@ -25,8 +25,7 @@ class Operation : public Request, private TaskObserver {
   Keepsakes keepsakes;
 
  protected:
-  // Takes the communicator's next sequence number. Errors are raised on `owner`, or else on the
-  // communicator.
+  // Takes the communicator's next sequence number. Errors are raised on `owner`, or else on it.
   Operation(Comm& comm, Kind kind, Lifetime lifetime = Lifetime::once, int root = no_root,
             ErrorTarget* owner = nullptr);
 

@@ -32,8 +32,7 @@ void PersistentSequence::skip_taken(Comm& comm) {
   }
 }
 
-// On an intercommunicator, each group hears of the other's sequence numbers first, and then of its
-// own.
+// On an intercommunicator, each group hears of the other's numbers first, and then of its own.
 void PersistentSequence::agree(Comm& comm) {
   Exchange x(comm, Kind::create, Lifetime::persistent);
   x.detach();

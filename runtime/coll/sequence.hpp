@@ -19,8 +19,7 @@ class PersistentSequence final : public Object {
  public:
   static PersistentSequence& of(Comm& comm) { return get_or_make(comm.persistent_state); }
 
-  // Collective: skips the sequence numbers whose tags any rank may still use. It waits once in each
-  // lap.
+  // Collective: skips the numbers whose tags any rank may still use. It waits once in each lap.
   void skip_taken(Comm& comm);
 
   void hold(std::uint32_t sequence) { held_.insert(sequence % lap); }

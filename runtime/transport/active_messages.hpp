@@ -14,8 +14,6 @@ namespace tagline {
 class ActiveMessages final : public AmPort {
  public:
   ActiveMessages(Worker& worker, Endpoints& endpoints, Activity& activity);
-  ActiveMessages(const ActiveMessages&) = delete;
-  ActiveMessages& operator=(const ActiveMessages&) = delete;
 
   void set_handler(AmType type, AmHandler* handler) override;
   void send(ProcessId to, AmType type, std::string_view payload) override;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstring>
 
 #include "runtime/base/machine.hpp"
 #include "runtime/base/path.hpp"

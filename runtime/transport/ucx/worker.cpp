@@ -69,8 +69,7 @@ void Worker::open(const Job& job) {
 // Destroying the worker closes its endpoints without waiting for peers, which may have exited.
 void Worker::close() noexcept {
   if (!context_) return;
-  // UCX would complain of every message that the program left unreceived, and of peers that hung
-  // up.
+  // UCX would complain of every unreceived message, and of peers that hung up.
   const ExpectedFailures quietly;
   if (worker_) ucx.ucp_worker_destroy(worker_);
   if (stream_type_) ucx.ucp_dt_destroy(stream_type_);
