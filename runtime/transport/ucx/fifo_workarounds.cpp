@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/transport/shm/single_copy.hpp"
 #include "runtime/transport/ucx/library.hpp"
 
 namespace tagline {
@@ -85,7 +86,8 @@ ucs_status_t open_interface(uct_md_h domain, uct_worker_h worker,
     guard<&uct_iface_ops_t::ep_am_short>(operations, operations.ep_am_short);
     guard<&uct_iface_ops_t::ep_am_short_iov>(operations, operations.ep_am_short_iov);
     guard<&uct_iface_ops_t::ep_am_bcopy>(operations, operations.ep_am_bcopy);
-    hide_head(*interface);
+    // The search in it reads padding too, which valgrind would report.
+    if (!ProcessIdentity::own().is_under_valgrind) hide_head(*interface);
   }
   return status;
 }
