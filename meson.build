@@ -20,6 +20,15 @@ add_project_arguments(
   cxx.get_supported_arguments('-fno-tree-slp-vectorize', '-fno-semantic-interposition'),
   language: 'cpp')
 
+# Only the modules need a Fortran compiler. The routines behind them are C++, and read gfortran's
+# array descriptors.
+has_fortran = add_languages('fortran', native: false, required: get_option('fortran'))
+if has_fortran
+  fc = meson.get_compiler('fortran')
+  has_fortran = get_option('fortran').require(fc.get_id() == 'gcc' and cc.sizeof('void*') == 8,
+    error_message: 'the Fortran modules need gfortran and a 64-bit system').allowed()
+endif
+
 threads = dependency('threads')
 dl = cxx.find_library('dl', required: false)
 hwloc = dependency('hwloc', version: '>=2.0')
@@ -29,6 +38,13 @@ ucx = dependency('ucx', version: '>=1.13')
 ucx_headers = ucx.partial_dependency(compile_args: true, includes: true).as_system()
 
 root_include = include_directories('.')
+
+abis = ['standard']
+foreach abi : get_option('abis')
+  abis += abi in abis ? [] : [abi]
+endforeach
+# Where an ABI's headers and libraries are installed, below their usual folders.
+abi_folders = {'standard': '', 'mpich': 'tagline/mpich', 'openmpi': 'tagline/openmpi'}
 
 subdir('libmpi/generate')
 subdir('include')

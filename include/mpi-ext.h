@@ -7,12 +7,13 @@
 #include "mpi.h"
 #endif
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+TAGLINE_BEGIN_EXPORTS
 
-#ifdef __GNUC__
-#pragma GCC visibility push(default)
+#ifdef TAGLINE_OPENMPI_ABI
+#define MPIX_CUDA_AWARE_SUPPORT 0
+#define MPIX_ROCM_AWARE_SUPPORT 0
+int MPIX_Query_cuda_support(void);
+int MPIX_Query_rocm_support(void);
 #endif
 
 /* Custom datatypes: objects that callbacks serialise. A message is the packed part, followed by the
@@ -65,12 +66,6 @@ MPIX_Type_custom_constructor PMPIX_Type_create_custom;
 #define MPI_Type_custom_region_function MPIX_Type_custom_region_function
 #endif
 
-#ifdef __GNUC__
-#pragma GCC visibility pop
-#endif
-
-#ifdef __cplusplus
-}
-#endif
+TAGLINE_END_EXPORTS
 
 #endif /* TAGLINE_MPI_EXT_H */

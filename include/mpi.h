@@ -447,16 +447,8 @@ typedef enum MPI_T_source_order {
 /* Beyond the standard ABI: what sources that exchange handles with Fortran expect. */
 typedef int MPI_Fint;
 typedef MPI_Status MPI_F08_status;
-#define MPI_F_STATUS_IGNORE ((MPI_Fint*)0)
-#define MPI_F_STATUSES_IGNORE ((MPI_Fint*)0)
-#define MPI_F08_STATUS_IGNORE ((MPI_F08_status*)0)
-#define MPI_F08_STATUSES_IGNORE ((MPI_F08_status*)0)
 
 #define TAGLINE_PARTITION_COUNT int
 #include "mpi-functions.h"
-
-#ifdef TAGLINE_MPICD_NAMES
-#include "mpi-ext.h"
-#endif
 
 #endif /* MPI_H_ABI */

@@ -1,27 +1,46 @@
 launcher_library = static_library('launcher',
   files(
     'command/allocation.cpp',
+    'command/backtrace.cpp',
+    'command/command_line.cpp',
     'command/config_file.cpp',
+    'command/foreign_options.cpp',
+    'command/foreign_variables.cpp',
+    'command/given.cpp',
+    'command/host_choice.cpp',
     'command/host_list.cpp',
     'command/information.cpp',
+    'command/intel_pinning.cpp',
+    'command/launcher_choice.cpp',
+    'command/node_list.cpp',
+    'command/option_table.cpp',
     'command/options.cpp',
+    'command/placement_policy.cpp',
     'command/rank_environment.cpp',
-    'deadlock/detector.cpp',
-    'deadlock/report.cpp',
-    'deadlock/rows.cpp',
-    'deadlock/snapshot_collector.cpp',
+    'command/rank_file.cpp',
+    'command/stream_options.cpp',
+    'deadlock/collector.cpp',
+    'deadlock/reporter.cpp',
+    'deadlock/stacks.cpp',
     'host/binding.cpp',
     'host/cpus.cpp',
+    'host/domains.cpp',
     'host/elf_file.cpp',
     'host/local_host.cpp',
+    'host/network_interface.cpp',
     'host/process_channel.cpp',
+    'host/rank_variables.cpp',
     'host/reconnect_listener.cpp',
+    'host/record_files.cpp',
     'host/spawn.cpp',
     'host/substitution.cpp',
+    'host/topology.cpp',
     'job/job.cpp',
     'job/job_spec.cpp',
+    'job/map_report.cpp',
     'job/mapper.cpp',
     'job/output.cpp',
+    'job/output_pattern.cpp',
     'job/pmi_server.cpp',
     'job/singleton.cpp',
     'job/supervisor.cpp',
@@ -31,6 +50,8 @@ launcher_library = static_library('launcher',
     'remote/link.cpp',
     'remote/remote_host.cpp',
     'remote/route.cpp',
+    'remote/shared_input.cpp',
+    'remote/slurm_gpus.cpp',
     'system/connection.cpp',
     'system/event_loop.cpp',
     'system/process_tree.cpp',
@@ -63,14 +84,18 @@ mpiexec = executable('mpiexec', 'mpiexec.cpp',
   install_rpath: ':'.join(run_path))
 # The wrappers need neither hwloc nor libelf.
 wrapper = static_library('wrapper', 'wrapper/wrapper.cpp', include_directories: root_include)
-mpicc = executable('mpicc', 'wrapper/mpicc.cpp',
-  link_with: wrapper, dependencies: runtime, link_args: static_cxx, install: true)
-mpicxx = executable('mpicxx', 'wrapper/mpicxx.cpp',
-  link_with: wrapper, dependencies: runtime, link_args: static_cxx, install: true)
-install_symlink('mpirun', pointing_to: 'mpiexec', install_dir: get_option('bindir'))
-install_symlink('mpic++', pointing_to: 'mpicxx', install_dir: get_option('bindir'))
+wrappers = []
+foreach name : ['mpicc', 'mpicxx'] + (has_fortran ? ['mpifort'] : [])
+  wrappers += executable(name, f'wrapper/@name@.cpp',
+    link_with: wrapper, dependencies: runtime, link_args: static_cxx, install: true)
+endforeach
+other_names = {'mpirun': 'mpiexec', 'mpic++': 'mpicxx'}
+other_names += has_fortran ? {'mpif77': 'mpifort', 'mpif90': 'mpifort'} : {}
+foreach name, program : other_names
+  install_symlink(name, pointing_to: program, install_dir: get_option('bindir'))
+endforeach
 
-audit_module = shared_module('audit', 'host/audit.c',
+audit_module = shared_module('audit', 'host/audit.c', 'host/nested_launcher.c',
   name_prefix: '',
   include_directories: root_include,
   c_args: ['-D_GNU_SOURCE', '-ffreestanding', '-fno-stack-protector'],
@@ -86,19 +111,32 @@ foreach level : get_option('libdir').split('/')
   package_prefix += '/..'
 endforeach
 package_files = []
-foreach name : ['mpi-c.pc', 'mpi-cxx.pc']
-  package_files += configure_file(input: 'wrapper/mpi.pc.in', output: name,
-    configuration: {
-      'prefix': get_option('libdir').startswith('/') ? get_option('prefix') : package_prefix,
-      'includedir': '${prefix}' / get_option('includedir'),
-      'libdir': '${prefix}' / get_option('libdir'),
-      'version': meson.project_version(),
-    },
-    install_dir: get_option('libdir') / 'pkgconfig',
-  )
+libraries_of = {
+  'standard': ['-lmpi_abi', '-lmpifort_abi'],
+  'mpich': ['-lmpi', '-lmpifort'],
+  'openmpi': ['-lmpi', '-lmpi_mpifh'],
+}
+foreach abi : abis
+  foreach language : ['c', 'cxx'] + (has_fortran ? ['fort'] : [])
+    folder = abi == 'standard' ? '' : '/' + abi_folders[abi]
+    package_files += configure_file(input: 'wrapper/mpi.pc.in',
+      output: abi == 'standard' ? f'mpi-@language@.pc' : f'mpi-@language@-@abi@.pc',
+      configuration: {
+        'prefix': get_option('libdir').startswith('/') ? get_option('prefix') : package_prefix,
+        'includedir': '${prefix}' / get_option('includedir') + folder,
+        'libdir': '${prefix}' / get_option('libdir') + folder,
+        'libraries': (language == 'fort' ? libraries_of[abi][1] + ' ' : '') + libraries_of[abi][0],
+        'abi': abi,
+        'version': meson.project_version(),
+      },
+      install_dir: get_option('libdir') / 'pkgconfig',
+    )
+  endforeach
 endforeach
 
 install_man('man/mpiexec.1', 'man/mpicc.1')
-foreach alias, page : {'mpirun': 'mpiexec', 'mpicxx': 'mpicc', 'mpic++': 'mpicc'}
+other_pages = {'mpirun': 'mpiexec', 'mpicxx': 'mpicc', 'mpic++': 'mpicc'}
+other_pages += has_fortran ? {'mpifort': 'mpicc', 'mpif77': 'mpicc', 'mpif90': 'mpicc'} : {}
+foreach alias, page : other_pages
   install_symlink(alias + '.1', pointing_to: page + '.1', install_dir: get_option('mandir') / 'man1')
 endforeach

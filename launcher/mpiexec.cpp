@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "launcher/command/backtrace.hpp"
 #include "launcher/command/information.hpp"
 #include "launcher/command/options.hpp"
 #include "launcher/job/supervisor.hpp"
@@ -42,10 +43,14 @@ int print(const std::string& answer) {
 int run(const Words& arguments) {
   open_standard_descriptors();
   if (const auto agent = AgentOptions::from_arguments(arguments)) return run_agent(*agent);
+  if (arguments.size() >= 2 && arguments[0] == "--backtrace") {
+    const std::string lines = backtrace_text({arguments.begin() + 1, arguments.end()});
+    return std::fputs(lines.c_str(), stderr) < 0 ? status::failed : 0;
+  }
   const Environment environment = current_environment();
   if (arguments.size() == 2 && arguments[0] == "--singleton") {
     SingletonSocket socket = SingletonSocket::inherit();
-    const Options options = parse_options({"-n", "1", "--", "./" + arguments[1]}, environment);
+    const Options options = options_for_singleton(arguments[1], environment);
     return Supervisor(options, fork_keeper()).serve(std::move(socket));
   }
   Options options = parse_options(arguments, environment);
@@ -58,7 +63,7 @@ int run(const Words& arguments) {
   close_outer_socket(value_of(environment, "PMI_FD"), value_of(environment, "TAGLINE_JOB_SOCKET"));
   const Words watch = split(value_of(environment, "TAGLINE_JOB_WATCH"), ':');
   if (watch.size() == 2) close_outer_socket(watch[0], watch[1]);
-  if (is_in_background()) options.input_rank = Options::no_rank;
+  if (is_in_background()) options.input = {.ranks = {}};
   return Supervisor(options, fork_keeper()).run();
 }
 

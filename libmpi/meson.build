@@ -81,11 +81,7 @@ hot_entry_points = files(
 )
 
 subdir('legacy')
-
-abis = ['standard']
-foreach abi : get_option('abis')
-  abis += abi in abis ? [] : [abi]
-endforeach
+subdir('fortran')
 
 # Each ABI's folder links its libraries with these options, and adds them to abi_libraries.
 abi_libraries = []
@@ -103,6 +99,15 @@ foreach abi : abis
     static_library('hot_entry_points_' + abi, hot_entry_points,
       override_options: ['unity=off'], kwargs: checked_options),
   ]
+  fortran_routines = configure_file(input: fortran_generators, output: f'fortran_routines_@abi@.cpp',
+    command: [generate_fortran, 'routines', abi], capture: true)
+  fortran_aliases = configure_file(input: fortran_generators, output: f'fortran_aliases_@abi@.ld',
+    command: [generate_fortran, 'aliases', abi], capture: true)
+  abi_code += [
+    static_library('fortran_' + abi, fortran_sources, kwargs: checked_options),
+    static_library('fortran_routines_' + abi, fortran_routines,
+      override_options: ['unity=off'], kwargs: abi_code_options),
+  ]
   exports = configure_file(output: f'exports_@abi@.map', command: [generate_c, 'exports', abi],
     capture: true)
   abi_options = {
@@ -113,9 +118,20 @@ foreach abi : abis
     'link_args': [
       '-Wl,--version-script=' + meson.current_build_dir() / f'exports_@abi@.map',
       '-Wl,--no-undefined-version', '-Wl,-z,nodelete',
+      '-Wl,' + meson.current_build_dir() / f'fortran_aliases_@abi@.ld',
     ],
-    'link_depends': exports,
+    'link_depends': [exports, fortran_aliases],
     'install': true,
+  }
+  # The files of the Fortran modules have the same names for every ABI, so its folder makes them.
+  # Meson's own rules for Fortran neither follow generated includes nor install modules.
+  module_folder = get_option('includedir') / abi_folders[abi]
+  module_options = {
+    'output': ['mpif.h', 'mpi.mod', 'mpi_f08.mod', 'mpi.o', 'mpi_f08.o', 'tagline_mpi_shared.o'],
+    'command': [build_modules, abi, abi_headers[abi][0], '@OUTDIR@', module_compiler],
+    'depend_files': [fortran_generators, module_sources],
+    'install': true,
+    'install_dir': [module_folder, module_folder, module_folder, false, false, false],
   }
   subdir('abi' / abi)
 endforeach

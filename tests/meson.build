@@ -14,7 +14,7 @@ stage = custom_target('stage',
     files('support/stage'), find_program('meson'), meson.project_build_root(), get_option('prefix'),
     '@OUTPUT@',
   ],
-  depends: [abi_libraries, mpiexec, mpicc, mpicxx, audit_module],
+  depends: [abi_libraries, mpiexec, wrappers, audit_module],
   depend_files: public_headers,
   build_by_default: true,
 )
@@ -32,10 +32,13 @@ subdir('launcher')
 subdir('abi')
 subdir('examples')
 subdir('interop')
+subdir('fortran')
 subdir('cluster')
 subdir('dynamic')
 subdir('restricted')
 subdir('guest')
+subdir('observe')
 subdir('soak')
 subdir('scale')
+subdir('simulation')
 subdir('fuzz')

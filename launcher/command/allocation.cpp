@@ -4,70 +4,13 @@
 #include <utility>
 
 #include "launcher/command/host_list.hpp"
+#include "launcher/command/node_list.hpp"
 #include "launcher/system/failure.hpp"
+#include "runtime/base/path.hpp"
+#include "runtime/base/text_file.hpp"
 
 namespace tagline::launcher {
 namespace {
-
-// A short pattern can stand for a great many names, and long ones.
-constexpr std::ptrdiff_t most_nodes = 1 << 17;
-
-// Empty for anything but 1 to most_nodes numbers.
-Words expand_ranges(std::string_view ranges) {
-  Words numbers;
-  for (const std::string& range : split(ranges, ',')) {
-    const Words ends = split(range, '-');
-    if (ends.empty() || ends.size() > 2 || ends.front().size() > longest_host_name) return {};
-    const auto first = parse_integer(ends.front()).value_or(-1);
-    const auto last = parse_integer(ends.back()).value_or(-1);
-    if (first < 0 || last < first || last - first >= most_nodes - std::ssize(numbers)) return {};
-    for (std::int64_t offset = 0; offset <= last - first; ++offset) {
-      const std::string digits = text(first + offset);
-      const std::size_t width = std::max(ends.front().size(), digits.size());
-      numbers.push_back(std::string(width - digits.size(), '0') + digits);
-    }
-  }
-  return numbers;
-}
-
-void extend(Words& names, const Words& endings) {
-  if (endings.size() == 1) {
-    for (std::string& name : names) name += endings.front();
-    return;
-  }
-  for (const std::string& beginning : std::exchange(names, {})) {
-    for (const std::string& ending : endings) names.push_back(beginning + ending);
-  }
-}
-
-// Takes one pattern, such as "rack[1-2]n[08-10,12]", from the front. Empty if it is malformed.
-Words take_pattern(std::string_view& list) {
-  Words names{""};
-  while (!list.empty() && list[0] != ',') {
-    const bool is_range = list[0] == '[';
-    const std::size_t end = is_range ? list.find(']') : list.find_first_of("[,");
-    if (is_range && end == std::string_view::npos) return {};
-    const Words endings =
-        is_range ? expand_ranges(list.substr(1, end - 1)) : Words{std::string(list.substr(0, end))};
-    list.remove_prefix(std::min(is_range ? end + 1 : end, list.size()));
-    if (endings.empty() || std::ssize(names) * std::ssize(endings) > most_nodes) return {};
-    if (names.back().size() + endings.back().size() > longest_host_name) return {};
-    extend(names, endings);
-  }
-  if (!list.empty()) list.remove_prefix(1);
-  return names;
-}
-
-Words expand_node_list(std::string_view list) {
-  Words names;
-  while (!list.empty()) {
-    const Words more = take_pattern(list);
-    if (more.empty() || !std::ranges::all_of(more, is_host_name)) return {};
-    append(names, more);
-    if (std::ssize(names) > most_nodes) return {};
-  }
-  return names;
-}
 
 // "4(x2),3" is 4, 4 and 3. Nothing unless there is one count for each host.
 std::optional<HostList> with_counts(const Words& names, const std::string& counts) {
@@ -85,6 +28,65 @@ std::optional<HostList> with_counts(const Words& names, const std::string& count
   return hosts.size() == names.size() ? std::optional(hosts) : std::nullopt;
 }
 
+// Nothing unless it is a host's name and its slots.
+std::optional<HostSlots> counted_host(const std::string& name, const std::string& slots) {
+  const auto count = parse_integer(slots).value_or(0);
+  if (!is_host_name(name) || count < 1 || count > most_ranks) return std::nullopt;
+  return HostSlots{name, static_cast<int>(count)};
+}
+
+// Only the job's first host has the file, and a rank on another may run an mpiexec too.
+std::string allocation_file(const Environment& environment, const char* variable) {
+  const std::string path = value_of(environment, variable);
+  return is_part_of_parallel_job(environment) && !path_exists(path) ? "" : path;
+}
+
+// A line for each slot.
+HostList hosts_in_file(const Environment& environment, const char* variable) {
+  const std::string path = allocation_file(environment, variable);
+  if (path.empty()) return {};
+  return parse_host_file(read_text_file(path, text(variable, " file").c_str()), path);
+}
+
+// "a 4 b 2".
+HostList lsf_allocation(const Environment& environment) {
+  const std::string list = value_of(environment, "LSB_MCPU_HOSTS");
+  const Words words = words_of_line(list);
+  if (words.empty()) {
+    HostList hosts = hosts_in_file(environment, "LSB_DJOB_HOSTFILE");
+    const Words names = words_of_line(value_of(environment, "LSB_HOSTS"));
+    return hosts.empty() && !names.empty() ? parse_host_option(join(names, ',')) : hosts;
+  }
+  HostList hosts;
+  for (std::size_t i = 0; i < words.size(); i += 2) {
+    const auto host = counted_host(words[i], i + 1 < words.size() ? words[i + 1] : "");
+    if (!host) throw Failure(status::usage, "LSB_MCPU_HOSTS=", excerpt(list), " is not valid");
+    hosts.push_back(*host);
+  }
+  return hosts;
+}
+
+// Lines of a host, its slots, a queue and a range of processors.
+HostList grid_engine_allocation(const Environment& environment) {
+  const std::string path = allocation_file(environment, "PE_HOSTFILE");
+  if (path.empty()) return {};
+  HostList hosts;
+  int number = 0;
+  for (const std::string& line : lines_of(read_text_file(path, "PE_HOSTFILE file"))) {
+    ++number;
+    const Words words = words_of_line(line);
+    if (words.empty()) continue;
+    const auto host = counted_host(words[0], words.size() > 1 ? words[1] : "");
+    if (!host) {
+      throw Failure(status::usage, path, ":", number, ": '", excerpt(line),
+                    "' is not valid: a line of PE_HOSTFILE starts with a host and its slots");
+    }
+    hosts.push_back(*host);
+  }
+  if (hosts.empty()) throw Failure(status::usage, "PE_HOSTFILE=", path, " names no host");
+  return hosts;
+}
+
 }  // namespace
 
 HostList slurm_allocation(const Environment& environment) {
@@ -98,6 +100,24 @@ HostList slurm_allocation(const Environment& environment) {
   }
   throw Failure(status::usage, "neither SLURM_TASKS_PER_NODE nor SLURM_JOB_CPUS_PER_NODE fits ",
                 "SLURM_JOB_NODELIST=", list);
+}
+
+HostList allocation_of(Launcher scheduler, const Environment& environment) {
+  switch (scheduler) {
+    case Launcher::slurm: return slurm_allocation(environment);
+    case Launcher::pbs: return hosts_in_file(environment, "PBS_NODEFILE");
+    case Launcher::lsf: return lsf_allocation(environment);
+    case Launcher::grid_engine: return grid_engine_allocation(environment);
+    default: return {};
+  }
+}
+
+bool is_part_of_parallel_job(const Environment& environment) {
+  const auto counts_several = [&](const char* variable) {
+    return parse_integer(value_of(environment, variable)).value_or(1) > 1;
+  };
+  return environment.contains("TAGLINE_JOB_SOCKET") || counts_several("SLURM_STEP_NUM_TASKS") ||
+         counts_several("PMI_SIZE") || counts_several("OMPI_COMM_WORLD_SIZE");
 }
 
 }  // namespace tagline::launcher

@@ -35,7 +35,8 @@ Words parse_config_file(std::string_view content, const std::string& path) {
   int number = 0;
   for (std::string& line : lines_of(content)) {
     ++number;
-    line.erase(line.find_last_not_of(blanks) + 1);
+    line = trimmed(line);
+    if (line.starts_with("//") && (begins_program || arguments.empty())) continue;
     const bool is_continued = line.ends_with('\\');
     if (is_continued) line.pop_back();
     const auto words = unquote(line);
@@ -44,10 +45,13 @@ Words parse_config_file(std::string_view content, const std::string& path) {
                     words ? "is not text" : "leaves a quote open");
     }
     if (words->empty()) continue;
-    if (begins_program) arguments.emplace_back(":");
+    if (begins_program && arguments.back() != ":" && words->front() != ":") {
+      arguments.emplace_back(":");
+    }
     append(arguments, *words);
     begins_program = !is_continued;
   }
+  if (!arguments.empty() && arguments.back() == ":") arguments.pop_back();
   if (arguments.empty()) throw Failure(status::usage, path, " names no program");
   return arguments;
 }

@@ -1,6 +1,6 @@
 #include "launcher/command/information.hpp"
 
-#include "launcher/command/options.hpp"
+#include "launcher/command/option_table.hpp"
 #include "runtime/base/installation.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/base/text.hpp"

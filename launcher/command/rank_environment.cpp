@@ -1,19 +1,11 @@
 #include "launcher/command/rank_environment.hpp"
 
+#include "launcher/host/job_variables.h"
 #include "launcher/host/substitution.hpp"
 #include "launcher/system/failure.hpp"
 #include "runtime/base/error.hpp"
 
 namespace tagline::launcher {
-namespace {
-
-bool is_from_launcher(const std::string& name) {
-  return name.starts_with("TAGLINE_JOB_") || name.starts_with("PMI_") ||
-         name.starts_with("PMIX_") || name.starts_with("OMPI_COMM_WORLD_") ||
-         name.starts_with("MPI_LOCAL");
-}
-
-}  // namespace
 
 Environment rank_environment(const Environment& inherited, const EnvironmentChanges& for_all,
                              const EnvironmentChanges& own) {
@@ -25,9 +17,11 @@ Environment rank_environment(const Environment& inherited, const EnvironmentChan
     std::erase_if(environment, [&](const auto& entry) { return !contains(kept, entry.first); });
   }
   for (const EnvironmentChanges* changes : {&for_all, &own}) {
+    for (const std::string& name : changes->excluded_names) environment.erase(name);
     for (const auto& [name, value] : changes->values) environment[name] = value;
   }
-  std::erase_if(environment, [](const auto& entry) { return is_from_launcher(entry.first); });
+  std::erase_if(environment,
+                [](const auto& entry) { return is_rank_variable(entry.first.c_str()); });
   return environment;
 }
 

@@ -17,6 +17,7 @@ struct EnvironmentChanges {
 
   std::optional<bool> inherits_all;
   Words inherited_names;
+  Words excluded_names;
   Environment values;
 };
 

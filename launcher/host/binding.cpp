@@ -1,95 +1,40 @@
 #include "launcher/host/binding.hpp"
 
-#include <hwloc.h>
-
 #include <algorithm>
-#include <cstdlib>
+#include <climits>
+#include <deque>
+#include <utility>
 
+#include "launcher/host/domains.hpp"
+#include "launcher/host/topology.hpp"
 #include "launcher/system/failure.hpp"
 
 namespace tagline::launcher {
 namespace {
 
-hwloc_obj_type_t type_of(Binding binding) {
-  switch (binding) {
-    case Binding::hwthread: return HWLOC_OBJ_PU;
-    case Binding::l2cache: return HWLOC_OBJ_L2CACHE;
-    case Binding::l3cache: return HWLOC_OBJ_L3CACHE;
-    case Binding::numa: return HWLOC_OBJ_NUMANODE;
-    case Binding::package: return HWLOC_OBJ_PACKAGE;
-    default: return HWLOC_OBJ_CORE;
-  }
-}
-
-class Topology {
- public:
-  // Discovers only packages, cores and the wanted type. Plug-ins, device scans and the x86 back
-  // end, which visits every CPU, would take longer than the rest of a short job.
-  explicit Topology(hwloc_obj_type_t wanted) {
-    setenv("HWLOC_PLUGINS_PATH", "", 1);
-    checked(hwloc_topology_init(&topology_), "start hwloc");
-#if HWLOC_API_VERSION >= 0x00020100
-    hwloc_topology_set_components(topology_, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
-#endif
-    hwloc_topology_set_all_types_filter(topology_, HWLOC_TYPE_FILTER_KEEP_NONE);
-    for (const hwloc_obj_type_t type : {HWLOC_OBJ_PACKAGE, HWLOC_OBJ_CORE, wanted}) {
-      hwloc_topology_set_type_filter(topology_, type, HWLOC_TYPE_FILTER_KEEP_ALL);
-    }
-    unsigned long flags = HWLOC_TOPOLOGY_FLAG_WHOLE_SYSTEM;  // The affinity mask says what is ours.
-#if HWLOC_API_VERSION >= 0x00020800
-    flags |= HWLOC_TOPOLOGY_FLAG_NO_DISTANCES | HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS |
-             HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS;
-#endif
-    hwloc_topology_set_flags(topology_, flags);
-    loaded_ = hwloc_topology_load(topology_) == 0;
-  }
-  Topology(const Topology&) = delete;
-  Topology& operator=(const Topology&) = delete;
-  ~Topology() { hwloc_topology_destroy(topology_); }
-
-  // The allowed CPUs of each object of the type that has any, with neighbours next to each other.
-  std::vector<CpuList> places(hwloc_obj_type_t type, const CpuList& allowed) const {
-    std::vector<CpuList> found;
-    hwloc_obj_t object = nullptr;
-    while (loaded_ && (object = hwloc_get_next_obj_by_type(topology_, type, object))) {
-      CpuList cpus;
-      for (const int cpu : allowed) {
-        if (hwloc_bitmap_isset(object->cpuset, cpu)) cpus.push_back(cpu);
-      }
-      if (!cpus.empty()) found.push_back(std::move(cpus));
-    }
-    return found;
-  }
-
- private:
-  hwloc_topology_t topology_ = nullptr;
-  bool loaded_ = false;
-};
+using Overload = BindingPolicy::Overload;
 
 // Whole cores while there are enough of them, and hardware threads after that.
-std::vector<CpuList> even_shares(std::size_t ranks, const CpuList& allowed) {
+std::vector<CpuList> even_shares(std::size_t ranks, const CpuList& cpus) {
   // Two CPUs divide in only one way, so the smallest hosts are spared the discovery.
-  if (allowed.size() == 2) return {{allowed[0]}, {allowed[1]}};
-  const Topology topology(HWLOC_OBJ_CORE);
-  std::vector<CpuList> places = topology.places(HWLOC_OBJ_CORE, allowed);
-  if (places.size() < ranks) places = topology.places(HWLOC_OBJ_PU, allowed);
-  std::vector<CpuList> shares(ranks);
-  if (places.size() < ranks) return shares;
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    CpuList& share = shares[i * ranks / places.size()];
-    share.insert(share.end(), places[i].begin(), places[i].end());
+  if (cpus.size() == 2) return {{cpus[0]}, {cpus[1]}};
+  const Topology topology(cpus, Topology::Detail::cores);
+  for (const Level level : {Level::core, Level::hwthread}) {
+    if (!topology.has(level)) continue;
+    const std::vector<CpuList> places = topology.places(level);
+    if (places.size() < ranks) continue;
+    std::vector<CpuList> shares(ranks);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      CpuList& share = shares[i * ranks / places.size()];
+      share.insert(share.end(), places[i].begin(), places[i].end());
+    }
+    return shares;
   }
-  return shares;
+  return std::vector<CpuList>(ranks);
 }
 
 // Where ranks outnumber the places, neighbouring ranks share one.
-std::vector<CpuList> one_place_each(hwloc_obj_type_t type, std::size_t ranks,
-                                    const CpuList& allowed) {
-  const std::vector<CpuList> places = Topology(type).places(type, allowed);
-  if (places.empty()) {
-    throw Failure(status::usage, "cannot bind: this host shows no ", hwloc_obj_type_string(type),
-                  "; choose another --bind-to");
-  }
+std::vector<CpuList> one_place_each(const std::vector<CpuList>& places, std::size_t ranks) {
   std::vector<CpuList> chosen(ranks);
   for (std::size_t rank = 0; rank < ranks; ++rank) {
     chosen[rank] = places[rank * std::min(places.size(), ranks) / ranks];
@@ -97,12 +42,155 @@ std::vector<CpuList> one_place_each(hwloc_obj_type_t type, std::size_t ranks,
   return chosen;
 }
 
+// An object that ranks are mapped to.
+struct MappedObject {
+  std::vector<CpuList> units;  // What its ranks are bound to.
+  int room = INT_MAX;
+  int ranks = 0;
+};
+
+// Only cores and hardware threads are used up by one rank.
+bool binds_exclusively(const BindingPolicy& policy) {
+  return policy.overload == Overload::refuse && policy.bind.level <= Level::core;
+}
+
+std::vector<MappedObject> mapped_objects(const BindingPolicy& policy, const Topology& topology) {
+  const std::vector<CpuList> units = topology.places(policy.bind.level);
+  const std::vector<CpuList> places = topology.places(policy.map.level);
+  const std::size_t size = policy.bind.count;
+  std::vector<MappedObject> objects;
+  for (const CpuList& place :
+       in_groups(places, std::min<std::size_t>(policy.map.count, places.size()))) {
+    MappedObject object{places_in(units, place)};
+    if (object.units.empty()) continue;
+    if (binds_exclusively(policy)) object.room = static_cast<int>(object.units.size() / size);
+    if (policy.ranks_per_object > object.room) {
+      throw Failure(status::usage, "cannot bind ", policy.ranks_per_object, " ranks to ", size, " ",
+                    name_of(policy.bind.level), "s each: a ", name_of(policy.map.level),
+                    " here has ", object.units.size());
+    }
+    if (policy.ranks_per_object > 0) object.room = policy.ranks_per_object;
+    // A rank that needs more than its object has goes on into the next ones.
+    if (object.units.size() < size) {
+      const auto first = std::ranges::find(units, object.units.front()) - units.begin();
+      object.units = {join_places(units, first, size)};
+    }
+    objects.push_back(std::move(object));
+  }
+  return objects;
+}
+
+int room_in(const std::vector<MappedObject>& objects) {
+  std::int64_t room = 0;
+  for (const MappedObject& object : objects) room += object.room;
+  return room >= INT_MAX ? Room::unlimited : static_cast<int>(room);
+}
+
+std::vector<CpuList> map_and_bind(const BindingPolicy& policy, int ranks,
+                                  const Topology& topology) {
+  std::vector<MappedObject> objects = mapped_objects(policy, topology);
+  if (const int room = room_in(objects); room != Room::unlimited && room < ranks) {
+    throw Failure(status::usage, "cannot bind ", ranks, ranks == 1 ? " rank" : " ranks", " to ",
+                  policy.bind.count, " ", name_of(policy.bind.level), "s each: there is room for ",
+                  room, " here; use fewer ranks, or let them share with --oversubscribe");
+  }
+  const std::size_t size = policy.bind.count;
+  std::vector<CpuList> chosen;
+  for (std::size_t next = 0; std::ssize(chosen) < ranks; next %= objects.size()) {
+    MappedObject& object = objects[next];
+    const bool has_room = object.ranks < object.room;
+    if (has_room) chosen.push_back(join_places(object.units, object.ranks++ * size, size));
+    if (!has_room || policy.ranks_per_object == 0) ++next;
+  }
+  return chosen;
+}
+
+std::vector<CpuList> from_lists(const BindingPolicy& policy, std::size_t ranks,
+                                const Topology& topology) {
+  const std::size_t listed = policy.lists.size();
+  if (ranks > listed && policy.overload == Overload::refuse) {
+    throw Failure(status::usage, "cannot bind ", ranks, " ranks: the list of CPUs has ", listed);
+  }
+  std::vector<CpuList> chosen(ranks);
+  for (std::size_t rank = 0; rank < ranks; ++rank) {
+    if (rank >= listed && policy.overload == Overload::unbind) break;
+    chosen[rank] = topology.resolve(policy.lists[rank % listed]);
+  }
+  return chosen;
+}
+
+// Goes round the objects, and gives the next rank to the first binding there that has none.
+std::vector<CpuList> ranked_by(const std::vector<CpuList>& objects, std::vector<CpuList> bindings) {
+  std::vector<std::deque<CpuList*>> queues(objects.size());
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    for (CpuList& binding : bindings) {
+      if (overlap(binding, objects[i])) queues[i].push_back(&binding);
+    }
+  }
+  std::vector<CpuList> ranked;
+  while (!queues.empty()) {
+    for (auto& queue : queues) {
+      while (!queue.empty() && queue.front()->empty()) queue.pop_front();
+      if (!queue.empty()) ranked.push_back(std::exchange(*queue.front(), {}));
+    }
+    std::erase_if(queues, [](const auto& queue) { return queue.empty(); });
+  }
+  ranked.resize(bindings.size());  // Those that are not bound come last.
+  return ranked;
+}
+
+std::vector<CpuList> in_mapped_order(const BindingPolicy& policy, int ranks, const CpuList& cpus,
+                                     int usable) {
+  const auto topology = [&] { return Topology(cpus, Topology::Detail::all); };
+  switch (policy.kind) {
+    case BindingPolicy::Kind::share:
+      if (ranks > 1 && ranks <= usable) return even_shares(ranks, cpus);
+      break;
+    case BindingPolicy::Kind::none: break;
+    case BindingPolicy::Kind::blocks:
+      return one_place_each(topology().places(policy.bind.level), ranks);
+    case BindingPolicy::Kind::mapped:
+      if (policy.overload == Overload::unbind && ranks > usable) break;
+      return map_and_bind(policy, ranks, topology());
+    case BindingPolicy::Kind::domains: return plan_domains(policy, ranks, topology());
+    case BindingPolicy::Kind::listed: return from_lists(policy, ranks, topology());
+  }
+  return std::vector<CpuList>(ranks);
+}
+
 }  // namespace
 
-std::vector<CpuList> plan_binding(Binding binding, int ranks, const CpuList& allowed, int usable) {
-  if (binding == Binding::share && ranks > 1 && ranks <= usable) return even_shares(ranks, allowed);
-  if (binding == Binding::share || binding == Binding::none) return std::vector<CpuList>(ranks);
-  return one_place_each(type_of(binding), ranks, allowed);
+CpuList job_cpus(const BindingPolicy& policy, const CpuList& allowed) {
+  CpuList cpus = policy.only.empty()
+                     ? allowed
+                     : Topology(allowed, Topology::Detail::cores).resolve(policy.only);
+  for (const int cpu : policy.excluded) std::erase(cpus, cpu);
+  if (cpus.empty()) throw Failure(status::usage, "cannot bind: all the allowed CPUs are excluded");
+  return cpus;
+}
+
+std::vector<CpuList> plan_binding(const BindingPolicy& policy, int ranks, const CpuList& cpus,
+                                  int usable) {
+  if (policy.overload == Overload::refuse && policy.bind.level > Level::core &&
+      ranks > std::ssize(cpus)) {
+    throw Failure(status::usage, "cannot bind ", ranks, " ranks to ", cpus.size(),
+                  " CPUs without overload");
+  }
+  std::vector<CpuList> bindings = in_mapped_order(policy, ranks, cpus, usable);
+  if (policy.rank_by == Level::machine) return bindings;
+  for (CpuList& binding : bindings) std::ranges::sort(binding);
+  return ranked_by(Topology(cpus, Topology::Detail::all).places(policy.rank_by),
+                   std::move(bindings));
+}
+
+Room room_for(const BindingPolicy& policy, const CpuList& cpus) {
+  const Topology topology(cpus, Topology::Detail::all);
+  const std::vector<MappedObject> objects = mapped_objects(policy, topology);
+  const int mapped = std::max(static_cast<int>(objects.size()), 1);
+  const bool ranks_as_mapped = policy.rank_by == Level::machine;
+  return {mapped,
+          ranks_as_mapped ? mapped : static_cast<int>(topology.places(policy.rank_by).size()),
+          room_in(objects)};
 }
 
 }  // namespace tagline::launcher

@@ -6,6 +6,7 @@
 #include <climits>
 
 #include "runtime/base/text.hpp"
+#include "runtime/base/text_file.hpp"
 #include "runtime/base/words.hpp"
 
 namespace tagline::launcher {
@@ -27,15 +28,24 @@ bool CpuMask::bind_this_process() const {
                            reinterpret_cast<const cpu_set_t*>(words_.data())) == 0;
 }
 
-std::string describe_numbers(std::vector<int> numbers) {
-  std::sort(numbers.begin(), numbers.end());
-  Words ranges;
-  for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
-    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
-    ranges.push_back(first == last ? text(numbers[first])
-                                   : text(numbers[first], "-", numbers[last]));
+std::optional<std::vector<int>> parse_numbers(std::string_view list, int limit) {
+  std::vector<int> numbers;
+  for (const std::string& range : split(list, ',')) {
+    Words ends = split(range, '-');
+    if (ends.empty() || ends.size() > 2) return std::nullopt;
+    const auto first = parse_integer(trimmed(ends.front())).value_or(-1);
+    const auto last = parse_integer(trimmed(ends.back())).value_or(-1);
+    if (first < 0 || last < first || last >= limit || last - first >= limit - std::ssize(numbers)) {
+      return std::nullopt;
+    }
+    for (auto number = first; number <= last; ++number) numbers.push_back(static_cast<int>(number));
   }
-  return join(ranges, ',');
+  return numbers.empty() ? std::nullopt : std::optional(numbers);
+}
+
+bool overlap(const CpuList& cpus, const CpuList& sorted) {
+  return std::ranges::any_of(cpus,
+                             [&](int cpu) { return std::ranges::binary_search(sorted, cpu); });
 }
 
 }  // namespace tagline::launcher

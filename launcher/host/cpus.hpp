@@ -1,12 +1,19 @@
 // Sets of CPUs (hardware threads, by the kernel's numbers).
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/base/machine.hpp"
+#include "runtime/base/number_list.hpp"
 
 namespace tagline::launcher {
+
+using CpuList = std::vector<int>;
+
+constexpr int most_cpus = 16384;  // Twice what Linux supports.
 
 class CpuMask {
  public:
@@ -18,7 +25,10 @@ class CpuMask {
   std::vector<unsigned long> words_;
 };
 
-// "0-3,8".
-std::string describe_numbers(std::vector<int> numbers);
+// Reads "0-3,8", in the order written. Nothing unless there are 1 to `limit` numbers, all below it.
+std::optional<std::vector<int>> parse_numbers(std::string_view list, int limit = most_cpus);
+
+// `sorted` is in ascending order.
+bool overlap(const CpuList& cpus, const CpuList& sorted);
 
 }  // namespace tagline::launcher

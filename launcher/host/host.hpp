@@ -7,8 +7,13 @@
 #include <string_view>
 #include <vector>
 
+#include "launcher/host/binding_policy.hpp"
 #include "launcher/system/event_loop.hpp"
 #include "runtime/base/environment.hpp"
+
+namespace tagline::watch {
+struct WaitReport;
+}
 
 namespace tagline::launcher {
 
@@ -24,12 +29,16 @@ constexpr bool is_printed(Channel channel) {
   return channel == Channel::output || channel == Channel::error;
 }
 
-enum class Binding : std::uint8_t { share, none, hwthread, core, l2cache, l3cache, numa, package };
-
 // A slot is room for one rank.
 struct HostSlots {
   std::string name;
   int slots = 1;
+  int max_slots = 0;       // Zero if it takes any number of ranks.
+  bool has_slots = false;  // Whether they were written.
+  // What a host file may add.
+  int ssh_port = 0;
+  std::string interface;
+  std::string binding;
 };
 using HostList = std::vector<HostSlots>;
 
@@ -57,7 +66,9 @@ struct HostPlan {
   std::vector<ProcessPlan> processes;
   int job_size = 0;
   std::string abi;
-  Binding binding = Binding::share;
+  BindingPolicy binding;
+  std::string interface;  // Empty to leave the choice of network to the library.
+  bool is_spawned = false;
   bool report_bindings = false;
   bool output_is_terminal = false;
 
@@ -79,6 +90,8 @@ class HostEvents {
   virtual void closed(ProcessId process, Channel channel) = 0;
   // Comes after all that the process wrote. Its children may keep its channels open.
   virtual void exited(ProcessId process, Exit exit) = 0;
+  // The next piece of what it has recorded for a profile or trace. They come once it has ended.
+  virtual void recorded(ProcessId process, std::string_view piece) = 0;
   // No process is left, nor any descendant of one, and all channels are closed.
   virtual void emptied() = 0;
   // These of the planned processes will never run.
@@ -89,6 +102,9 @@ class HostEvents {
   virtual void interrupted(int signal, const std::string& reason) = 0;
   // No process of a host catches the signal of signal_if_caught().
   virtual void signal_not_caught() = 0;
+  virtual void surveyed(const std::string& host, const Room& room) = 0;
+  // The call is empty outside MPI, and the caller if it could not be found.
+  virtual void located(ProcessId process, const watch::WaitReport& where) = 0;
   // Something to tell the user.
   virtual void logged(const std::string& message) = 0;
 
@@ -100,6 +116,8 @@ class Host {
  public:
   virtual ~Host() = default;
 
+  // Leads to surveyed() or lost() for each of the hosts.
+  virtual void survey(const Words& hosts, const BindingPolicy& policy) = 0;
   virtual void start(const HostPlan& plan) = 0;
   virtual void send(ProcessId process, Channel channel, std::string_view bytes) = 0;
   // While output is held, processes that go on printing have to wait.
@@ -110,6 +128,8 @@ class Host {
   virtual void signal_if_caught(int signal) = 0;
   // Sends SIGTERM, and does as kill() once `grace` has passed and all that catch it have ended.
   virtual void terminate(Duration grace) = 0;
+  // Leads to located() for each of these, which it stops for a moment.
+  virtual void locate(const Processes& processes) = 0;
   // Kills only these, each with its process group. It does lead to exited().
   virtual void kill_only(const Processes& processes) = 0;
   // Leads to emptied(), with no exited() for the processes that it kills.

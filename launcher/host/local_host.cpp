@@ -4,8 +4,11 @@
 #include <pty.h>
 #include <sys/wait.h>
 
+#include "launcher/deadlock/stacks.hpp"
 #include "launcher/host/binding.hpp"
 #include "launcher/host/cpus.hpp"
+#include "launcher/host/network_interface.hpp"
+#include "launcher/host/rank_variables.hpp"
 #include "launcher/host/substitution.hpp"
 #include "launcher/system/failure.hpp"
 #include "launcher/system/pipes.hpp"
@@ -44,13 +47,14 @@ void check_architecture(const Program& program) {
 std::vector<SpawnRequest> prepare_programs(const HostPlan& plan, int usable_cpus,
                                            const std::string& memory_folder) {
   const Installation installation = Installation::of_this_program();
+  const std::string devices = plan.interface.empty() ? "" : devices_of_interface(plan.interface);
   std::vector<SpawnRequest> requests;
   for (Program program : plan.programs) {
     const std::string path = find_program(program);
     check_architecture(program);
     substitute(program, path, plan, installation);
     if (!program.directory.empty()) program.environment["PWD"] = real_path(program.directory);
-    program.environment["PMI_SIZE"] = text(plan.job_size);
+    if (!devices.empty()) program.environment["UCX_NET_DEVICES"] = devices;
     program.environment["TAGLINE_JOB_CORES"] = text(usable_cpus);
     program.environment["TAGLINE_JOB_NAMESPACES"] =
         text(namespace_of("ipc"), ":", namespace_of("net"));
@@ -61,6 +65,12 @@ std::vector<SpawnRequest> prepare_programs(const HostPlan& plan, int usable_cpus
   return requests;
 }
 
+CpuList own_cpus() {
+  CpuList allowed = allowed_cpus();
+  if (allowed.empty()) throw Failure(status::failed, "cannot learn the allowed CPUs");
+  return allowed;
+}
+
 std::string describe_binding(int rank, const CpuList& cpus, const CpuList& allowed) {
   const CpuList& used = cpus.empty() ? allowed : cpus;
   return text("rank ", rank, cpus.empty() ? " is not bound, and may use" : " is bound to",
@@ -69,10 +79,12 @@ std::string describe_binding(int rank, const CpuList& cpus, const CpuList& allow
 
 }  // namespace
 
-LocalHost::LocalHost(EventLoop& loop, HostEvents& events, const Inheritance& inheritance)
+LocalHost::LocalHost(EventLoop& loop, HostEvents& events, const Inheritance& inheritance,
+                     InputSource input_source)
     : loop_(loop),
       events_(events),
       inheritance_(inheritance),
+      input_source_(std::move(input_source)),
       nothing_(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null")),
       watch_number_(checked(fcntl(nothing_.get(), F_DUPFD_CLOEXEC, 0), "open /dev/null")),
       child_watch_(loop, signal_set({SIGCHLD}), [this](int) { reap(); }),
@@ -91,6 +103,16 @@ LocalHost::~LocalHost() {
   fs::remove_all(memory_folder_, ignored);
 }
 
+void LocalHost::survey(const Words& hosts, const BindingPolicy& policy) {
+  Room room;
+  try {
+    room = room_for(policy, job_cpus(policy, own_cpus()));
+  } catch (const Failure& failure) {
+    room.failure = failure.what();
+  }
+  for (const std::string& host : hosts) events_.surveyed(host, room);
+}
+
 void LocalHost::start(const HostPlan& plan) {
   try {
     start_all(plan);
@@ -103,17 +125,21 @@ void LocalHost::start(const HostPlan& plan) {
 }
 
 void LocalHost::start_all(const HostPlan& plan) {
-  const CpuList allowed = allowed_cpus();
-  if (allowed.empty()) throw Failure(status::failed, "cannot learn the allowed CPUs");
-  const int usable = std::min(static_cast<int>(allowed.size()), cpu_quota());
+  const CpuList allowed = own_cpus();
+  const CpuList cpus = job_cpus(plan.binding, allowed);
+  const int usable = std::min(static_cast<int>(cpus.size()), cpu_quota());
   const int count = static_cast<int>(plan.processes.size());
   const std::vector<SpawnRequest> programs = prepare_programs(plan, usable, memory_folder_);
-  const std::vector<CpuList> bindings = plan_binding(plan.binding, count, allowed, usable);
+  const std::vector<CpuList> bindings = plan_binding(plan.binding, count, cpus, usable);
+  std::vector<RankVariables> variables;
+  variables.reserve(programs.size());
+  for (const SpawnRequest& program : programs) variables.emplace_back(plan, program.path);
   for (int i = 0; i < count; ++i) {
     const ProcessPlan& process = plan.processes[i];
-    if (plan.report_bindings) events_.logged(describe_binding(process.rank, bindings[i], allowed));
     SpawnRequest request = programs[process.program];
-    request.cpus = bindings[i];
+    request.cpus = bindings[i].empty() && cpus != allowed ? cpus : bindings[i];
+    if (plan.report_bindings) events_.logged(describe_binding(process.rank, request.cpus, allowed));
+    append(request.environment, variables[process.program].of(process.rank, i));
     start_one(plan, process, std::move(request));
   }
 }
@@ -123,18 +149,23 @@ void LocalHost::start_one(const HostPlan& plan, const ProcessPlan& process, Spaw
   DescriptorPair error = make_pipe();
   DescriptorPair pmi = make_sockets();
   DescriptorPair watch = make_sockets();
-  // The rank that reads gets the real standard input, so nothing is copied or read ahead.
+  // Where it can, the rank that reads gets the real standard input, so that nothing is read ahead.
+  const Descriptor input = process.reads_input && input_source_ ? input_source_() : Descriptor();
+  if (input) request.redirections.push_back({input.get(), STDIN_FILENO});
   if (!process.reads_input) request.redirections.push_back({nothing_.get(), STDIN_FILENO});
   request.redirections.push_back({output.theirs.get(), STDOUT_FILENO});
   request.redirections.push_back({error.theirs.get(), STDERR_FILENO});
   request.redirections.push_back({pmi.theirs.get(), nothing_.get()});
-  append(request.environment, {text("PMI_FD=", nothing_.get()), text("PMI_RANK=", process.rank),
-                               text("TAGLINE_JOB_SOCKET=", inode_of(pmi.theirs))});
+  append(request.environment,
+         {text("PMI_FD=", nothing_.get()), text("TAGLINE_JOB_SOCKET=", inode_of(pmi.theirs))});
   request.redirections.push_back({watch.theirs.get(), watch_number_.get()});
   request.environment.push_back(
       text("TAGLINE_JOB_WATCH=", watch_number_.get(), ":", inode_of(watch.theirs)));
   request.environment.push_back(reconnect_listener_.add_process(
       process.id, {text(nothing_.get()), text(process.rank), text(plan.job_size)}));
+  const Environment& given = plan.programs[process.program].environment;
+  if (!value_of(given, "TAGLINE_PROFILE").empty() || !value_of(given, "TAGLINE_TRACE").empty())
+    request.environment.push_back(records_.add_process(process.id));
   const pid_t pid = spawn(request, inheritance_);
   connect(process.id, Channel::output, std::move(output.ours));
   connect(process.id, Channel::error, std::move(error.ours));
@@ -205,6 +236,19 @@ void LocalHost::kill_after(std::vector<pid_t> catchers) {
   loop_.after(Duration(100), [this, catchers] { kill_after(catchers); });
 }
 
+void LocalHost::locate(const Processes& processes) {
+  std::set<ProcessId> sought(processes.begin(), processes.end());
+  std::set<pid_t> pids;
+  for (const auto& [pid, process] : running_) {
+    if (sought.contains(process)) pids.insert(pid);
+  }
+  for (const auto& [pid, where] : locate_programs(pids)) {
+    sought.erase(running_.at(pid));
+    events_.located(running_.at(pid), where);
+  }
+  for (const ProcessId process : sought) events_.located(process, {});
+}
+
 void LocalHost::kill_only(const Processes& processes) {
   const std::set<ProcessId> doomed(processes.begin(), processes.end());
   for (const auto& [pid, process] : running_) {
@@ -223,6 +267,7 @@ void LocalHost::kill() {
       if (connection) connection->close();
     }
   }
+  records_.collect_all();
   events_.emptied();
 }
 
@@ -231,10 +276,15 @@ void LocalHost::reap() {
   pid_t pid = 0;
   std::vector<pid_t> killed;
   while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+    if (WIFSTOPPED(status)) {
+      release_traced(pid, status);
+      continue;
+    }
     if (WIFSIGNALED(status)) killed.push_back(pid);
     const auto ended = running_.extract(pid);
     if (!ended) continue;  // An adopted orphan.
     for (const auto& connection : channels_.at(ended.mapped())) connection->process_exited();
+    records_.collect(ended.mapped());
     events_.exited(ended.mapped(), WIFSIGNALED(status) ? Exit{.signal = WTERMSIG(status)}
                                                        : Exit{.code = WEXITSTATUS(status)});
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -9,6 +10,7 @@
 #include "launcher/host/host.hpp"
 #include "launcher/host/process_channel.hpp"
 #include "launcher/host/reconnect_listener.hpp"
+#include "launcher/host/record_files.hpp"
 #include "launcher/host/spawn.hpp"
 #include "launcher/system/signals.hpp"
 
@@ -17,15 +19,21 @@ namespace tagline::launcher {
 // It treats every child of this process as its own, so make it in the keeper.
 class LocalHost final : public Host {
  public:
-  LocalHost(EventLoop& loop, HostEvents& events, const Inheritance& inheritance);
+  // Gives a rank's standard input. Without one, a rank that reads inherits this process's own.
+  using InputSource = std::function<Descriptor()>;
+
+  LocalHost(EventLoop& loop, HostEvents& events, const Inheritance& inheritance,
+            InputSource input_source = {});
   ~LocalHost() override;
 
+  void survey(const Words& hosts, const BindingPolicy& policy) override;
   void start(const HostPlan& plan) override;
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
   void hold_output(bool held) override;
   void signal(int signal) override;
   void signal_if_caught(int signal) override;
   void terminate(Duration grace) override;
+  void locate(const Processes& processes) override;
   void kill_only(const Processes& processes) override;
   void kill() override;
 
@@ -45,13 +53,16 @@ class LocalHost final : public Host {
   EventLoop& loop_;
   HostEvents& events_;
   Inheritance inheritance_;
+  InputSource input_source_;
   // /dev/null. In each process the PMI socket takes its number, which is low enough for a shell.
   Descriptor nothing_;
   Descriptor watch_number_;  // Likewise for the watch socket.
   SignalWatch child_watch_;
   ReconnectListener reconnect_listener_;
-  // Where ranks that share no IPC namespace put their shared memory. It is made only by them.
+  // Where ranks that share no IPC namespace put their shared memory, and profiled ones their
+  // records. It is made only by them.
   std::string memory_folder_;
+  RecordFiles records_{events_, memory_folder_};
   std::map<ProcessId, Channels> channels_;
   std::map<pid_t, ProcessId> running_;
   bool output_held_ = false;

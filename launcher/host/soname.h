@@ -27,6 +27,14 @@ static inline long system_call(long number, long first, long second, long third,
 #endif
 }
 
+static inline const char* file_name(const char* path) {
+  const char* name = path;
+  for (; *path; ++path) {
+    if (*path == '/') name = path + 1;
+  }
+  return name;
+}
+
 static inline int read_at(long file, unsigned long offset, void* out, long length) {
   return system_call(SYS_pread64, file, (long)out, length, (long)offset) == length;
 }

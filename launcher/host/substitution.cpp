@@ -1,13 +1,13 @@
 #include "launcher/host/substitution.hpp"
 
+#include <utility>
+
 #include "launcher/host/elf_file.hpp"
+#include "launcher/host/job_variables.h"
 #include "launcher/system/failure.hpp"
 
 namespace tagline::launcher {
 namespace {
-
-// This, followed by a variable's name, lists what was added to that variable.
-constexpr std::string_view added_prefix = "TAGLINE_JOB_ADDED_";
 
 class Substitution {
  public:
@@ -23,12 +23,14 @@ class Substitution {
         throw Failure(status::usage, name(), " is built for the ", named->abi, " ABI (",
                       named->soname, "), not for --abi ", abi);
       }
-      require(*named);
+      const std::vector<AbiLibrary> libraries = libraries_for(named->c_library());
+      for (const AbiLibrary& library : libraries) require(library);
       put_on_path(*named);
-      if (!is_shadowed(*named)) return;
+      if (std::ranges::none_of(libraries, [&](const auto& one) { return is_shadowed(one); }))
+        return;
       // LD_PRELOAD cannot hold a path with a space in it.
       if (abi == "auto" && has_space(*named)) return audit();
-      preload(*named);
+      for (const AbiLibrary& library : libraries) preload(library);
     } else if (abi != "auto") {
       const AbiLibrary& chosen = library_of(abi);
       require(chosen);
@@ -37,7 +39,8 @@ class Substitution {
     } else {
       const bool audits = tolerates_audit();
       for (const AbiLibrary& library : abi_libraries) {
-        if (is_installed(library) && (*library.folder || !audits)) put_on_path(library);
+        if (library.companion_of || !is_installed(library)) continue;
+        if (*library.folder || !audits) put_on_path(library);
       }
       if (audits) audit();
     }
@@ -48,8 +51,7 @@ class Substitution {
   void stop_open_mpi(const std::string& abi) {
     const AbiLibrary& open_mpi = library_of("openmpi");
     const bool is_preloaded = variable("LD_PRELOAD").find(open_mpi.soname) != std::string::npos;
-    if (abi == "none" && contains(needs_.libraries, open_mpi.soname) && !is_preloaded &&
-        is_shadowed(open_mpi)) {
+    if (abi == "none" && needs(open_mpi) && !is_preloaded && is_shadowed(open_mpi)) {
       throw Failure(status::usage, name(),
                     " would run on Open MPI, which cannot join a job of this ",
                     "mpiexec; leave out --abi none, or use Open MPI's own mpiexec");
@@ -57,6 +59,14 @@ class Substitution {
     if (abi != "auto" || !tolerates_audit() || !is_installed(open_mpi)) {
       add("OMPI_MCA_pml", "Open-MPI-cannot-run-under-Taglines-mpiexec", End::front);
     }
+  }
+
+  // For what the audit module does in another MPI's launcher, it may as well be preloaded.
+  void watch_for_other_launchers() {
+    const std::string module = installation_.audit_module();
+    const bool is_audited = contains(split(variable("LD_AUDIT"), ':'), module);
+    if (!replaces_other_mpi_ || is_audited || module.find(' ') != std::string::npos) return;
+    if (path_exists(module)) preload(module);
   }
 
  private:
@@ -70,6 +80,26 @@ class Substitution {
 
   static const AbiLibrary& library_of(std::string_view abi) {
     return *find_library([&](const AbiLibrary& library) { return abi == library.abi; });
+  }
+
+  // The Fortran libraries of an MPI import from each other, so all are replaced if one is.
+  std::vector<AbiLibrary> libraries_for(const AbiLibrary& c_library) const {
+    std::vector<AbiLibrary> libraries{c_library};
+    bool is_fortran = false;
+    for (const AbiLibrary& library : abi_libraries) {
+      if (!library.companion_of || &library.c_library() != &c_library) continue;
+      libraries.push_back(library);
+      is_fortran |= contains(needs_.libraries, library.soname);
+    }
+    if (!is_fortran) libraries.resize(1);
+    return libraries;
+  }
+
+  // Itself, or through a Fortran library.
+  bool needs(const AbiLibrary& c_library) const {
+    return find_library([&](const AbiLibrary& library) {
+      return &library.c_library() == &c_library && contains(needs_.libraries, library.soname);
+    });
   }
 
   const std::string& name() const { return program_.command.front(); }
@@ -113,12 +143,17 @@ class Substitution {
   void put_on_path(const AbiLibrary& library) {
     add("LD_LIBRARY_PATH", installation_.folder_of(library),
         *library.folder ? End::front : End::back);
+    replaces_other_mpi_ |= *library.folder != 0;
+  }
+
+  void preload(const AbiLibrary& library) {
+    preload(has_space(library) ? library.soname : installation_.path_of(library));
+    replaces_other_mpi_ = true;
   }
 
   // At the back, so that a profiling library that the user preloads still comes first.
-  void preload(const AbiLibrary& library) {
-    add("LD_PRELOAD", has_space(library) ? library.soname : installation_.path_of(library),
-        End::back);
+  void preload(const std::string& file) {
+    add("LD_PRELOAD", file, End::back);
     // AddressSanitizer insists on being first, lest malloc be replaced. Tagline does not replace
     // it.
     add("ASAN_OPTIONS", "verify_asan_link_order=0", End::front);
@@ -143,13 +178,14 @@ class Substitution {
     }
     entries.insert(end == End::front ? entries.begin() : entries.end(), entry);
     program_.environment[list] = join(entries, ':');
-    std::string& added = program_.environment[text(added_prefix, list)];
+    std::string& added = program_.environment[text(TAGLINE_ADDED_PREFIX, list)];
     added += text(added.empty() ? "" : ":", entry);
   }
 
   Program& program_;
   const Installation& installation_;
   LoaderNeeds needs_;
+  bool replaces_other_mpi_ = false;
 };
 
 }  // namespace
@@ -159,20 +195,16 @@ void substitute(Program& program, const std::string& path, const HostPlan& plan,
   Substitution substitution(program, path, installation);
   if (plan.abi != "none") substitution.apply(plan.abi);
   if (plan.job_size > 1) substitution.stop_open_mpi(plan.abi);
+  substitution.watch_for_other_launchers();
 }
 
 void undo_substitution(Environment& environment) {
-  for (const auto& [record, added] : Environment(environment)) {
-    if (!record.starts_with(added_prefix)) continue;
-    const std::string list = record.substr(added_prefix.size());
-    Words entries = split(value_of(environment, list), ':');
-    for (const std::string& entry : split(added, ':')) {
-      const auto found = std::find(entries.begin(), entries.end(), entry);
-      if (found != entries.end()) entries.erase(found);
-    }
-    environment[list] = join(entries, ':');
-    if (entries.empty()) environment.erase(list);
-    environment.erase(record);
+  const Words assignments = assignments_of(std::exchange(environment, {}));
+  remove_additions(pointers_to(assignments).data());
+  for (const std::string& edited : assignments) {
+    const char* assignment = edited.c_str();
+    const int length = length_to(assignment, '=');
+    if (*assignment) environment.emplace(std::string(assignment, length), assignment + length + 1);
   }
 }
 

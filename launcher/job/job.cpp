@@ -11,15 +11,14 @@
 
 namespace tagline::launcher {
 
-Job::Job(EventLoop& loop, Owner& owner, JobSpec spec, Place place, PmiServer::Names& names,
-         OnDeadlock on_deadlock)
+Job::Job(EventLoop& loop, Owner& owner, JobSpec spec, Place place, PmiServer::Names& names)
     : loop_(loop),
       owner_(owner),
       spec_(std::move(spec)),
       place_(std::move(place)),
       ranks_(ranks_of(spec_.programs)),
       server_(*this, layout(), names),
-      detector_(*this, size(), on_deadlock) {}
+      reporter_(*this, size()) {}
 
 std::vector<Job::Rank> Job::ranks_of(const std::vector<Program>& programs) {
   std::vector<Rank> ranks;
@@ -64,9 +63,9 @@ void Job::exited(int rank, Exit exit) {
     fail(exit.code != 0 ? exit.code : status::failed,
          text(exited, " without calling MPI_Finalize"));
   } else if (exit.code != 0 && server_.has_finalized(rank)) {
-    owner_.record(exit.code, exited);
+    owner_.record(exit.code, unless_quiet(exited));
   } else if (exit.code != 0) {
-    fail(exit.code, exited);
+    fail(exit.code, unless_quiet(exited));
   }
   mark_ended(rank);
 }
@@ -75,7 +74,7 @@ void Job::mark_ended(int rank) {
   ranks_[rank].exited = true;
   ++ended_ranks_;
   server_.depart(rank);
-  detector_.exited(rank);
+  reporter_.exited(rank);
 }
 
 void Job::fail(int status, const std::string& reason) {
@@ -105,7 +104,7 @@ void Job::reply(int rank, std::string_view line) {
 void Job::aborted(int rank, int exit_code) {
   const int low_bits = exit_code & 0xff;
   fail(low_bits == 0 && exit_code != 0 ? status::failed : low_bits,
-       text(name_of(rank), " aborted the job with code ", exit_code));
+       unless_quiet(text(name_of(rank), " aborted the job with code ", exit_code)));
 }
 
 void Job::broken(int rank, const std::string& what) {
@@ -118,6 +117,12 @@ void Job::ask(int rank, std::string_view bytes) {
 
 void Job::after(Duration delay, std::function<void()> action) {
   loop_.after(delay, std::move(action));
+}
+
+void Job::locate(const std::set<int>& ranks) {
+  Processes processes;
+  for (const int rank : ranks) processes.push_back(place_.first_process + rank);
+  if (!processes.empty()) owner_.locate(processes);
 }
 
 void Job::end_deadlocked(const std::string& report) { owner_.end(watch::deadlock_status, report); }

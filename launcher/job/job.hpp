@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "launcher/deadlock/detector.hpp"
+#include "launcher/deadlock/reporter.hpp"
 #include "launcher/host/host.hpp"
 #include "launcher/job/job_spec.hpp"
 #include "launcher/job/pmi_server.hpp"
@@ -12,12 +12,12 @@
 
 namespace tagline::launcher {
 
-class Job final : private PmiServer::Owner, private Detector::Owner {
+class Job final : private PmiServer::Owner, private Reporter::Owner {
  public:
   class Owner {
    public:
     virtual void send(ProcessId process, Channel channel, std::string_view bytes) = 0;
-    // A failure that the other ranks cannot outlive.
+    // A failure that the other ranks cannot outlive. An empty reason is not shown.
     virtual void end(int status, const std::string& reason) = 0;
     // A failure after which they may still finish their own work.
     virtual void record(int status, const std::string& reason) = 0;
@@ -26,6 +26,7 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
     // Both throw a Failure. spawn() gives the new job's number.
     virtual int spawn(JobSpec spec) = 0;
     virtual void check_spawned(int job) = 0;
+    virtual void locate(const Processes& processes) = 0;
     virtual void kill_only(const Processes& processes) = 0;
 
    protected:
@@ -40,10 +41,9 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
     int universe_size;
   };
 
-  Job(EventLoop& loop, Owner& owner, JobSpec spec, Place place, PmiServer::Names& names,
-      OnDeadlock on_deadlock);
+  Job(EventLoop& loop, Owner& owner, JobSpec spec, Place place, PmiServer::Names& names);
 
-  Detector& detector() { return detector_; }
+  Reporter& reporter() { return reporter_; }
   int size() const { return static_cast<int>(ranks_.size()); }
   int program_of(int rank) const { return ranks_[rank].program; }
   const std::string& host_of(int rank) const { return place_.host_of_rank[rank]; }
@@ -76,6 +76,9 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
   static std::vector<Rank> ranks_of(const std::vector<Program>& programs);
   PmiServer::Layout layout() const;
   std::string name_of(int rank) const;
+  std::string unless_quiet(const std::string& reason) const {
+    return spec_.is_quiet && !is_awaited_by_parent() ? "" : reason;
+  }
 
   void reply(int rank, std::string_view line) override;
   void aborted(int rank, int exit_code) override;
@@ -87,6 +90,7 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
   void after(Duration delay, std::function<void()> action) override;
   void say(const std::string& report) override { owner_.say(report); }
   void end_deadlocked(const std::string& report) override;
+  void locate(const std::set<int>& ranks) override;
   bool is_output_held() const override { return owner_.is_output_held(); }
 
   EventLoop& loop_;
@@ -97,7 +101,7 @@ class Job final : private PmiServer::Owner, private Detector::Owner {
   int ended_ranks_ = 0;
   std::string failure_;  // While its parent awaits it.
   PmiServer server_;
-  Detector detector_;
+  Reporter reporter_;
 };
 
 }  // namespace tagline::launcher

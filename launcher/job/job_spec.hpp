@@ -11,6 +11,7 @@ struct JobSpec {
   std::map<std::string, std::string> values;  // The start of the job's key-value space.
   // The parent keeps asking whether the job has failed to start, and can outlive that.
   bool is_watched = false;
+  bool is_quiet = false;  // The exit status alone says that a rank has given up.
 };
 
 // `blocks` came from a rank of `parent` on `parent_host`. Throws a Failure.

@@ -1,7 +1,10 @@
 #include "launcher/job/output.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
+#include "launcher/system/failure.hpp"
+#include "runtime/base/path.hpp"
 #include "runtime/base/text.hpp"
 
 namespace tagline::launcher {
@@ -34,19 +37,57 @@ std::string labelled(std::string_view lines, const std::string& label, bool star
 
 }  // namespace
 
-Output::Output(EventLoop& loop, const std::function<void()>& changed)
+Output::Destination::Destination(Output& owner, int descriptor, Descriptor own_file)
+    : file(std::move(own_file)), sink(owner.loop_, descriptor, [this, &owner] {
+        owner.backlog_ += sink.backlog() - std::exchange(backlog, sink.backlog());
+        if (owner.first_error_ == 0) owner.first_error_ = sink.error();
+        owner.changed_();
+      }) {}
+
+Output::Output(EventLoop& loop, const OutputOptions& options, const std::function<void()>& changed)
     : loop_(loop),
-      output_{Sink(loop, STDOUT_FILENO, changed)},
-      error_{Sink(loop, STDERR_FILENO, changed)},
+      options_(options),
+      changed_(changed),
+      output_(*this, STDOUT_FILENO),
+      error_(*this, STDERR_FILENO),
       merged_(is_same_file(STDOUT_FILENO, STDERR_FILENO)) {}
 
 Output::Destination& Output::destination_of(Channel channel) {
   return channel == Channel::output || merged_ ? output_ : error_;
 }
 
-void Output::add_process(ProcessId process, const std::string& label) {
+// To open one of mpiexec's own streams again would empty the file behind it.
+Output::Destination& Output::file_named(const std::string& path) {
+  if (path == "/dev/stdout") return destination_of(Channel::output);
+  if (path == "/dev/stderr") return destination_of(Channel::error);
+  std::error_code error;
+  const fs::path whole = fs::absolute(path, error).lexically_normal();
+  std::unique_ptr<Destination>& destination = files_[whole];
+  if (destination) return *destination;
+  fs::create_directories(whole.parent_path(), error);
+  Descriptor file(
+      open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_NONBLOCK | O_CLOEXEC, 0666));
+  if (!file) {
+    throw Failure(status::failed, "cannot write the job's output to ", path, ": ",
+                  system_reason(error ? error.value() : errno));
+  }
+  const int descriptor = file.get();
+  destination = std::make_unique<Destination>(*this, descriptor, std::move(file));
+  return *destination;
+}
+
+void Output::add_process(ProcessId process, const PatternValues& values) {
+  std::string label = options_.has_timestamps ? "[%T] " : "";
+  if (options_.has_ranks) label += values.job == 0 ? "[%r] " : "[%g:%r] ";
   for (const Channel channel : {Channel::output, Channel::error}) {
-    sources_.emplace(std::pair(process, channel), Source{&destination_of(channel), label});
+    const Channel shown_as = options_.merges_errors ? Channel::output : channel;
+    const std::string& pattern = shown_as == Channel::output ? options_.file : options_.error_file;
+    Source source{.label = label + options_.label, .values = values};
+    if (!pattern.empty()) source.destinations = {&file_named(expand_pattern(pattern, values))};
+    if (pattern.empty() || options_.is_copied) {
+      source.destinations.push_back(&destination_of(shown_as));
+    }
+    sources_.insert_or_assign({process, channel}, std::move(source));
   }
 }
 
@@ -91,16 +132,18 @@ void Output::flush(ProcessId process, Channel channel) {
 // Without labels, no byte is ever added.
 void Output::show(Source& source, std::size_t count) {
   if (count == 0) return;
-  Destination& destination = *source.destination;
   const std::string_view lines = std::string_view(source.held).substr(0, count);
-  const Source* before =
-      std::exchange(destination.unfinished_by, lines.ends_with('\n') ? nullptr : &source);
-  if (source.label.empty()) {
-    destination.sink.write(lines);
-  } else {
-    const bool interrupts = before && before != &source;
-    destination.sink.write(
-        text(interrupts ? "\n" : "", labelled(lines, source.label, before != &source)));
+  const std::string label = expand_pattern(source.label, source.values);
+  for (Destination* destination : source.destinations) {
+    const Source* before =
+        std::exchange(destination->unfinished_by, lines.ends_with('\n') ? nullptr : &source);
+    if (label.empty()) {
+      destination->sink.write(lines);
+    } else {
+      const bool interrupts = before && before != &source;
+      destination->sink.write(
+          text(interrupts ? "\n" : "", labelled(lines, label, before != &source)));
+    }
   }
   source.held.erase(0, count);
 }

@@ -86,6 +86,9 @@ void PmiServer::take_line(int rank, std::string_view line) {
   if (command == "abort") {
     return owner_.aborted(rank, static_cast<int>(parse_integer(request["exitcode"]).value_or(1)));
   }
+  if (command == "get" && request["now"] == "1") {
+    return owner_.reply(rank, text("cmd=", get(request), "\n"));
+  }
   if (command == "init" && request["pmi_version"] == "1") {
     if (std::exchange(client.open, true)) {
       return owner_.broken(rank, "started an MPI program after one that did not call MPI_Finalize");

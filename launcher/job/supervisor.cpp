@@ -1,5 +1,8 @@
 #include "launcher/job/supervisor.hpp"
 
+#include <map>
+
+#include "launcher/job/map_report.hpp"
 #include "launcher/remote/cluster.hpp"
 #include "launcher/system/failure.hpp"
 #include "runtime/base/machine.hpp"
@@ -19,12 +22,38 @@ Supervisor::Supervisor(const Options& options, const Keeper& keeper)
       host_(make_host(loop_, *this, keeper.inheritance, options)),
       mapper_(options.hosts),
       signal_watch_(loop_, keeper.signals, [this](int signal) { signalled(signal); }),
-      output_(loop_, [this] { output_changed(); }) {}
+      output_(loop_, options.output, [this] { output_changed(); }) {}
 
 int Supervisor::run() {
-  for (const std::string& warning : options_.warnings) output_.say(text("warning: ", warning));
-  start_job({options_.programs});
+  if (!options_.is_quiet) {
+    for (const std::string& warning : options_.warnings) output_.say(text("warning: ", warning));
+  }
+  if (options_.displays_allocation) {
+    for (const std::string& line : describe_allocation(options_.hosts.list)) output_.say(line);
+  }
+  const Words hosts = mapper_.hosts_to_survey(options_.programs);
+  unsurveyed_ = hosts.size();
+  emptied_ = false;
+  hosts.empty() ? start_first_job() : host_->survey(hosts, options_.binding);
   return supervise();
+}
+
+void Supervisor::surveyed(const std::string& host, const Room& room) {
+  mapper_.set_room(host, room);
+  if (!room.failure.empty()) {
+    end(status::usage, room.failure);
+    host_->kill();
+  }
+  if (--unsurveyed_ == 0 && !stopping_) start_first_job();
+}
+
+void Supervisor::start_first_job() {
+  try {
+    start_job({options_.fills_room ? programs_for(options_, mapper_.slots()) : options_.programs});
+  } catch (const Failure& failure) {
+    end(failure.status(), failure.what());
+    host_->kill();
+  }
 }
 
 int Supervisor::serve(SingletonSocket inherited) {
@@ -38,11 +67,30 @@ int Supervisor::serve(SingletonSocket inherited) {
 
 int Supervisor::supervise() {
   if (options_.timeout > Duration::zero()) loop_.after(options_.timeout, [this] { time_out(); });
+  await_end();
+  if (options_.report_files.are_wanted()) write_report();
+  return status_.value_or(0);
+}
+
+void Supervisor::await_end() {
   while (!emptied_ || (singleton_ && singleton_->is_connected()) ||
          (output_.backlog() > 0 && !output_abandoned_)) {
     loop_.turn();
   }
-  return status_.value_or(0);
+}
+
+// A job that failed before it began has said all there is to say.
+void Supervisor::write_report() {
+  if (records_.empty() && status_) return;
+  const report::Outcome outcome = report::write_files(options_.report_files, std::move(records_));
+  if (!outcome.is_written) status_ = status_.value_or(status::failed);
+  output_.say(outcome.summary);
+  await_end();
+}
+
+void Supervisor::recorded(ProcessId process, std::string_view piece) {
+  records_.resize(processes_.size());
+  records_[process] += piece;
 }
 
 // Spawned ranks are not bound, because they would get the CPUs of those that already run.
@@ -52,22 +100,38 @@ HostPlan Supervisor::add_job(JobSpec spec, Words host_of_rank) {
   const int universe =
       std::max(options_.universe_size > 0 ? options_.universe_size : usable_cpu_count(),
                static_cast<int>(running_ + std::ssize(host_of_rank)));
-  Job& job = *jobs_.emplace_back(std::make_unique<Job>(
-      loop_, static_cast<Job::Owner&>(*this), std::move(spec),
-      Job::Place{number, first, std::move(host_of_rank), universe}, names_, options_.on_deadlock));
+  std::map<std::string, int> host_numbers;
+  const auto size = static_cast<int>(host_of_rank.size());
+  for (int rank = 0; rank < size; ++rank) {
+    const std::string& host = host_of_rank[rank];
+    const int host_number =
+        host_numbers.try_emplace(host, static_cast<int>(host_numbers.size())).first->second;
+    output_.add_process(first + rank, {rank, size, number, host_number, host});
+  }
+  spec.is_quiet = options_.is_quiet;
+  const BindingPolicy unbound{.kind = BindingPolicy::Kind::none,
+                              .only = options_.binding.only,
+                              .excluded = options_.binding.excluded};
+  Job& job = *jobs_.emplace_back(
+      std::make_unique<Job>(loop_, static_cast<Job::Owner&>(*this), std::move(spec),
+                            Job::Place{number, first, std::move(host_of_rank), universe}, names_));
   HostPlan plan{.programs = job.programs(),
                 .job_size = job.size(),
                 .abi = options_.abi,
-                .binding = number == 0 ? options_.binding : Binding::none,
+                .binding = number == 0 ? options_.binding : unbound,
+                .interface = options_.interface,
+                .is_spawned = number > 0,
                 .report_bindings = options_.report_bindings,
-                .output_is_terminal = isatty(STDOUT_FILENO) == 1};
-  const std::string label = number == 0 ? "[" : text("[", number, ":");
+                .output_is_terminal = isatty(STDOUT_FILENO) == 1 &&
+                                      (options_.output.file.empty() || options_.output.is_copied)};
   for (int rank = 0; rank < job.size(); ++rank) {
     const ProcessId id = first + rank;
     processes_.push_back({&job, rank});
-    output_.add_process(id, options_.label ? text(label, rank, "] ") : "");
-    plan.processes.push_back(
-        {id, rank, job.program_of(rank), id == options_.input_rank, job.host_of(rank)});
+    plan.processes.push_back({id, rank, job.program_of(rank),
+                              number == 0 && options_.input.is_read_by(rank), job.host_of(rank)});
+  }
+  if (options_.displays_map) {
+    for (const std::string& line : describe_map(plan)) output_.say(line);
   }
   running_ += job.size();
   return plan;
@@ -75,8 +139,9 @@ HostPlan Supervisor::add_job(JobSpec spec, Words host_of_rank) {
 
 void Supervisor::start_job(JobSpec spec) {
   Words hosts = mapper_.place(spec.programs);
+  const HostPlan plan = add_job(std::move(spec), std::move(hosts));
   emptied_ = false;
-  host_->start(add_job(std::move(spec), std::move(hosts)));
+  host_->start(plan);
 }
 
 int Supervisor::spawn(JobSpec spec) {
@@ -126,15 +191,16 @@ void Supervisor::signalled(int signal) {
 
 void Supervisor::report() {
   for (const auto& job : jobs_) {
-    if (!job->has_ended()) job->detector().report_now();
+    if (!job->has_ended()) job->reporter().report_now();
   }
 }
 
 void Supervisor::time_out() {
   record(status::timed_out, "the job reached its time limit");
+  if (jobs_.empty()) return interrupt(SIGTERM, options_.grace);
   const auto unreported = std::make_shared<std::size_t>(jobs_.size());
   for (const auto& job : jobs_) {
-    job->detector().report_at_end([this, unreported] {
+    job->reporter().report_at_end([this, unreported] {
       if (--*unreported == 0) interrupt(SIGTERM, options_.grace);
     });
   }
@@ -195,13 +261,13 @@ void Supervisor::interrupted(int signal, const std::string& reason) {
 void Supervisor::received(ProcessId process, Channel channel, std::string_view bytes) {
   if (is_printed(channel)) return output_.print(process, channel, bytes);
   const auto [job, rank] = processes_[process];
-  channel == Channel::watch ? job->detector().received(rank, bytes) : job->received(rank, bytes);
+  channel == Channel::watch ? job->reporter().received(rank, bytes) : job->received(rank, bytes);
 }
 
 void Supervisor::closed(ProcessId process, Channel channel) {
   if (is_printed(channel)) return output_.flush(process, channel);
   const auto [job, rank] = processes_[process];
-  channel == Channel::watch ? job->detector().disconnected(rank) : job->disconnected(rank);
+  channel == Channel::watch ? job->reporter().disconnected(rank) : job->disconnected(rank);
 }
 
 void Supervisor::exited(ProcessId process, Exit exit) {
@@ -209,6 +275,10 @@ void Supervisor::exited(ProcessId process, Exit exit) {
   output_.flush(process, Channel::error);
   processes_[process].job->exited(processes_[process].rank, exit);
   release_slot(process);
+}
+
+void Supervisor::located(ProcessId process, const watch::WaitReport& where) {
+  processes_[process].job->reporter().located(processes_[process].rank, where);
 }
 
 void Supervisor::release_slot(ProcessId process) {
@@ -252,7 +322,7 @@ void Supervisor::end(int status, const std::string& reason) {
 void Supervisor::record(int status, const std::string& reason) {
   if (stopping_) return;
   status_ = status_.value_or(status);
-  output_.say(reason);
+  if (!reason.empty()) output_.say(reason);
 }
 
 void Supervisor::say(const std::string& report) {

@@ -31,8 +31,11 @@ class Supervisor final : private HostEvents, private Job::Owner {
   };
 
   int supervise();
+  void await_end();
+  void write_report();
   HostPlan add_job(JobSpec spec, Words host_of_rank);
   void start_job(JobSpec spec);
+  void start_first_job();
   void receive_from_singleton(std::string_view bytes);
   void release_slot(ProcessId process);
   void signalled(int signal);
@@ -53,11 +56,14 @@ class Supervisor final : private HostEvents, private Job::Owner {
   void received(ProcessId process, Channel channel, std::string_view bytes) override;
   void closed(ProcessId process, Channel channel) override;
   void exited(ProcessId process, Exit exit) override;
+  void recorded(ProcessId process, std::string_view piece) override;
   void emptied() override;
   void interrupted(int signal, const std::string& reason) override;
   void signal_not_caught() override { report(); }
   void start_failed(const Processes& processes, int status, const std::string& reason) override;
   void lost(const Processes& processes, const std::string& reason) override;
+  void surveyed(const std::string& host, const Room& room) override;
+  void located(ProcessId process, const watch::WaitReport& where) override;
   void logged(const std::string& message) override { output_.say(message); }
 
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
@@ -67,6 +73,7 @@ class Supervisor final : private HostEvents, private Job::Owner {
   bool is_output_held() const override { return output_held_; }
   int spawn(JobSpec spec) override;
   void check_spawned(int job) override;
+  void locate(const Processes& processes) override { host_->locate(processes); }
   void kill_only(const Processes& processes) override { host_->kill_only(processes); }
 
   const Options& options_;
@@ -78,7 +85,9 @@ class Supervisor final : private HostEvents, private Job::Owner {
   std::optional<Singleton> singleton_;  // It is the process 0.
   PmiServer::Names names_;
   std::vector<std::unique_ptr<Job>> jobs_;
-  std::vector<Process> processes_;  // By ProcessId.
+  std::vector<Process> processes_;    // By ProcessId.
+  std::vector<std::string> records_;  // Likewise.
+  std::size_t unsurveyed_ = 0;
   int running_ = 0;
   std::optional<int> status_;  // Of the first failure.
   std::optional<EventLoop::Clock::time_point> first_signal_;

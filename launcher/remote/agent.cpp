@@ -4,9 +4,11 @@
 #include <sys/stat.h>
 
 #include "launcher/host/local_host.hpp"
+#include "launcher/remote/input_pipe.hpp"
 #include "launcher/remote/link.hpp"
 #include "launcher/system/failure.hpp"
 #include "launcher/system/pipes.hpp"
+#include "runtime/watch/description.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -39,9 +41,7 @@ class Agent final : private HostEvents, private Link::Listener {
 
  private:
   void start(RemotePlan remote);
-  void open_input();
-  void take_input(std::string_view bytes);
-  void input_changed();
+  Descriptor open_input();
   void signalled(int signal);
 
   void on_message(MessageType type, std::string_view fields) override;
@@ -58,6 +58,9 @@ class Agent final : private HostEvents, private Link::Listener {
   void exited(ProcessId process, Exit exit) override {
     link_.send(MessageType::exited, process, exit);
   }
+  void recorded(ProcessId process, std::string_view piece) override {
+    link_.send(MessageType::recorded, process, piece);
+  }
   void emptied() override { link_.send(MessageType::emptied, starts_); }
   void start_failed(const Processes& processes, int status, const std::string& reason) override {
     link_.send(MessageType::start_failed, processes, status, reason);
@@ -66,6 +69,12 @@ class Agent final : private HostEvents, private Link::Listener {
     link_.send(MessageType::interrupted, signal);
   }
   void signal_not_caught() override { link_.send(MessageType::signal_not_caught); }
+  void surveyed(const std::string& /*host*/, const Room& room) override {
+    link_.send(MessageType::surveyed, room);
+  }
+  void located(ProcessId process, const watch::WaitReport& where) override {
+    link_.send(MessageType::located, process, where);
+  }
   void logged(const std::string& message) override { link_.send(MessageType::logged, message); }
   void lost(const Processes& /*processes*/, const std::string& reason) override { logged(reason); }
 
@@ -74,9 +83,8 @@ class Agent final : private HostEvents, private Link::Listener {
   LocalHost host_;
   Link link_;
   SignalWatch signal_watch_;
-  Descriptor input_pipe_;
-  std::optional<Sink> input_;
-  bool awaits_input_ = false;
+  SharedInput input_;
+  std::deque<InputPipe> input_pipes_;
   int starts_ = 0;
   bool held_by_mpiexec_ = false;
   bool held_by_backlog_ = false;
@@ -85,9 +93,12 @@ class Agent final : private HostEvents, private Link::Listener {
 
 Agent::Agent(const AgentOptions& options, const Keeper& keeper)
     : relays_input_(!options.is_beside_mpiexec),
-      host_(loop_, *this, keeper.inheritance),
+      host_(loop_, *this, keeper.inheritance,
+            relays_input_ ? [this] { return open_input(); } : LocalHost::InputSource()),
       link_(loop_, *this, Link::End::agent),
-      signal_watch_(loop_, keeper.signals, [this](int signal) { signalled(signal); }) {
+      signal_watch_(loop_, keeper.signals, [this](int signal) { signalled(signal); }),
+      input_([this] { link_.send(MessageType::wants_input); },
+             [this] { link_.send(MessageType::wants_no_input); }) {
   link_.open(duplicate(relays_input_ ? STDIN_FILENO : STDOUT_FILENO), duplicate(STDOUT_FILENO),
              options.timeout);
 }
@@ -111,9 +122,17 @@ void Agent::on_message(MessageType type, std::string_view fields) {
     case MessageType::signal: return host_.signal(take<int>(fields));
     case MessageType::signal_if_caught: return host_.signal_if_caught(take<int>(fields));
     case MessageType::terminate: return host_.terminate(Duration(take<Duration::rep>(fields)));
+    case MessageType::locate: return host_.locate(take<Processes>(fields));
     case MessageType::kill_only: return host_.kill_only(take<Processes>(fields));
     case MessageType::kill: return host_.kill();
-    case MessageType::input: return take_input(take<std::string_view>(fields));
+    case MessageType::input:
+      if (!input_.is_waiting()) throw_malformed();
+      return input_.supply(take<std::string_view>(fields));
+    case MessageType::survey: {
+      const auto policy = take<BindingPolicy>(fields);
+      check_policy(policy);
+      return host_.survey({"localhost"}, policy);
+    }
     case MessageType::dismiss: status_ = 0; return;
     default: throw_malformed();
   }
@@ -132,33 +151,13 @@ void Agent::start(RemotePlan remote) {
   for (std::size_t i = 0; i < remote.plan.programs.size(); ++i) {
     adopt_host_variables(remote.plan.programs[i], remote.host_variables[i]);
   }
-  const bool feeds_rank =
-      relays_input_ && std::ranges::any_of(remote.plan.processes, &ProcessPlan::reads_input);
-  if (feeds_rank) open_input();
   host_.start(remote.plan);
-  // With the rank as the pipe's only reader, a write fails once it reads no more.
-  if (feeds_rank) dup2(STDERR_FILENO, STDIN_FILENO);
 }
 
-// The rank inherits this process's standard input, so that becomes a pipe.
-void Agent::open_input() {
+Descriptor Agent::open_input() {
   DescriptorPair pipe = make_pipe();
-  checked(dup2(pipe.ours.get(), STDIN_FILENO), "connect standard input");
-  input_pipe_ = std::move(pipe.theirs);
-  input_.emplace(loop_, input_pipe_.get(), [this] { input_changed(); });
-  input_changed();
-}
-
-void Agent::take_input(std::string_view bytes) {
-  if (!std::exchange(awaits_input_, false)) throw_malformed();
-  if (!bytes.empty() && input_) return input_->write(bytes);
-  input_.reset();
-  input_pipe_ = {};
-}
-
-void Agent::input_changed() {
-  if (!input_ || input_->backlog() > 0 || input_->error() != 0) return;
-  if (!std::exchange(awaits_input_, true)) link_.send(MessageType::wants_input);
+  input_pipes_.emplace_back(loop_, input_, std::move(pipe.theirs));
+  return std::move(pipe.ours);
 }
 
 void Agent::backlog_changed() {

@@ -2,6 +2,7 @@
 
 #include <sys/wait.h>
 
+#include "launcher/command/host_list.hpp"
 #include "launcher/host/local_host.hpp"
 #include "runtime/base/path.hpp"
 
@@ -39,10 +40,22 @@ Cluster::Cluster(EventLoop& loop, HostEvents& events, const Inheritance& inherit
       events_(events),
       inheritance_(inheritance),
       options_(options),
-      child_watch_(loop, signal_set({SIGCHLD}), [this](int) { reap(); }) {}
+      child_watch_(loop, signal_set({SIGCHLD}), [this](int) { reap(); }),
+      input_relay_(loop, [this](std::string_view bytes) { input_.supply(bytes); }),
+      input_([this] { input_relay_.request(); }, [this] { input_relay_.cancel(); }) {}
+
+void Cluster::survey(const Words& hosts, const BindingPolicy& policy) {
+  for (const std::string& name : hosts) host_named(name).survey({name}, policy);
+  review_soon();
+}
 
 void Cluster::start(const HostPlan& plan) {
-  for (const auto& [name, part] : parts_by_host(plan)) {
+  for (auto& [name, part] : parts_by_host(plan)) {
+    if (const auto own = options_.details.find(host_key(name)); own != options_.details.end()) {
+      const auto& [binding, interface, ssh_port] = own->second;
+      if (binding && !plan.is_spawned) part.binding = *binding;
+      if (!interface.empty()) part.interface = interface;
+    }
     RemoteHost& host = host_named(name);
     for (const ProcessPlan& process : part.processes) by_process_[process.id] = &host;
     host.start(part);
@@ -53,11 +66,28 @@ void Cluster::start(const HostPlan& plan) {
 RemoteHost& Cluster::host_named(const std::string& name) {
   RemoteHost*& host = by_name_[name];
   if (host && host->stage() < Stage::dismissed) return *host;
-  host = &hosts_.emplace_back(loop_, events_, name,
-                              route_to(name, options_, real_path("/proc/self/exe")),
-                              [this] { review_soon(); });
+  host = &hosts_.emplace_back(
+      loop_, events_, name,
+      route_to(name, options_, real_path("/proc/self/exe"), gpus_for_srun(name)), input_,
+      [this] { review_soon(); });
   if (output_held_) host->hold_output(true);
   return *host;
+}
+
+std::optional<int> Cluster::gpus_for_srun(const std::string& name) {
+  if (options_.launcher != Launcher::slurm || is_this_host(name)) return std::nullopt;
+  if (!gpu_counts_) {
+    const Environment environment = current_environment();
+    const bool are_needed = steps_need_gpu_counts(environment);
+    gpu_counts_ = are_needed ? ask_for_gpu_counts(environment, inheritance_) : GpuCounts{};
+    if (are_needed && gpu_counts_->empty()) {
+      events_.logged(
+          "warning: scontrol does not say which GPUs the job has, so ranks may lack some; "
+          "ask Slurm for them with --gpus-per-node");
+    }
+  }
+  const auto found = gpu_counts_->find(host_key(name));
+  return found == gpu_counts_->end() ? std::nullopt : std::optional(found->second);
 }
 
 void Cluster::send(ProcessId process, Channel channel, std::string_view bytes) {
@@ -70,6 +100,7 @@ void Cluster::hold_output(bool held) {
 }
 
 void Cluster::signal(int signal) {
+  if (signal == SIGSTOP || signal == SIGCONT) input_relay_.pause(signal == SIGSTOP);
   for (RemoteHost& host : hosts_) host.signal(signal);
 }
 
@@ -81,10 +112,18 @@ void Cluster::terminate(Duration grace) {
   for (RemoteHost& host : hosts_) host.terminate(grace);
 }
 
-void Cluster::kill_only(const Processes& processes) {
+std::map<RemoteHost*, Processes> Cluster::by_host(const Processes& processes) const {
   std::map<RemoteHost*, Processes> parts;
   for (const ProcessId process : processes) parts[by_process_.at(process)].push_back(process);
-  for (const auto& [host, part] : parts) host->kill_only(part);
+  return parts;
+}
+
+void Cluster::locate(const Processes& processes) {
+  for (const auto& [host, part] : by_host(processes)) host->locate(part);
+}
+
+void Cluster::kill_only(const Processes& processes) {
+  for (const auto& [host, part] : by_host(processes)) host->kill_only(part);
 }
 
 void Cluster::kill() {
@@ -118,7 +157,7 @@ void Cluster::review() {
 
 std::unique_ptr<Host> make_host(EventLoop& loop, HostEvents& events, const Inheritance& inheritance,
                                 const Options& options) {
-  if (!options.hosts.are_remote) return std::make_unique<LocalHost>(loop, events, inheritance);
+  if (!options.hosts.need_agents) return std::make_unique<LocalHost>(loop, events, inheritance);
   return std::make_unique<Cluster>(loop, events, inheritance, options.hosts);
 }
 

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <utility>
 
 namespace tagline::launcher {
 
-InputRelay::~InputRelay() {
-  if (is_requested_) loop_.forget(STDIN_FILENO);
+void InputRelay::cancel() {
+  if (std::exchange(is_requested_, false)) loop_.forget(STDIN_FILENO);
 }
 
 void InputRelay::request() {

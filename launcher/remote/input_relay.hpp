@@ -1,4 +1,4 @@
-// Reads mpiexec's standard input for a rank on another host, one piece for each request.
+// Reads mpiexec's standard input for ranks that cannot inherit it, one piece for each request.
 #pragma once
 
 #include <functional>
@@ -14,9 +14,10 @@ class InputRelay {
   using Receiver = std::function<void(std::string_view)>;
 
   InputRelay(EventLoop& loop, Receiver receiver) : loop_(loop), receiver_(std::move(receiver)) {}
-  ~InputRelay();
+  ~InputRelay() { cancel(); }
 
   void request();
+  void cancel();
   // While the job is stopped, what is typed belongs to the shell.
   void pause(bool paused);
 

@@ -9,6 +9,7 @@
 #include "launcher/system/signals.hpp"
 #include "runtime/base/assert.hpp"
 #include "runtime/base/path.hpp"
+#include "runtime/watch/description.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -43,13 +44,13 @@ Words inherited_among(const Words& names, const Environment& environment) {
 }  // namespace
 
 RemoteHost::RemoteHost(EventLoop& loop, HostEvents& events, std::string name, Route route,
-                       std::function<void()> changed)
+                       SharedInput& input, std::function<void()> changed)
     : loop_(loop),
       events_(events),
       name_(std::move(name)),
       route_(std::move(route)),
       changed_(std::move(changed)),
-      input_(loop, [this](std::string_view bytes) { link_.send(MessageType::input, bytes); }),
+      input_(input),
       link_(loop, *this, Link::End::mpiexec) {}
 
 RemoteHost::~RemoteHost() {
@@ -64,7 +65,7 @@ void RemoteHost::connect(const Inheritance& inheritance, Duration timeout) {
     DescriptorPair errors = make_pipe();
     SpawnRequest request{find_program(route_.starter), route_.starter.command,
                          assignments_of(route_.starter.environment)};
-    if (!route_.is_local) request.redirections.push_back({link.theirs.get(), STDIN_FILENO});
+    if (!route_.inherits_input) request.redirections.push_back({link.theirs.get(), STDIN_FILENO});
     request.redirections.push_back({link.theirs.get(), STDOUT_FILENO});
     request.redirections.push_back({errors.theirs.get(), STDERR_FILENO});
     starter_ = spawn(request, inheritance);
@@ -104,6 +105,11 @@ void RemoteHost::starter_exited(int wait_status) {
                lacks_agent ? "; Tagline must be installed in the same place on every host" : ""));
 }
 
+void RemoteHost::survey(const Words& /*hosts*/, const BindingPolicy& policy) {
+  is_surveying_ = true;
+  link_.send(MessageType::survey, policy);
+}
+
 void RemoteHost::start(const HostPlan& plan) {
   RemotePlan remote{plan, working_directory(), file_mode_mask()};
   for (const Program& program : plan.programs) {
@@ -112,6 +118,10 @@ void RemoteHost::start(const HostPlan& plan) {
   for (const ProcessPlan& process : plan.processes) {
     processes_.insert(process.id);
     if (starts_ == 0) ranks_.push_back(process.rank);
+  }
+  if (!route_.inherits_input && std::ranges::any_of(plan.processes, &ProcessPlan::reads_input)) {
+    input_reader_ =
+        input_.add([this](std::string_view bytes) { link_.send(MessageType::input, bytes); });
   }
   ++starts_;
   link_.send(MessageType::start, remote);
@@ -123,10 +133,7 @@ void RemoteHost::send(ProcessId process, Channel channel, std::string_view bytes
 
 void RemoteHost::hold_output(bool held) { link_.send(MessageType::hold_output, held); }
 
-void RemoteHost::signal(int signal) {
-  if (signal == SIGSTOP || signal == SIGCONT) input_.pause(signal == SIGSTOP);
-  link_.send(MessageType::signal, signal);
-}
+void RemoteHost::signal(int signal) { link_.send(MessageType::signal, signal); }
 
 void RemoteHost::signal_if_caught(int signal) {
   if (stage_ < Stage::connected) return events_.signal_not_caught();
@@ -137,6 +144,8 @@ void RemoteHost::terminate(Duration grace) {
   if (stage_ < Stage::connected) return disconnect();
   link_.send(MessageType::terminate, grace.count());
 }
+
+void RemoteHost::locate(const Processes& processes) { link_.send(MessageType::locate, processes); }
 
 void RemoteHost::kill_only(const Processes& processes) {
   link_.send(MessageType::kill_only, processes);
@@ -163,6 +172,14 @@ void RemoteHost::on_message(MessageType type, std::string_view fields) {
       const ProcessId process = process_in(fields);
       return events_.exited(process, take<Exit>(fields));
     }
+    case MessageType::located: {
+      const ProcessId process = process_in(fields);
+      return events_.located(process, take<watch::WaitReport>(fields));
+    }
+    case MessageType::recorded: {
+      const ProcessId process = process_in(fields);
+      return events_.recorded(process, take<std::string_view>(fields));
+    }
     case MessageType::emptied: starts_emptied_ = take<int>(fields); return changed_();
     case MessageType::start_failed: {
       const auto unstarted = take<Processes>(fields);
@@ -172,7 +189,17 @@ void RemoteHost::on_message(MessageType type, std::string_view fields) {
       return events_.start_failed(unstarted, status, prefixed(take<std::string_view>(fields)));
     }
     case MessageType::logged: return events_.logged(prefixed(take<std::string_view>(fields)));
-    case MessageType::wants_input: return input_.request();
+    case MessageType::wants_input:
+      if (!input_reader_) throw_malformed();
+      return input_.request(*input_reader_);
+    case MessageType::wants_no_input: return leave_input();
+    case MessageType::surveyed: {
+      Room room = take_room(fields);
+      if (!std::exchange(is_surveying_, false)) throw_malformed();
+      if (!room.failure.empty()) room.failure = prefixed(room.failure);
+      events_.surveyed(name_, room);
+      return changed_();
+    }
     case MessageType::signal_not_caught: return events_.signal_not_caught();
     case MessageType::interrupted: {
       if (is_empty()) return;
@@ -214,19 +241,24 @@ void RemoteHost::give_up(const std::string& reason) {
   if (!is_empty()) {
     if (const std::string line = link_.last_login_line(); !line.empty())
       events_.logged(prefixed(line));
-    events_.lost(
-        {processes_.begin(), processes_.end()},
-        text(link_.is_greeted() ? "lost host " : "cannot start on host ", name_,
-             ranks_.size() == 1 ? " (rank " : " (ranks ", describe_numbers(ranks_), "): ", reason));
+    const std::string ranks =
+        text(ranks_.size() == 1 ? " (rank " : " (ranks ", describe_numbers(ranks_), ")");
+    events_.lost({processes_.begin(), processes_.end()},
+                 text(link_.is_greeted() ? "lost host " : "cannot start on host ", name_,
+                      ranks_.empty() ? "" : ranks, ": ", reason));
   }
   disconnect();
+}
+
+void RemoteHost::leave_input() {
+  if (input_reader_) input_.remove(*input_reader_);
 }
 
 // The agent ends its ranks when the link closes or falls silent.
 void RemoteHost::disconnect() {
   stage_ = Stage::gone;
   link_.abandon();
-  input_.pause(true);
+  leave_input();
   if (starter_ > 0) killpg(starter_, SIGKILL);
   changed_();
 }

@@ -1,11 +1,12 @@
 // A host as mpiexec sees it through an agent, and the process (such as ssh) that carries the link.
 #pragma once
 
+#include <optional>
 #include <set>
 
-#include "launcher/remote/input_relay.hpp"
 #include "launcher/remote/link.hpp"
 #include "launcher/remote/route.hpp"
+#include "launcher/remote/shared_input.hpp"
 #include "launcher/system/process_tree.hpp"
 
 namespace tagline::launcher {
@@ -15,7 +16,7 @@ class RemoteHost final : public Host, private Link::Listener {
  public:
   enum class Stage : std::uint8_t { waiting, connecting, connected, dismissed, gone };
 
-  RemoteHost(EventLoop& loop, HostEvents& events, std::string name, Route route,
+  RemoteHost(EventLoop& loop, HostEvents& events, std::string name, Route route, SharedInput& input,
              std::function<void()> changed);
   ~RemoteHost() override;
 
@@ -25,15 +26,19 @@ class RemoteHost final : public Host, private Link::Listener {
   void starter_exited(int wait_status);
 
   Stage stage() const { return stage_; }
-  bool is_empty() const { return stage_ == Stage::gone || starts_emptied_ == starts_; }
+  bool is_empty() const {
+    return stage_ == Stage::gone || (starts_emptied_ == starts_ && !is_surveying_);
+  }
   pid_t starter() const { return starter_; }
 
+  void survey(const Words& hosts, const BindingPolicy& policy) override;
   void start(const HostPlan& plan) override;
   void send(ProcessId process, Channel channel, std::string_view bytes) override;
   void hold_output(bool held) override;
   void signal(int signal) override;
   void signal_if_caught(int signal) override;
   void terminate(Duration grace) override;
+  void locate(const Processes& processes) override;
   void kill_only(const Processes& processes) override;
   void kill() override;
 
@@ -43,6 +48,7 @@ class RemoteHost final : public Host, private Link::Listener {
   std::string prefixed(std::string_view message) const;
   void give_up(const std::string& reason);
   void disconnect();
+  void leave_input();
 
   void on_message(MessageType type, std::string_view fields) override;
   void broke(const std::string& reason) override { give_up(reason); }
@@ -57,10 +63,12 @@ class RemoteHost final : public Host, private Link::Listener {
   pid_t starter_ = 0;
   std::unique_ptr<Connection> errors_;  // The starter's standard error, and the agent's.
   std::string error_line_;
-  InputRelay input_;
+  SharedInput& input_;
+  std::optional<int> input_reader_;  // If a rank here reads.
   Link link_;
   std::set<ProcessId> processes_;
   std::vector<int> ranks_;  // Of the first job here.
+  bool is_surveying_ = false;
   int starts_ = 0;
   int starts_emptied_ = 0;
 };

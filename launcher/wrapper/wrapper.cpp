@@ -44,11 +44,37 @@ std::string chosen_compiler(const Language& language) {
   return setting.fallback;
 }
 
+// What -l calls an ABI's libraries.
+struct LinkNames {
+  std::string c;
+  std::string fortran;
+};
+
+// Debian's libraries for MPICH ask for it under the name that their build flags show.
+LinkNames link_names(const std::string& abi, const Words& named) {
+  if (abi == "standard") return {"mpi_abi", "mpifort_abi"};
+  if (abi == "openmpi") return {"mpi", "mpi_mpifh"};
+  if (contains(named, "mpich")) return {"mpich", "mpichfort"};
+  return {"mpi", "mpifort"};
+}
+
+// Makefiles name another MPI's library even to a wrapper. The linker would find the system's.
+std::string own_library_for(const std::string& name, const LinkNames& own) {
+  if (is_among(name, "mpi mpich mpi_cxx mpicxx mpichcxx")) return own.c;
+  if (is_among(name, "mpifort mpichfort mpi_mpifh mpi_usempi mpi_usempi_ignore_tkr mpi_usempif08"))
+    return own.fortran;
+  return name;
+}
+
 class Wrapper {
  public:
   Wrapper(const Language& language, const Words& arguments)
       : language_(language), compiler_(chosen_compiler(language)) {
-    for (const std::string& argument : arguments) {
+    std::string abi = value_of(current_environment(), "TAGLINE_ABI");
+    const char* abi_source = "TAGLINE_ABI";
+    Words libraries;
+    for (auto next = arguments.begin(); next != arguments.end();) {
+      const std::string& argument = *next++;
       const std::string option = argument.starts_with("--") ? argument.substr(1) : argument;
       if (option.starts_with("-showme:") ||
           is_among(option,
@@ -57,9 +83,20 @@ class Wrapper {
         question_ = option;
       } else if (argument.starts_with(language.compiler_option)) {
         compiler_ = argument.substr(argument.find('=') + 1);
+      } else if (option.starts_with("-abi=") || option == "-abi") {
+        abi = option != "-abi" ? option.substr(5) : next != arguments.end() ? *next++ : "";
+        abi_source = "--abi";
+        if (abi.empty()) throw Failure(status::usage, "--abi takes standard, mpich or openmpi");
       } else {
-        arguments_.push_back(argument);
+        arguments_.push_back(argument == "-l" && next != arguments.end() ? "-l" + *next++
+                                                                         : argument);
+        if (argument.starts_with("-l")) libraries.push_back(arguments_.back().substr(2));
       }
+    }
+    choose_abi(abi.empty() ? "standard" : abi, abi_source);
+    own_ = link_names(abi_->abi, libraries);
+    for (std::string& argument : arguments_) {
+      if (argument.starts_with("-l")) argument = "-l" + own_library_for(argument.substr(2), own_);
     }
   }
 
@@ -77,15 +114,38 @@ class Wrapper {
   }
 
  private:
-  Words compile_flags() const { return {"-I" + installation_.include_directory}; }
+  void choose_abi(std::string_view abi, const char* source) {
+    abi_ = std::ranges::find(abi_libraries, abi, &AbiLibrary::abi);
+    if (abi_ == std::end(abi_libraries)) {
+      throw Failure(status::usage, source, " takes standard, mpich or openmpi, not '", abi, "'");
+    }
+    if (!path_exists(installation_.path_of(*abi_))) {
+      throw Failure(status::failed, installation_.path_of(*abi_), " is not installed; build the ",
+                    abi, " ABI");
+    }
+  }
 
-  Words link_flags() const {
-    const std::string& directory = installation_.library_directory;
+  std::string include_directory() const { return installation_.include_directory + abi_->folder; }
+  Words compile_flags() const { return {"-I" + include_directory()}; }
+
+  Words search_flags() const {
+    const std::string directory = installation_.folder_of(*abi_);
     // -Wl splits at commas, and build tools cannot read it with quotes in it.
     if (directory.find(',') != std::string::npos || shell_word(directory) != directory) {
-      return {"-L" + directory, "-Xlinker", "-rpath", "-Xlinker", directory, "-lmpi_abi"};
+      return {"-L" + directory, "-Xlinker", "-rpath", "-Xlinker", directory};
     }
-    return {"-L" + directory, "-Wl,-rpath," + directory, "-lmpi_abi"};
+    return {"-L" + directory, "-Wl,-rpath," + directory};
+  }
+
+  Words libraries() const {
+    if (language_.compiler != Setting::fortran_compiler) return {own_.c};
+    return {own_.fortran, own_.c};
+  }
+
+  Words link_flags(bool searches = true) const {
+    Words flags = searches ? search_flags() : Words{};
+    for (const std::string& library : libraries()) flags.push_back("-l" + library);
+    return flags;
   }
 
   // With none, as in `mpicc -v`, a library on the command line would make the compiler try to link.
@@ -112,8 +172,12 @@ class Wrapper {
     std::erase(words, "");
     if (words.empty()) throw Failure(status::usage, "the name of the compiler is empty");
     append(words, compile_flags());
+    // The user's folders may hold the other MPI, so an ABI's own folder comes before them. The
+    // library directory itself may hold anything, so it comes after them.
+    const bool searches_first = *abi_->folder != 0;
+    if (links && searches_first) append(words, search_flags());
     append(words, arguments_);
-    if (links) append(words, link_flags());
+    if (links) append(words, link_flags(!searches_first));
     return words;
   }
 
@@ -125,9 +189,9 @@ class Wrapper {
     if (asks("-showme:compile -show-compile-info")) return command_line(compile_flags());
     if (asks("-showme:link -show-link-info")) return command_line(link_flags());
     if (asks("-showme:command")) return compiler_;
-    if (asks("-showme:incdirs")) return shell_word(installation_.include_directory);
-    if (asks("-showme:libdirs")) return shell_word(installation_.library_directory);
-    if (asks("-showme:libs")) return "mpi_abi";
+    if (asks("-showme:incdirs")) return shell_word(include_directory());
+    if (asks("-showme:libdirs")) return shell_word(installation_.folder_of(*abi_));
+    if (asks("-showme:libs")) return join(libraries(), ' ');
     if (asks("-showme:version")) {
       // Of all the wrappers that it finds, Meson takes the one whose first version is the highest.
       return text(language_.wrapper,
@@ -140,6 +204,8 @@ class Wrapper {
 
   const Language& language_;
   Installation installation_ = Installation::of_this_program();
+  const AbiLibrary* abi_ = nullptr;
+  LinkNames own_;
   std::string compiler_;
   std::string question_;
   Words arguments_;

@@ -13,8 +13,12 @@ int allgather(const CallForm& form, BufferArguments send, const BlockArguments& 
   return guarded(form.call(), comm, [&](Comm& c) {
     const Blocks all = receive.checked(c.peers().size());
     const Buffer mine = send.is_in_place() && !c.is_inter() ? all[c.rank()] : send.checked();
-    form.launch(c, receive.are_equal() ? Kind::allgather : Kind::allgatherv, coll::no_root,
-                {mine.type, all.type()},
+    const Kind kind = receive.are_equal() ? Kind::allgather : Kind::allgatherv;
+    form.announce(c, [&] {
+      return observe::Collective{kind,    coll::no_root,     {mine, true}, {all, c.peers().size()},
+                                 nullptr, send.is_in_place()};
+    });
+    form.launch(c, kind, coll::no_root, {mine.type, all.type()},
                 [=](Exchange& x) { return coll::allgather(x, mine, all); });
   });
 }

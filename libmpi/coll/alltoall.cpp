@@ -16,6 +16,11 @@ int alltoall(const CallForm& form, const BlockArguments& send, const BlockArgume
     const Kind kind = receive.are_equal()        ? Kind::alltoall
                       : receive.have_own_types() ? Kind::alltoallw
                                                  : Kind::alltoallv;
+    form.announce(c, [&] {
+      return observe::Collective{
+          kind,    coll::no_root,     {out, c.peers().size()}, {in, c.peers().size()},
+          nullptr, send.is_in_place()};
+    });
     form.launch(c, kind, coll::no_root, {out.type(), in.type()},
                 [=](Exchange& x) { return coll::alltoall(x, out, in); });
   });

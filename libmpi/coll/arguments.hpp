@@ -6,6 +6,7 @@
 #include "libmpi/support/request_arguments.hpp"
 #include "runtime/coll/collectives.hpp"
 #include "runtime/coll/operation.hpp"
+#include "runtime/observe/observer.hpp"
 
 namespace tagline {
 
@@ -23,6 +24,12 @@ class CallForm {
   const MpiFunction& call() const { return call_; }
   bool is_blocking() const { return mode_ == Mode::blocking; }
 
+  // Tells the observers of the collective that `describe` gives, before it begins.
+  template <class Describe>
+  [[gnu::always_inline]] void announce(Comm& comm, const Describe& describe) const {
+    if (rarely(observe::is_on)) observe::announce(comm, mode_, describe());
+  }
+
   // Runs `algorithm(exchange)`, or gives the program a request for it. It must capture by value.
   template <class Algorithm>
   void launch(Comm& comm, coll::Kind kind, int root, coll::Keepsakes keepsakes,
@@ -37,7 +44,7 @@ class CallForm {
   }
 
  private:
-  enum class Mode : std::uint8_t { blocking, nonblocking, persistent };
+  using Mode = observe::Form;
 
   CallForm(const MpiFunction& call, Mode mode, MPI_Request* request, MPI_Info info)
       : call_(call), request_(request), info_(info), mode_(mode) {}

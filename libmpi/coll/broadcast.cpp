@@ -9,6 +9,7 @@ namespace {
 
 int barrier(const CallForm& form, MPI_Comm comm) {
   return guarded(form.call(), comm, [&](Comm& c) {
+    form.announce(c, [&] { return observe::Collective{Kind::barrier}; });
     if (form.is_blocking() && coll::try_barrier(c)) return;
     form.launch(c, Kind::barrier, coll::no_root, {}, [](Exchange& x) { return coll::barrier(x); });
   });
@@ -18,6 +19,13 @@ int broadcast(const CallForm& form, BufferArguments buffer, int root, MPI_Comm c
   return guarded(form.call(), comm, [&](Comm& c) {
     const Roles roles(c, root);
     const Buffer data = roles.is_root || roles.is_member ? buffer.checked() : coll::nothing();
+    form.announce(c, [&] {
+      return observe::Collective{Kind::broadcast,
+                                 roles.root,
+                                 {data, roles.is_root},
+                                 {data, roles.is_member && !roles.is_root}};
+    });
+    if (form.is_blocking() && coll::try_broadcast(c, data, roles.root)) return;
     form.launch(c, Kind::broadcast, roles.root, {data.type},
                 [=](Exchange& x) { return coll::broadcast(x, data, roles.root); });
   });

@@ -20,6 +20,20 @@ int transfer(const CallForm& form, Flow flow, BufferArguments own, const BlockAr
                                                              : own.checked();
     const Kind kind = flow == Flow::to_root ? (blocks.are_equal() ? Kind::gather : Kind::gatherv)
                                             : (blocks.are_equal() ? Kind::scatter : Kind::scatterv);
+    form.announce(c, [&] {
+      observe::Collective seen{kind,
+                               roles.root,
+                               {mine, roles.is_member},
+                               {all, roles.is_root ? c.peers().size() : 0},
+                               nullptr,
+                               roles.is_root && own.is_in_place()};
+      if (flow == Flow::from_root) std::swap(seen.sent, seen.received);
+      return seen;
+    });
+    if (form.is_blocking() &&
+        (flow == Flow::to_root ? coll::try_gather(c, kind, mine, all, roles.root)
+                               : coll::try_scatter(c, kind, all, mine, roles.root)))
+      return;
     form.launch(c, kind, roles.root, {mine.type, all.type()}, [=](Exchange& x) {
       if (flow == Flow::to_root) return coll::gather(x, mine, all, roles.root);
       return coll::scatter(x, all, mine, roles.root);

@@ -17,6 +17,12 @@ const Topology& topology_of(const Comm& comm) {
 void launch(const CallForm& form, Comm& comm, Kind kind, const Blocks& out,
             const BlockArguments& receive) {
   const Blocks in = receive.checked(static_cast<int>(topology_of(comm).sources().size()));
+  form.announce(comm, [&] {
+    return observe::Collective{kind,
+                               coll::no_root,
+                               {out, static_cast<int>(comm.topology->destinations().size())},
+                               {in, static_cast<int>(comm.topology->sources().size())}};
+  });
   form.launch(comm, kind, coll::no_root, {out.type(), in.type()},
               [=](Exchange& x) { return coll::neighbor_alltoall(x, out, in); });
 }

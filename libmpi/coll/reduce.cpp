@@ -17,6 +17,12 @@ int reduce(const CallForm& form, const void* sendbuf, BufferArguments receive, M
     const Buffer mine = is_given ? arg::buffer(sendbuf, receive.count, receive.type) : result;
     const Op* operation = roles.is_root || roles.is_member ? &arg::reduction(op) : nullptr;
     const Reducer reducer = operation ? Reducer(*operation, *mine.type) : Reducer();
+    form.announce(c, [&] {
+      return observe::Collective{
+          Kind::reduce, roles.root, {mine, roles.is_member}, {result, roles.is_root},
+          operation,    !is_given};
+    });
+    if (form.is_blocking() && coll::try_reduce(c, mine, result, reducer, roles.root)) return;
     form.launch(c, Kind::reduce, roles.root, {mine.type, operation},
                 [=](Exchange& x) { return coll::reduce(x, mine, result, reducer, roles.root); });
   });
@@ -33,8 +39,14 @@ int reduce_for_all(const CallForm& form, Kind kind, const void* sendbuf, BufferA
     const Buffer result = has_no_result ? coll::nothing() : receive.checked();
     const Op& operation = arg::reduction(op);
     const Reducer reducer(operation, *mine.type);
-    const bool is_plain = kind == Kind::allreduce && form.is_blocking();
-    if (is_plain && coll::try_allreduce(c, mine, result, reducer)) return;
+    form.announce(c, [&] {
+      return observe::Collective{kind,       coll::no_root, {mine, true}, {result, !has_no_result},
+                                 &operation, is_in_place};
+    });
+    if (form.is_blocking() &&
+        (kind == Kind::allreduce ? coll::try_allreduce(c, mine, result, reducer)
+                                 : coll::try_scan(c, kind, mine, result, reducer)))
+      return;
     form.launch(c, kind, coll::no_root, {mine.type, &operation}, [=](Exchange& x) {
       if (kind == Kind::allreduce) return coll::allreduce(x, mine, result, reducer);
       return coll::scan(x, mine, result, reducer);

@@ -26,6 +26,10 @@ int reduce_scatter(const CallForm& form, const void* sendbuf, void* recvbuf, Cou
     });
     const Op& operation = arg::reduction(op);
     const Reducer reducer(operation, *result.type);
+    form.announce(c, [&] {
+      return observe::Collective{Kind::reduce_scatter, coll::no_root, {mine, c.size()},
+                                 {result, true},       &operation,    sendbuf == MPI_IN_PLACE};
+    });
     form.launch(c, Kind::reduce_scatter, coll::no_root, {result.type, &operation},
                 [=](Exchange& x) { return coll::reduce_scatter(x, mine, result, reducer); });
   });

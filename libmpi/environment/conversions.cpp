@@ -1,7 +1,7 @@
 // Handles and statuses as Fortran sees them.
-#include "libmpi/environment/handle_numbers.hpp"
 #include "libmpi/support/arguments.hpp"
 #include "libmpi/support/guard.hpp"
+#include "libmpi/support/handle_numbers.hpp"
 
 using namespace tagline;
 

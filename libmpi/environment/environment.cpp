@@ -7,8 +7,8 @@
 #include "libmpi/support/arguments.hpp"
 #include "libmpi/support/info_arguments.hpp"
 #include "runtime/base/clock.hpp"
+#include "runtime/comm/hardware.hpp"
 #include "runtime/config.hpp"
-#include "runtime/construct/hardware.hpp"
 
 using namespace tagline;
 
@@ -58,7 +58,9 @@ double PMPI_Wtick() {
 }
 
 // It is there for profiling libraries to replace; the standard asks nothing more of it.
-int PMPI_Pcontrol(int /*level*/, ...) { return MPI_SUCCESS; }
+int PMPI_Pcontrol(int level, ...) {
+  return guarded_at_any_time(fn::Pcontrol, [&] { observe::control(level); });
+}
 
 int PMPI_Alloc_mem(MPI_Aint size, MPI_Info info, void* baseptr) {
   return guarded(fn::Alloc_mem, [&] {
@@ -78,7 +80,7 @@ int PMPI_Get_hw_resource_info(MPI_Info* hw_info) {
   return guarded(fn::Get_hw_resource_info, [&] {
     MPI_Info& result = arg::out(hw_info, "hw_info");
     const auto info = make<Info>();
-    for (const construct::HardwareLevel& level : construct::hardware_levels()) {
+    for (const HardwareLevel& level : hardware_levels()) {
       info->set(level.type, level.home ? "true" : "false");
     }
     result = Handles<Info>::publish(*info);

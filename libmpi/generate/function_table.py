@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -57,6 +58,21 @@ class Section:
         if self.source.startswith("abi/"):
             return self.source.startswith(f"abi/{abi}/")
         return abi != "standard" or not self.source.startswith("legacy/")
+
+
+# What a generator can print, by name. Each takes the table and the rest of the command line.
+Outputs = dict[str, Callable[..., Iterator[str]]]
+
+
+def print_output(outputs: Outputs, usage: str | None) -> None:
+    """The main function of a generator."""
+    if len(sys.argv) < 3 or sys.argv[2] not in outputs:
+        sys.exit(usage)
+    _, path, output, *rest = sys.argv
+    try:
+        print("\n".join(outputs[output](read_table(Path(path)), *rest)))
+    except TableError as error:
+        sys.exit(str(error))
 
 
 def read_table(path: Path) -> list[Section]:

@@ -1,16 +1,15 @@
 """Prints one of the files that C, C++ and the linker get from libmpi/functions.def.
 
-Usage: generate_c.py TABLE prototypes TEMPLATE | constants | fortran_names | exports ABI
+Usage: generate_c.py TABLE prototypes TEMPLATE | constants | exports ABI
 """
 
 from __future__ import annotations
 
 import re
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from function_table import Function, Parameter, Section, TableError, read_table
+from function_table import Function, Outputs, Parameter, Section, print_output
 
 COLUMNS = 100
 NOTICE = "/* Generated from libmpi/functions.def. */"
@@ -54,23 +53,45 @@ def prototype(function: Function, name: str, is_large: bool) -> list[str]:
     return lines
 
 
-def standard_functions(section: Section) -> list[Function]:
+def declared_functions(section: Section) -> list[Function]:
     """Those that mpi.h declares."""
-    if not section.is_in("standard"):
-        return []
     return [function for function in section.functions if "extension" not in function.flags]
+
+
+def type_tags(function: Function) -> Iterator[str]:
+    """For each buffer that holds elements of a datatype, the positions of the two."""
+    waiting: list[int] = []
+    for position, parameter in enumerate(function.parameters, 1):
+        if parameter.kind.name in ("buffer", "partitions", "blocks", "location"):
+            waiting.append(position)
+        elif parameter.kind.name == "datatype" or parameter.direction != "in":
+            if parameter.direction == "in" and not parameter.length:
+                yield from (f"TAGLINE_TYPED({buffer}, {position})" for buffer in waiting)
+            waiting = []
+
+
+def tagged_prototype(function: Function, name: str, is_large: bool) -> list[str]:
+    lines = prototype(function, name, is_large)
+    tags = " ".join(type_tags(function))
+    return [*lines[:-1], lines[-1].removesuffix(";"), f"    {tags};"] if tags else lines
 
 
 def prototypes(table: list[Section], template: str) -> Iterator[str]:
     before, after = Path(template).read_text().split("\n@PROTOTYPES@\n")
     yield before
     for prefix, remark in ("", ""), ("P", ", for profiling libraries"):
-        for section in filter(standard_functions, table):
-            yield f"/* {section.title}{remark} */\n"
-            for function in standard_functions(section):
-                for name, is_large in forms(function):
-                    yield from prototype(function, prefix + name, is_large)
-            yield ""
+        for section in filter(declared_functions, table):
+            lines = [
+                line
+                for function in declared_functions(section)
+                for name, is_large in forms(function)
+                for line in tagged_prototype(function, prefix + name, is_large)
+            ]
+            if not section.is_in("standard"):
+                abis = filter(section.is_in, ("mpich", "openmpi"))
+                condition = " || ".join(f"defined TAGLINE_{abi.upper()}_ABI" for abi in abis)
+                lines = [f"#if {condition}", *lines, "#endif"]
+            yield from (f"/* {section.title}{remark} */\n", *lines, "")
     yield after.strip()
 
 
@@ -89,22 +110,13 @@ def constants(table: list[Section]) -> Iterator[str]:
 
 def alias_macro(section: Section) -> Iterator[str]:
     yield "#define PROFILING_ALIASES_" + re.sub(r"\W", "_", section.source.removesuffix(".cpp"))
-    in_mpi_h = standard_functions(section)
+    in_mpi_h = declared_functions(section)
     for function in section.functions:
         for name, is_large in forms(function):
             if function not in in_mpi_h:  # This makes the compiler compare it with its row.
                 yield 'extern "C"'
                 yield from prototype(function, f"P{name}", is_large)
             yield f"PROFILING_ALIAS({name});"
-
-
-def fortran_names(table: list[Section]) -> Iterator[str]:
-    """As Fortran compilers name the routines of mpif.h."""
-    yield NOTICE
-    for section in table:
-        for function in standard_functions(section):
-            if "c_only" not in function.flags:
-                yield f"FORTRAN_SYMBOL({function.name.lower()}_)"
 
 
 def exports(table: list[Section], abi: str) -> Iterator[str]:
@@ -114,29 +126,19 @@ def exports(table: list[Section], abi: str) -> Iterator[str]:
     for section in (section for section in table if section.is_in(abi)):
         for function in section.functions:
             yield from (f"  {name}; P{name};" for name, _ in forms(function))
+    yield "  mpi_*; pmpi_*; MPI_F_STATUS*; MPI_F08_STATUS*; /* Fortran's routines and sentinels */"
     if abi != "standard":
-        yield "  MPI*; PMPI*; OMPI_*; ompi_*; mpi_*; /* its variables, hooks and stubs */"
+        yield "  MPI*; PMPI*; OMPI_*; ompi_*; /* its variables and hooks */"
+        yield "  mpi*; pmpi*; __mpi_*; tagline_adopt_sentinels; /* its Fortran libraries' names */"
     yield "local: *; };"
 
 
-OUTPUTS: dict[str, Callable[..., Iterator[str]]] = {
+OUTPUTS: Outputs = {
     "prototypes": prototypes,
     "constants": constants,
-    "fortran_names": fortran_names,
     "exports": exports,
 }
 
 
-def main(arguments: list[str]) -> None:
-    if len(arguments) < 2 or arguments[1] not in OUTPUTS:
-        sys.exit(__doc__)
-    path, output, *rest = arguments
-    try:
-        table = read_table(Path(path))
-    except TableError as error:
-        sys.exit(str(error))
-    print("\n".join(OUTPUTS[output](table, *rest)))
-
-
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    print_output(OUTPUTS, __doc__)

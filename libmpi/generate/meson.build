@@ -4,3 +4,8 @@ generate_c = [find_program('python3'), '-B', files('generate_c.py', '../function
 
 configure_file(input: 'function_table.py', output: 'function_constants.hpp', capture: true,
   command: [generate_c, 'constants'])
+
+generate_fortran = [find_program('python3'), '-B', files('generate_fortran.py', '../functions.def')]
+build_modules = [find_program('python3'), '-B', files('build_modules.py', '../functions.def')]
+fortran_generators = files('fortran_aliases.py', 'fortran_constants.py', 'fortran_forms.py',
+  'fortran_interfaces.py', 'fortran_routines.py', 'function_table.py', 'generate_c.py')

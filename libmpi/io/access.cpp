@@ -3,11 +3,20 @@
 #include "libmpi/support/datatype_arguments.hpp"
 #include "libmpi/support/file_arguments.hpp"
 #include "libmpi/support/request_arguments.hpp"
+#include "runtime/observe/observer.hpp"
 
 namespace tagline {
 namespace {
 
-Buffer buffer_of(const FileData& data) { return arg::buffer(data.buf, data.count, data.datatype); }
+Buffer buffer_of(io::File& file, io::Access access, const FileData& data,
+                 observe::Form form = observe::Form::blocking) {
+  const Buffer buffer = arg::buffer(data.buf, data.count, data.datatype);
+  if (observe::is_on) {
+    observe::announce(file.comm(), form,
+                      observe::FileAccess{&file, access.direction == io::Direction::write, buffer});
+  }
+  return buffer;
+}
 
 }  // namespace
 
@@ -17,7 +26,7 @@ int access_file(const MpiFunction& call, MPI_File fh, io::Access access, FileDat
     std::optional<StatusOut> result;
     const Ref<Request> started = io::start_access(file, access, data.offset, [&] {
       result.emplace(status);
-      return buffer_of(data);
+      return buffer_of(file, access, data);
     });
     if (result) io::finish_access(file, *started, *result);
   });
@@ -28,7 +37,7 @@ int start_file_access(const MpiFunction& call, MPI_File fh, io::Access access, F
   return guarded_file(call, fh, [&](io::File& file) {
     const Ref<Request> started = io::start_access(file, access, data.offset, [&] {
       arg::out(request, "request") = MPI_REQUEST_NULL;
-      return buffer_of(data);
+      return buffer_of(file, access, data, observe::Form::nonblocking);
     });
     *request = publish_started(started);
   });
@@ -36,7 +45,7 @@ int start_file_access(const MpiFunction& call, MPI_File fh, io::Access access, F
 
 int begin_file_access(const MpiFunction& call, MPI_File fh, io::Access access, FileData data) {
   return guarded_file(call, fh, [&](io::File& file) {
-    io::begin_access(file, access, data.offset, [&] { return buffer_of(data); });
+    io::begin_access(file, access, data.offset, [&] { return buffer_of(file, access, data); });
   });
 }
 

@@ -22,6 +22,7 @@ class UserRepresentation final : public io::Representation {
                      MPI_Datarep_extent_function* extent, void* state)
       : Representation(name), read_(read), write_(write), extent_(extent), state_(state) {}
 
+  bool is_user_defined() const override { return true; }
   bool converts() const override { return true; }
 
   std::int64_t size_of_basic(const Datatype& basic) const override {

@@ -1,3 +1,4 @@
 # What the MPICH and Open MPI libraries both add to the standard.
-configure_file(output: 'fortran_names.def', command: [generate_c, 'fortran_names'], capture: true)
-legacy_sources = files('fortran.cpp', 'removed.cpp')
+legacy_sources = files('removed.cpp')
+# All of a library that stands in for one of their Fortran libraries.
+companion_source = files('companion.cpp')

@@ -4,6 +4,7 @@
 #include "libmpi/support/comm_arguments.hpp"
 #include "libmpi/support/datatype_arguments.hpp"
 #include "libmpi/support/request_arguments.hpp"
+#include "runtime/observe/announce.hpp"
 #include "runtime/p2p/parts.hpp"
 
 namespace tagline::arg {

@@ -6,7 +6,8 @@ using namespace tagline;
 
 namespace {
 
-void send(Comm& comm, const p2p::Outgoing& message) {
+void send(Comm& comm, const p2p::Outgoing& message, observe::Form form = observe::Form::blocking) {
+  if (observe::is_on) observe::announce(comm, form, message, observe::Mode::buffered);
   if (message.destination != null_process) send_buffer_for(comm).send(comm, message);
 }
 
@@ -14,8 +15,8 @@ int start_send(const MpiFunction& call, const void* buf, MPI_Count count, MPI_Da
                int dest, int tag, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     MPI_Request& result = arg::out(request, "request");
-    send(c, arg::outgoing(c, buf, count, datatype, dest, tag));
-    result = finished_request();
+    send(c, arg::outgoing(c, buf, count, datatype, dest, tag), observe::Form::nonblocking);
+    result = publish_started(nullptr);
   });
 }
 
@@ -23,8 +24,10 @@ int prepare_send(const MpiFunction& call, const void* buf, MPI_Count count, MPI_
                  int dest, int tag, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     MPI_Request& result = arg::out(request, "request");
-    result = publish_persistent(p2p::make_buffered_send(
-        c, arg::outgoing(c, buf, count, datatype, dest, tag), send_buffer_for));
+    const auto message = arg::outgoing(c, buf, count, datatype, dest, tag);
+    if (observe::is_on)
+      observe::announce(c, observe::Form::persistent, message, observe::Mode::buffered);
+    result = publish_persistent(p2p::make_buffered_send(c, message, send_buffer_for));
   });
 }
 

@@ -54,6 +54,20 @@ int complete_some(const MpiFunction& function, CompletionMode mode, int count,
   });
 }
 
+[[gnu::flatten, gnu::noinline]] int test_guarded(MPI_Request* request, int* flag,
+                                                 MPI_Status* status) {
+  int index = 0;
+  return complete_any(fn::Test, CompletionMode::test, 1, request, &index, flag, status);
+}
+
+// A program that polls mostly finds nothing.
+[[gnu::always_inline]] inline bool is_still_pending(MPI_Request handle) {
+  return took_fast_path<Request>(handle, [](const Request& request) {
+    return request.is_pending() && Engine::is_open() &&
+           Engine::current().services().progress.skips_poll();
+  });
+}
+
 }  // namespace
 
 [[gnu::flatten]] int PMPI_Wait(MPI_Request* request, MPI_Status* status) {
@@ -63,8 +77,10 @@ int complete_some(const MpiFunction& function, CompletionMode mode, int count,
 }
 
 [[gnu::flatten]] int PMPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
-  int index = 0;
-  return complete_any(fn::Test, CompletionMode::test, 1, request, &index, flag, status);
+  const bool is_usual = request && flag && (status || status == MPI_STATUS_IGNORE);
+  if (rarely(!is_usual) || !is_still_pending(*request)) return test_guarded(request, flag, status);
+  *flag = 0;
+  return MPI_SUCCESS;
 }
 
 int PMPI_Request_get_status(MPI_Request request, int* flag, MPI_Status* status) {

@@ -24,8 +24,17 @@ int prepare(const MpiFunction& call, MakeRequest* make_request, const void* buf,
     // Neither side may use a wildcard (MPI 5.0, 4.2.1).
     if (peer != MPI_PROC_NULL && !arg::is_peer(c, peer))
       arg::refuse_rank(c, ErrorClass::rank, "rank", peer);
-    result = publish_persistent(make_request(c, {arg::buffer(buf, elements, datatype), partitions},
-                                             arg::destination(c, peer), arg::send_tag(tag)));
+    const Buffer all = arg::buffer(buf, elements, datatype);
+    const int rank = arg::destination(c, peer);
+    arg::send_tag(tag);
+    if (observe::is_on && make_request == p2p::make_partitioned_send) {
+      observe::announce(c, observe::Form::persistent, p2p::Outgoing{all, rank, tag},
+                        observe::Mode::partitioned);
+    } else if (observe::is_on) {
+      observe::announce(c, observe::Form::persistent, p2p::Incoming{all, rank, tag},
+                        observe::Mode::partitioned);
+    }
+    result = publish_persistent(make_request(c, {all, partitions}, rank, tag));
   });
 }
 

@@ -7,9 +7,21 @@ using namespace tagline;
 
 namespace {
 
+// It is apart, so that the usual receive can keep its checked arguments in registers.
+[[gnu::noinline]] void receive_observed(Comm& comm, void* buf, MPI_Count count,
+                                        MPI_Datatype datatype, int source, int tag,
+                                        MPI_Status* status) {
+  const auto message = arg::incoming(comm, buf, count, datatype, source, tag);
+  ReceiveStatusOut result(status);
+  observe::announce(comm, observe::Form::blocking, message);
+  p2p::receive(comm, message, result);
+}
+
 int receive(const MpiFunction& call, void* buf, MPI_Count count, MPI_Datatype datatype, int source,
             int tag, MPI_Comm comm, MPI_Status* status) {
   return guarded(call, comm, [&](Comm& c) {
+    if (rarely(observe::is_on))
+      return receive_observed(c, buf, count, datatype, source, tag, status);
     const auto message = arg::incoming(c, buf, count, datatype, source, tag);
     StatusOut result(status);
     p2p::receive(c, message, result);
@@ -21,6 +33,7 @@ int start_receive(const MpiFunction& call, void* buf, MPI_Count count, MPI_Datat
   return guarded(call, comm, [&](Comm& c) {
     const auto message = arg::incoming(c, buf, count, datatype, source, tag);
     MPI_Request& result = arg::out(request, "request");
+    if (rarely(observe::is_on)) observe::announce(c, observe::Form::nonblocking, message);
     result = publish_started(p2p::start_receive(c, message));
   });
 }
@@ -29,8 +42,9 @@ int prepare_receive(const MpiFunction& call, void* buf, MPI_Count count, MPI_Dat
                     int source, int tag, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     MPI_Request& result = arg::out(request, "request");
-    result = publish_persistent(
-        p2p::make_receive(c, arg::incoming(c, buf, count, datatype, source, tag)));
+    const auto message = arg::incoming(c, buf, count, datatype, source, tag);
+    if (observe::is_on) observe::announce(c, observe::Form::persistent, message);
+    result = publish_persistent(p2p::make_receive(c, message));
   });
 }
 

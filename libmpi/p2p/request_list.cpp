@@ -29,6 +29,7 @@ void RequestList::describe(Needs& needs) const {
 inline void RequestList::retire(Request& request, int index) {
   if (mode_ == CompletionMode::get_status) return;
   if (!request.is_persistent()) {
+    if (rarely(request.observation())) observe::forget(request);
     Handles<Request>::withdraw(request);
     handles_[index] = MPI_REQUEST_NULL;
   }
@@ -38,7 +39,7 @@ inline void RequestList::retire(Request& request, int index) {
 inline void RequestList::report(Request& request, int index, MPI_Status* status) {
   try {
     StatusOut result(status);
-    request.collect(result);
+    rarely(request.observation()) ? observe::collect(request, result) : request.collect(result);
   } catch (...) {
     retire(request, index);
     throw;

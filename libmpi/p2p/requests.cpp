@@ -19,6 +19,7 @@ int start_all(const MpiFunction& function, int count, MPI_Request* handles) {
       if (!request.is_persistent()) fail(ErrorClass::request, "the request is not persistent");
       if (request.is_active())
         fail(ErrorClass::request, "the request is active; complete it first");
+      if (rarely(request.observation())) observe::restart(request);
       request.start();
     }
   });
@@ -36,7 +37,9 @@ int PMPI_Cancel(MPI_Request* request) {
   return guarded(fn::Cancel, [&](Call& call) {
     if (is_finished_request(arg::out(request, "request"))) return;
     const Ref<Request> operation = &arg::request(call, *request);
-    if (operation->is_active()) operation->cancel();
+    if (!operation->is_active()) return;
+    if (check::is_on) check::cancelling(*operation);
+    operation->cancel();
   });
 }
 
@@ -47,6 +50,8 @@ int PMPI_Request_free(MPI_Request* request) {
       operation = &arg::request(call, *request);
     *request = MPI_REQUEST_NULL;
     if (!operation) return;
+    if (operation->observation()) observe::forget(*operation);
+    if (check::is_on) check::freed(*operation);
     Handles<Request>::withdraw(*operation);
     leave_to_session(*operation);
     operation->abandon();

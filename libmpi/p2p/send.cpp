@@ -20,10 +20,23 @@ namespace {
   });
 }
 
+// Gives the delivery to use.
+[[gnu::always_inline]] inline Delivery announce_send(Comm& comm, observe::Form form,
+                                                     const p2p::Outgoing& message,
+                                                     Delivery delivery) {
+  if (usually(!observe::is_on)) return delivery;
+  const bool is_synchronous = delivery == Delivery::synchronous;
+  observe::announce(comm, form, message,
+                    is_synchronous ? observe::Mode::synchronous : observe::Mode::standard);
+  return is_synchronous ? delivery : p2p::standard_delivery;
+}
+
 int send(const MpiFunction& call, Delivery delivery, const void* buf, MPI_Count count,
          MPI_Datatype datatype, int dest, int tag, MPI_Comm comm) {
   return guarded(call, comm, [&](Comm& c) {
-    p2p::send(c, arg::outgoing(c, buf, count, datatype, dest, tag), delivery);
+    const auto message = arg::outgoing(c, buf, count, datatype, dest, tag);
+    const Delivery chosen = announce_send(c, observe::Form::blocking, message, delivery);
+    p2p::send(c, message, chosen);
   });
 }
 
@@ -32,7 +45,8 @@ int start_send(const MpiFunction& call, Delivery delivery, const void* buf, MPI_
   return guarded(call, comm, [&](Comm& c) {
     const auto message = arg::outgoing(c, buf, count, datatype, dest, tag);
     MPI_Request& result = arg::out(request, "request");
-    result = publish_started(p2p::start_send(c, message, delivery));
+    const Delivery chosen = announce_send(c, observe::Form::nonblocking, message, delivery);
+    result = publish_started(p2p::start_send(c, message, chosen));
   });
 }
 
@@ -41,7 +55,8 @@ int prepare_send(const MpiFunction& call, Delivery delivery, const void* buf, MP
   return guarded(call, comm, [&](Comm& c) {
     const auto message = arg::outgoing(c, buf, count, datatype, dest, tag);
     MPI_Request& result = arg::out(request, "request");
-    result = publish_persistent(p2p::make_send(c, message, delivery));
+    const Delivery chosen = announce_send(c, observe::Form::persistent, message, delivery);
+    result = publish_persistent(p2p::make_send(c, message, chosen));
   });
 }
 

@@ -23,12 +23,20 @@ struct Half {
   int tag;
 };
 
+void announce_both(Comm& comm, observe::Form form, const p2p::Outgoing& sent,
+                   const p2p::Incoming& received) {
+  if (usually(!observe::is_on)) return;
+  observe::announce(comm, form, sent);
+  observe::announce(comm, form, received);
+}
+
 int send_receive(const MpiFunction& call, const Half& out, const Half& in, p2p::Buffers buffers,
                  MPI_Comm comm, MPI_Status* status) {
   return guarded(call, comm, [&](Comm& c) {
     const auto sent = out.outgoing(c);
     const auto received = in.incoming(c);
-    StatusOut result(status);
+    ReceiveStatusOut result(status);
+    announce_both(c, observe::Form::blocking, sent, received);
     p2p::send_receive(c, sent, received, buffers, result);
   });
 }
@@ -37,7 +45,10 @@ int start_send_receive(const MpiFunction& call, const Half& out, const Half& in,
                        p2p::Buffers buffers, MPI_Comm comm, MPI_Request* request) {
   return guarded(call, comm, [&](Comm& c) {
     MPI_Request& result = arg::out(request, "request");
-    result = publish_started(p2p::start_send_receive(c, out.outgoing(c), in.incoming(c), buffers));
+    const auto sent = out.outgoing(c);
+    const auto received = in.incoming(c);
+    announce_both(c, observe::Form::nonblocking, sent, received);
+    result = publish_started(p2p::start_send_receive(c, sent, received, buffers));
   });
 }
 

@@ -7,20 +7,12 @@
 #include "libmpi/support/group_arguments.hpp"
 #include "libmpi/support/loaded_libraries.hpp"
 #include "libmpi/support/send_buffers.hpp"
+#include "libmpi/support/session_arguments.hpp"
 #include "libmpi/support/start_info.hpp"
 #include "runtime/base/memory_kinds.hpp"
 #include "runtime/construct/from_group.hpp"
 #include "runtime/construct/intercomm.hpp"
 #include "runtime/engine/engine.hpp"
-
-template <>
-struct tagline::HandleTraits<tagline::Session> {
-  using Handle = MPI_Session;
-  static constexpr HandleKind kind = HandleKind::session;
-  static constexpr ErrorClass error_class = ErrorClass::session;
-  static constexpr const char* noun = "session";
-  static Handle null() { return MPI_SESSION_NULL; }
-};
 
 using namespace tagline;
 

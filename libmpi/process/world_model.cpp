@@ -1,4 +1,5 @@
 // Starting and ending the world model.
+#include "libmpi/fortran/units.hpp"
 #include "libmpi/process/unfreed_handles.hpp"
 #include "libmpi/support/arguments.hpp"
 #include "libmpi/support/comm_making.hpp"
@@ -88,6 +89,7 @@ int PMPI_Is_thread_main(int* flag) {
 // It takes no lock, so that it works whatever the other threads are doing.
 int PMPI_Abort(MPI_Comm /*comm*/, int errorcode) {
   log_line(text("MPI_Abort was called with error code ", errorcode));
+  fortran::flush_units();
   Engine::abort(errorcode);
 }
 

@@ -4,6 +4,7 @@
 #include "libmpi/support/op_arguments.hpp"
 #include "libmpi/support/request_arguments.hpp"
 #include "libmpi/support/window_arguments.hpp"
+#include "runtime/observe/observer.hpp"
 
 using namespace tagline;
 using rma::Window;
@@ -66,17 +67,42 @@ Pointer element(Pointer address, const rma::Place& place, const char* name) {
   return address;
 }
 
+using AccessKind = observe::WindowAccess::Kind;
+
+[[gnu::cold, gnu::noinline]] void announce_access(Window& window, bool has_request, AccessKind kind,
+                                                  PredefinedOp op, Buffer data, Buffer result,
+                                                  rma::Place place) {
+  if (place.rank == null_process) return;
+  observe::announce(window.comm(),
+                    has_request ? observe::Form::nonblocking : observe::Form::blocking,
+                    observe::WindowAccess{&window, kind, op, data, result, place});
+}
+
+Buffer element_buffer(const void* address, const rma::Place& place) {
+  return {const_cast<void*>(address), 1, place.type};
+}
+
 int put(const MpiFunction& call, const Local& origin, const Target& target, MPI_Win win,
         RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
-    return rma::put(window, origin.checked(), target.checked(window));
+    const rma::Place place = target.checked(window);
+    const Buffer data = origin.checked();
+    if (rarely(observe::is_on))
+      announce_access(window, request.has_value(), AccessKind::put, PredefinedOp::replace, data,
+                      rma::no_buffer, place);
+    return rma::put(window, data, place);
   });
 }
 
 int get(const MpiFunction& call, const Local& origin, const Target& target, MPI_Win win,
         RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
-    return rma::get(window, origin.checked(), target.checked(window));
+    const rma::Place place = target.checked(window);
+    const Buffer room = origin.checked();
+    if (rarely(observe::is_on))
+      announce_access(window, request.has_value(), AccessKind::get, PredefinedOp::no_op,
+                      rma::no_buffer, room, place);
+    return rma::get(window, room, place);
   });
 }
 
@@ -84,8 +110,13 @@ int accumulate(const MpiFunction& call, const Local& origin, const Target& targe
                MPI_Win win, RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
     if (op == MPI_NO_OP) fail(ErrorClass::op, "MPI_NO_OP can be used only in calls that fetch");
-    return rma::accumulate(window, accumulation(op), origin.checked(), rma::no_buffer,
-                           target.checked(window));
+    const rma::Place place = target.checked(window);
+    const Buffer data = origin.checked();
+    const PredefinedOp which = accumulation(op);
+    if (rarely(observe::is_on))
+      announce_access(window, request.has_value(), AccessKind::accumulate, which, data,
+                      rma::no_buffer, place);
+    return rma::accumulate(window, which, data, rma::no_buffer, place);
   });
 }
 
@@ -93,8 +124,13 @@ int get_accumulate(const MpiFunction& call, const Local& origin, const Local& re
                    const Target& target, MPI_Op op, MPI_Win win, RequestOut request = {}) {
   return access(call, win, request, [&](Window& window) {
     const Buffer operand = op == MPI_NO_OP ? rma::no_buffer : origin.checked();
-    return rma::accumulate(window, accumulation(op), operand, result.checked(),
-                           target.checked(window));
+    const rma::Place place = target.checked(window);
+    const Buffer room = result.checked();
+    const PredefinedOp which = accumulation(op);
+    if (rarely(observe::is_on))
+      announce_access(window, request.has_value(), AccessKind::accumulate, which, operand, room,
+                      place);
+    return rma::accumulate(window, which, operand, room, place);
   });
 }
 
@@ -104,6 +140,11 @@ int get_accumulate(const MpiFunction& call, const Local& origin, const Local& re
   return guarded(fn::Fetch_and_op, win, [&](Window& window) {
     const rma::Place place = element_at(window, target_rank, target_disp, datatype);
     if (op != MPI_NO_OP) element(origin_addr, place, "origin_addr");
+    if (rarely(observe::is_on)) {
+      announce_access(window, false, AccessKind::accumulate, accumulation(op),
+                      op == MPI_NO_OP ? rma::no_buffer : element_buffer(origin_addr, place),
+                      element_buffer(result_addr, place), place);
+    }
     rma::fetch_and_op(window, accumulation(op), origin_addr,
                       element(result_addr, place, "result_addr"), place);
   });
@@ -241,8 +282,7 @@ int PMPI_Rget_accumulate_c(const void* origin_addr, MPI_Count origin_count,
                                        MPI_Op op, MPI_Win win) {
   const auto add = [&](const Window& window) __attribute__((always_inline)) {
     const Datatype* type = HandleTraits<Datatype>::cached(datatype);
-    return usually(type && origin_addr && result_addr) &&
-           arg::is_peer(window.comm(), target_rank) &&
+    return usually(type && origin_addr && result_addr) && usually(window.has_rank(target_rank)) &&
            usually(window.is_locked_or_started(target_rank)) &&
            rma::try_fetch_and_op(window, PredefinedOp::sum, origin_addr, result_addr,
                                  {target_rank, target_disp, 1, type});
@@ -256,6 +296,11 @@ int PMPI_Compare_and_swap(const void* origin_addr, const void* compare_addr, voi
                           MPI_Win win) {
   return guarded(fn::Compare_and_swap, win, [&](Window& window) {
     const rma::Place place = element_at(window, target_rank, target_disp, datatype);
+    if (rarely(observe::is_on)) {
+      announce_access(window, false, AccessKind::compare_and_swap, PredefinedOp::replace,
+                      element_buffer(origin_addr, place), element_buffer(result_addr, place),
+                      place);
+    }
     rma::compare_and_swap(window, element(origin_addr, place, "origin_addr"),
                           element(compare_addr, place, "compare_addr"),
                           element(result_addr, place, "result_addr"), place);

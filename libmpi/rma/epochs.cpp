@@ -22,6 +22,32 @@ rma::Check check_in(int assertions) {
   return asserts(assertions, MPI_MODE_NOCHECK) ? rma::Check::skipped : rma::Check::wanted;
 }
 
+check::Assertions assertions_in(int flags) {
+  return {asserts(flags, MPI_MODE_NOCHECK), asserts(flags, MPI_MODE_NOSTORE),
+          asserts(flags, MPI_MODE_NOPUT), asserts(flags, MPI_MODE_NOPRECEDE),
+          asserts(flags, MPI_MODE_NOSUCCEED)};
+}
+
+// Runs `step`, which completes the accesses to a rank, or to any_source for all. It may do so and
+// then throw the failure of one.
+template <class Step>
+[[gnu::always_inline]] inline void completing(Window& window, int rank, Window::Depth depth,
+                                              const Step& step) {
+  try {
+    step();
+  } catch (...) {
+    if (check::is_on) check::flushed(window, rank, true);
+    throw;
+  }
+  if (rarely(check::is_on)) check::flushed(window, rank, depth == Window::Depth::target);
+}
+
+int flush_all(const MpiFunction& call, Window::Depth depth, MPI_Win win) {
+  return guarded(call, win, [&](Window& window) {
+    completing(window, any_source, depth, [&] { window.flush_all(depth); });
+  });
+}
+
 rma::LockKind lock_kind(int lock_type) {
   if (lock_type == MPI_LOCK_SHARED) return rma::LockKind::shared;
   if (lock_type == MPI_LOCK_EXCLUSIVE) return rma::LockKind::exclusive;
@@ -30,14 +56,16 @@ rma::LockKind lock_kind(int lock_type) {
 
 [[gnu::noinline]] int flush_guarded(const MpiFunction& call, int rank, Window::Depth depth,
                                     MPI_Win win) {
-  return guarded(call, win,
-                 [&](Window& window) { window.flush(arg::target(window, rank), depth); });
+  return guarded(call, win, [&](Window& window) {
+    const int target = arg::target(window, rank);
+    completing(window, target, depth, [&] { window.flush(target, depth); });
+  });
 }
 
 [[gnu::always_inline]] inline int flush(const MpiFunction& call, int rank, Window::Depth depth,
                                         MPI_Win win) {
   const auto skip = [&](Window& window) {
-    return arg::is_peer(window.comm(), rank) && window.try_flush();
+    return usually(window.has_rank(rank)) && window.try_flush();
   };
   return took_fast_path<Window>(win, skip) ? MPI_SUCCESS : flush_guarded(call, rank, depth, win);
 }
@@ -45,22 +73,31 @@ rma::LockKind lock_kind(int lock_type) {
 }  // namespace
 
 int PMPI_Win_fence(int assert, MPI_Win win) {
-  return guarded(fn::Win_fence, win,
-                 [&](Window& window) { window.fence(!asserts(assert, MPI_MODE_NOSUCCEED)); });
+  return guarded(fn::Win_fence, win, [&](Window& window) {
+    const bool opens_epoch = !asserts(assert, MPI_MODE_NOSUCCEED);
+    if (usually(!check::is_on)) return window.fence(opens_epoch);
+    check::fence(window, assertions_in(assert));
+  });
 }
 
 int PMPI_Win_post(MPI_Group group, int assert, MPI_Win win) {
-  return guarded(fn::Win_post, win,
-                 [&](Window& window) { window.post(arg::group(group), check_in(assert)); });
+  return guarded(fn::Win_post, win, [&](Window& window) {
+    window.post(arg::group(group), check_in(assert));
+    if (check::is_on) check::posted(window, arg::group(group), assertions_in(assert));
+  });
 }
 
 int PMPI_Win_start(MPI_Group group, int assert, MPI_Win win) {
-  return guarded(fn::Win_start, win,
-                 [&](Window& window) { window.start(arg::group(group), check_in(assert)); });
+  return guarded(fn::Win_start, win, [&](Window& window) {
+    window.start(arg::group(group), check_in(assert));
+    if (check::is_on) check::started(window, arg::group(group), assertions_in(assert));
+  });
 }
 
 int PMPI_Win_complete(MPI_Win win) {
-  return guarded(fn::Win_complete, win, [&](Window& window) { window.complete(); });
+  return guarded(fn::Win_complete, win, [&](Window& window) {
+    check::is_on ? check::complete(window) : window.complete();
+  });
 }
 
 int PMPI_Win_wait(MPI_Win win) {
@@ -81,8 +118,10 @@ int PMPI_Win_lock(int lock_type, int rank, int assert, MPI_Win win) {
 }
 
 int PMPI_Win_unlock(int rank, MPI_Win win) {
-  return guarded(fn::Win_unlock, win,
-                 [&](Window& window) { window.unlock(arg::target(window, rank)); });
+  return guarded(fn::Win_unlock, win, [&](Window& window) {
+    const int target = arg::target(window, rank);
+    completing(window, target, Window::Depth::target, [&] { window.unlock(target); });
+  });
 }
 
 int PMPI_Win_lock_all(int assert, MPI_Win win) {
@@ -90,7 +129,9 @@ int PMPI_Win_lock_all(int assert, MPI_Win win) {
 }
 
 int PMPI_Win_unlock_all(MPI_Win win) {
-  return guarded(fn::Win_unlock_all, win, [&](Window& window) { window.unlock_all(); });
+  return guarded(fn::Win_unlock_all, win, [&](Window& window) {
+    completing(window, any_source, Window::Depth::target, [&] { window.unlock_all(); });
+  });
 }
 
 int PMPI_Win_flush(int rank, MPI_Win win) {
@@ -102,13 +143,11 @@ int PMPI_Win_flush_local(int rank, MPI_Win win) {
 }
 
 int PMPI_Win_flush_all(MPI_Win win) {
-  return guarded(fn::Win_flush_all, win,
-                 [&](Window& window) { window.flush_all(Window::Depth::target); });
+  return flush_all(fn::Win_flush_all, Window::Depth::target, win);
 }
 
 int PMPI_Win_flush_local_all(MPI_Win win) {
-  return guarded(fn::Win_flush_local_all, win,
-                 [&](Window& window) { window.flush_all(Window::Depth::origin); });
+  return flush_all(fn::Win_flush_local_all, Window::Depth::origin, win);
 }
 
 int PMPI_Win_sync(MPI_Win win) {

@@ -38,6 +38,8 @@ int create(const MpiFunction& call, const rma::OwnPart& part, MPI_Info info, MPI
     window->exposed = {part.size, or_undefined<int>(part.unit), constant_of(part.flavor),
                        MPI_WIN_UNIFIED};
     if (allocates) *static_cast<void**>(baseptr) = window->own_segment().base;
+    if (check::is_on)
+      check::exposed(*window, allocates ? window->own_segment().base : part.base, part.size);
     result = Handles<Window>::publish(*window);
   });
 }
@@ -98,7 +100,7 @@ int PMPI_Win_free(MPI_Win* win) {
   return guarded(fn::Win_free, [&](Call& call) {
     Window& window = Handles<Window>::get(arg::out(win, "win"));
     call.raise_on(&window);
-    window.free();
+    check::is_on ? check::free(window) : window.free();
     Handles<Window>::withdraw(window);
     *win = MPI_WIN_NULL;
   });
@@ -117,11 +119,15 @@ int PMPI_Win_attach(MPI_Win win, void* base, MPI_Aint size) {
   return guarded(fn::Win_attach, win, [&](Window& window) {
     check_memory(base, size, true);
     window.attach(base, size);
+    if (check::is_on) check::exposed(window, base, size);
   });
 }
 
 int PMPI_Win_detach(MPI_Win win, const void* base) {
-  return guarded(fn::Win_detach, win, [&](Window& window) { window.detach(base); });
+  return guarded(fn::Win_detach, win, [&](Window& window) {
+    window.detach(base);
+    if (check::is_on) check::detached(window, base);
+  });
 }
 
 PROFILING_ALIASES(rma_window);

@@ -4,6 +4,7 @@
 #include "libmpi/support/arguments.hpp"
 #include "libmpi/support/guard.hpp"
 #include "runtime/datatype/buffer.hpp"
+#include "runtime/observe/recent_buffers.hpp"
 
 namespace tagline {
 
@@ -79,6 +80,7 @@ inline Buffer message_buffer(const void* base, MPI_Count elements, MPI_Datatype 
   if (__builtin_mul_overflow(buffer.count, buffer.type->size(), &bytes)) [[unlikely]] {
     fail(ErrorClass::count, "count ", elements, " makes more bytes than can be addressed");
   }
+  if (bytes > observe::RecentBuffers::longest_forgotten) observe::recent_buffers.add(buffer);
   if (!base || base == MPI_IN_PLACE) [[unlikely]] {
     check_special_base(base, buffer.count, *buffer.type);
   }

@@ -1,8 +1,11 @@
 #include "libmpi/support/error_handlers.hpp"
 
+#include "libmpi/fortran/units.hpp"
 #include "libmpi/support/error_codes.hpp"
 #include "libmpi/support/process_state.hpp"
 #include "libmpi/support/start_info.hpp"
+#include "runtime/base/caller.hpp"
+#include "runtime/base/code_place.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/engine/engine.hpp"
 
@@ -12,10 +15,15 @@ namespace {
 [[noreturn]] void end_job(int code, const char* message) {
   const auto error_class = class_of(code);
   try {
-    log_line(error_class ? text(message, " (", name_of(*error_class), ")") : message);
+    // elfutils ends a process whose memory runs out, with no word of the cause.
+    const std::string site =
+        error_class == ErrorClass::no_mem ? "" : describe(place_of(find_caller()));
+    log_line(text(message, error_class ? text(" (", name_of(*error_class), ")") : "",
+                  site.empty() ? "" : ", in ", site));
   } catch (const std::bad_alloc&) {
     log_line(message);
   }
+  fortran::flush_units();
   Engine::abort(code == 0 ? 1 : code);
 }
 

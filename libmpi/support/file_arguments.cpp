@@ -19,6 +19,7 @@ io::File& open_file(Call& call, MPI_File handle) {
   // The handler of a failed MPI_File_close is given such a handle.
   if (!file.is_open()) fail(ErrorClass::file, "the file has been closed");
   call.raise_on(&file);
+  if (observe::is_on) observe::use(file);
   return file;
 }
 

@@ -23,6 +23,7 @@ ErrorTarget* default_target() {
 }  // namespace
 
 int Call::report(const char* name, ErrorTarget* target) {
+  if (check::is_on) check::call_failed();
   int code = code_of(ErrorClass::no_mem);
   bool is_in_status = false;
   std::string words;

@@ -1,5 +1,5 @@
-// The frame of every entry point: take the engine lock, check that MPI is running, and turn an
-// exception into a call of the right error handler.
+// The frame of every entry point: take the engine lock, tell any observers, check that MPI is
+// running, and turn an exception into a call of the right error handler.
 //
 // The hot calls are flattened. In a unity build that would take in their rare paths too, so the
 // functions on those are `noinline`, here and among the `arg::` converters.
@@ -11,6 +11,7 @@
 #include "libmpi/support/mpi_function.hpp"
 #include "runtime/base/engine_lock.hpp"
 #include "runtime/base/error_handler.hpp"
+#include "runtime/observe/hook.hpp"
 
 namespace tagline {
 
@@ -20,12 +21,15 @@ class Call {
   [[gnu::always_inline]] explicit Call(const MpiFunction& function) : name_(function.name) {
     engine_lock.enter();
     engine_lock.call = name_;
+    if (rarely(observe::is_on)) observe::enter(name_);
   }
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   [[gnu::always_inline]] ~Call() {
     target_ = nullptr;
-    engine_lock.leave();
+    engine_lock.leave([] {
+      if (observe::is_on) observe::leave();
+    });
   }
 
   // Errors are raised on `target` from now on, and it stays alive until the call ends. With none,
@@ -92,13 +96,17 @@ template <class Handle, class Body>
       object = &Handles<T>::get(handle);
     }
     call.raise_on(object);
+    if constexpr (std::is_same_v<T, rma::Window>) {
+      if (rarely(observe::is_on)) observe::use(*object);
+    }
     body(*object);
   });
 }
 
 // A fast path past the guard, for calls so short that it would take a large part of their time.
 // `attempt` takes the object, and neither waits nor throws. If this is false, nothing has been
-// done, and the call takes its guarded path, which also finds the errors.
+// done, and the call takes its guarded path, which also finds the errors. So does every call
+// while there are observers.
 template <class T, class Attempt>
 [[gnu::always_inline]] inline bool took_fast_path(HandleOf<T> handle, const Attempt& attempt) {
   return engine_lock.briefly([&]() __attribute__((always_inline)) {

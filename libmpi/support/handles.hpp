@@ -8,10 +8,12 @@
 #include <utility>
 
 #include "abi.hpp"
+#include "libmpi/support/loaded_libraries.hpp"
 #include "runtime/base/error.hpp"
 #include "runtime/base/function_ref.hpp"
 #include "runtime/base/hints.hpp"
 #include "runtime/base/object.hpp"
+#include "runtime/check/hooks.hpp"
 
 namespace tagline {
 
@@ -143,6 +145,9 @@ class Handles {
   using Traits = HandleTraits<T>;
   using Handle = HandleOf<T>;
   static constexpr bool has_predefined = requires(Handle handle) { Traits::predefined(handle); };
+  // The checks have more to say of a request or message that is left over.
+  static constexpr bool may_leak =
+      Traits::kind != HandleKind::request && Traits::kind != HandleKind::message;
   static constexpr std::uint32_t first_value =
       abi::dynamic_handle_prefix | static_cast<std::uint32_t>(Traits::kind)
                                        << HandleTable::number_bits;
@@ -168,6 +173,7 @@ class Handles {
     if constexpr (has_predefined) {
       if (const std::optional<Handle> fixed = Traits::predefined_handle(object)) return *fixed;
     }
+    if (may_leak && rarely(check::is_on) && object.slot() == 0) check::made(object, Traits::noun);
     return handle_with_value<Handle>(first_value + table().add(const_cast<T&>(object)));
   }
   static Handle publish_or_null(const Ref<T>& object) {
@@ -179,7 +185,9 @@ class Handles {
 
   // Takes back one handle that publish() gave. The object lives on while anything else uses it.
   static void withdraw(const T& object) {
-    if (object.slot() != 0) table().remove(object);
+    if (object.slot() == 0) return;
+    if (may_leak && rarely(check::is_on) && !has_several(object)) check::freed(object);
+    table().remove(object);
   }
 
   template <class Predicate>
@@ -192,7 +200,7 @@ class Handles {
 
   [[noreturn, gnu::cold, gnu::noinline]] static void refuse(Handle handle) {
     fail(Traits::error_class, "the ", Traits::noun, " handle is ",
-         handle == Traits::null() ? "null" : "not valid; perhaps it was freed");
+         handle == Traits::null() ? "null" : "not valid; " + why_a_handle_may_be_invalid());
   }
 };
 

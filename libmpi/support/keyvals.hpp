@@ -20,8 +20,15 @@ struct HandleTraits<Keyval> {
   static Handle null() { return MPI_KEYVAL_INVALID; }
 };
 
+// Section 19.3.7: for an integer that Fortran has set, C gets a pointer to it.
+inline void* as_pointer(const AttributeValue& value) {
+  if (const auto* pointer = std::get_if<void*>(&value)) return *pointer;
+  return std::visit(
+      [](const auto& held) { return const_cast<void*>(static_cast<const void*>(&held)); }, value);
+}
+
 template <class T>
-class UserKeyval final : public Keyval {
+class UserKeyval : public Keyval {
  public:
   using CopyFunction = int(HandleOf<T>, int, void*, void*, void*, int*);
   using DeleteFunction = int(HandleOf<T>, int, void*, void*);
@@ -29,21 +36,23 @@ class UserKeyval final : public Keyval {
   UserKeyval(CopyFunction* copier, DeleteFunction* deleter, void* extra_state)
       : on_copy(copier), on_delete(deleter), extra_state_(extra_state) {}
 
-  std::optional<void*> copy(Object& owner, void* value) override {
+  std::optional<AttributeValue> copy(Object& owner, const AttributeValue& value) override {
     // The standard ABI's MPI_*_NULL_COPY_FN and MPI_*_DUP_FN are the numbers 0 and 1.
     if (!on_copy) return std::nullopt;
     if (reinterpret_cast<std::uintptr_t>(on_copy) == 1) return value;
     void* copied = nullptr;
     int is_wanted = 0;
     call(copy_proxy ? copy_proxy : on_copy, "an attribute's copy callback", owner, extra_state_,
-         value, &copied, &is_wanted);
-    return is_wanted != 0 ? std::optional(copied) : std::nullopt;
+         as_pointer(value), &copied, &is_wanted);
+    if (is_wanted == 0) return std::nullopt;
+    // A pointer to Fortran's integer would not outlive the original.
+    return copied == as_pointer(value) ? value : copied;
   }
 
-  void discard(Object& owner, void* value) override {
+  void discard(Object& owner, const AttributeValue& value) override {
     if (!on_delete) return;
-    call(delete_proxy ? delete_proxy : on_delete, "an attribute's delete callback", owner, value,
-         extra_state_);
+    call(delete_proxy ? delete_proxy : on_delete, "an attribute's delete callback", owner,
+         as_pointer(value), extra_state_);
   }
 
   CopyFunction* const on_copy;
@@ -56,7 +65,7 @@ class UserKeyval final : public Keyval {
   // they are gone, since callbacks get it and programs use it in them.
   bool was_freed = false;
 
- private:
+ protected:
   template <class Function, class... Rest>
   void call(const Function& function, const char* name, Object& owner, Rest... rest) {
     const TemporaryHandle<T> object(static_cast<T&>(owner));
@@ -69,6 +78,7 @@ class UserKeyval final : public Keyval {
     check_callback(code, name);
   }
 
+ private:
   void* extra_state_;
 };
 
@@ -109,7 +119,7 @@ int free_keyval(const MpiFunction& call, int* keyval) {
 }
 
 template <class T>
-void set_attribute(T& owner, int keyval, void* value) {
+void set_attribute(T& owner, int keyval, AttributeValue value) {
   owner.attributes.set(owner, arg::keyval<T>(keyval), value);
 }
 
@@ -127,7 +137,8 @@ inline void write_attribute(std::optional<void*> value, void* attribute_val, int
 
 template <class T>
 void get_attribute(const T& owner, int keyval, void* attribute_val, int* flag) {
-  write_attribute(owner.attributes.find(arg::keyval<T>(keyval)), attribute_val, flag);
+  const AttributeValue* value = owner.attributes.find(arg::keyval<T>(keyval));
+  write_attribute(value ? std::optional(as_pointer(*value)) : std::nullopt, attribute_val, flag);
 }
 
 }  // namespace tagline

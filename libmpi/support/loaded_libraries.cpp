@@ -1,12 +1,8 @@
 #include "libmpi/support/loaded_libraries.hpp"
 
 #include <dlfcn.h>
-#include <execinfo.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <span>
 
 #include "abi.hpp"
 #include "runtime/base/error.hpp"
@@ -18,10 +14,9 @@
 namespace tagline {
 namespace {
 
-bool is_fortran_library(std::string_view path) {
-  return std::ranges::any_of(
-      std::initializer_list<const char*>{"libmpi_mpifh", "libmpichfort", "libmpifort"},
-      [&](const char* name) { return path.find(name) != std::string_view::npos; });
+bool is_c_library(std::string_view soname) {
+  const AbiLibrary* library = abi_library_named(soname);
+  return library && !library->companion_of;
 }
 
 const char* path_holding(const void* address) {
@@ -37,16 +32,74 @@ bool defines(const char* path, const char* symbol) {
   return found;
 }
 
-void check_abi(const LoadedObject& program) {
-  const AbiLibrary* foreign = nullptr;
-  for (const std::string_view soname : program.names(DT_NEEDED)) {
-    const AbiLibrary* needed = abi_library_named(soname);
-    if (needed && std::string_view(needed->abi) == abi::name) return;
-    if (needed) foreign = needed;
+// The program, or a library, that calls an MPI.
+struct Caller {
+  std::string name() const { return *object->path() ? object->path() : "this program"; }
+  std::string_view abi() const { return library->abi; }
+
+  const LoadedObject* object;
+  const AbiLibrary* library;
+};
+
+bool calls_mpi(const LoadedObject& object) {
+  return std::ranges::any_of(object.relocations(), [](const LoadedObject::Relocation& one) {
+    const std::string_view name = one.symbol;
+    return one.is_undefined &&
+           (name.starts_with("MPI_") || name.starts_with("PMPI_") || name.starts_with("mpi_"));
+  });
+}
+
+// In the order of loading. One that names this ABI's library at all counts as built for it.
+std::vector<Caller> callers_among(std::span<const LoadedObject> objects) {
+  std::vector<Caller> callers;
+  for (const LoadedObject& object : objects) {
+    const AbiLibrary* library = nullptr;
+    for (const std::string_view soname : object.names(DT_NEEDED)) {
+      const AbiLibrary* needed = abi_library_named(soname);
+      if (needed && (!library || std::string_view(needed->abi) == abi::name)) library = needed;
+    }
+    if (library && calls_mpi(object)) callers.push_back({&object, library});
   }
-  if (!foreign) return;
-  fail(ErrorClass::other, "this program is built for the ", foreign->abi, " ABI, not the ",
-       abi::name, " one; preload Tagline's ", foreign->soname, " instead");
+  return callers;
+}
+
+const char* wrapper_for(const LoadedObject& object) {
+  const auto needs = [&](std::string_view runtime) {
+    return std::ranges::any_of(object.names(DT_NEEDED),
+                               [&](std::string_view name) { return name.starts_with(runtime); });
+  };
+  return needs("libgfortran.") ? "mpifort" : needs("libstdc++.") ? "mpicxx" : "mpicc";
+}
+
+// Empty if all are built for this ABI.
+std::string abi_mistake(std::span<const Caller> callers) {
+  const auto first_unlike = [](std::span<const Caller> some) {
+    return std::ranges::find_if(some,
+                                [&](const Caller& one) { return one.abi() != some[0].abi(); });
+  };
+  // The program can be built for its libraries' ABI, but only if they have one.
+  if (callers.size() > 1 && first_unlike(callers.subspan(1)) != callers.subspan(1).end() &&
+      !*callers[0].object->path()) {
+    callers = callers.subspan(1);
+  }
+  if (callers.empty()) return {};
+  const Caller& first = callers[0];
+  if (const auto other = first_unlike(callers); other != callers.end()) {
+    return text("two ABIs are mixed: ", first.name(), " is built for the ", first.abi(),
+                " ABI, but ", other->name(), " for the ", other->abi(), " ABI; build ",
+                first.name(), " with `", wrapper_for(*first.object), " --abi=", other->abi(), "`");
+  }
+  if (first.abi() == abi::name) return {};
+  return text(first.name(), " is built for the ", first.abi(), " ABI, not the ", abi::name,
+              " one; preload Tagline's ", first.library->c_library().soname, " instead");
+}
+
+// Otherwise it was opened with RTLD_LOCAL, and other libraries may each have an MPI of their own.
+bool serves_whole_process(const char* own_path) {
+  void* program = dlopen(nullptr, RTLD_LAZY);
+  const std::string_view path = path_holding(dlsym(program, "PMPI_Init"));
+  dlclose(program);
+  return path == own_path;
 }
 
 // A preloaded library keeps out only the one with its own soname. Under another name the real
@@ -65,34 +118,32 @@ void check_fall_through(const std::vector<LoadedObject>& objects, const LoadedOb
   }
 }
 
-bool is_called_from_fortran() {
-  void* frames[32];
-  const std::span stack(frames, backtrace(frames, std::size(frames)));
-  return std::ranges::any_of(stack, is_fortran_library, path_holding);
-}
-
 }  // namespace
 
 void check_loaded_libraries() {
   const std::vector<LoadedObject> objects = LoadedObject::all();
-  check_abi(objects.front());
   const char* own_path = path_holding(reinterpret_cast<void*>(&defines));
+  const std::span served(objects.data(), serves_whole_process(own_path) ? objects.size() : 1);
+  if (const std::string mistake = abi_mistake(callers_among(served)); !mistake.empty()) {
+    fail(ErrorClass::other, mistake);
+  }
   for (const LoadedObject& object : objects) {
-    if (is_fortran_library(object.path()) && is_called_from_fortran()) refuse_fortran();
     if (std::string_view(object.path()) == own_path) continue;
-    if (std::ranges::any_of(object.names(DT_SONAME), abi_library_named)) {
+    if (std::ranges::any_of(object.names(DT_SONAME), is_c_library)) {
       check_fall_through(objects, object, own_path);
     }
   }
 }
 
-void refuse_fortran() {
-  // Mostly every rank comes here. Rank 0's end is then the end of all, and the message shows once.
-  const char* rank = std::getenv("PMI_RANK");
-  if (rank && std::string_view(rank) != "0") sleep(2);
-  log_line(
-      "this program calls MPI from Fortran, and Tagline has no Fortran bindings; "
-      "run it with the MPI library that it was built for");
+std::string why_a_handle_may_be_invalid() {
+  const std::vector<LoadedObject> objects = LoadedObject::all();
+  const std::string mistake = abi_mistake(callers_among(objects));
+  return mistake.empty() ? "perhaps it was freed" : mistake;
+}
+
+void refuse_foreign_call(const char* name) {
+  log_line(text("another MPI's Fortran library called ", name,
+                ": the program uses an extension that Tagline lacks"));
   Engine::abort(1);
 }
 

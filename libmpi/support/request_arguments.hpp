@@ -28,14 +28,22 @@ inline bool is_finished_request(MPI_Request handle) {
   return handle == finished_request() || handle == null_process_request();
 }
 
+// Observers are to see the program complete each operation, so even a finished one has a Request.
+[[gnu::cold, gnu::noinline]] inline MPI_Request publish_observed(Request* started) {
+  const Ref<Request> request = observe::attach(started);
+  return request ? Handles<Request>::publish(*request) : finished_request();
+}
+
 // The handle of a started operation. Null stands for one that is already over.
 inline MPI_Request publish_started(const Ref<Request>& request) {
+  if (rarely(observe::is_on)) return publish_observed(request.get());
   return request ? Handles<Request>::publish(*request) : finished_request();
 }
 
 inline MPI_Request publish_persistent(const Ref<Request>& request) {
   request->make_persistent();
-  return Handles<Request>::publish(*request);
+  if (check::is_on) check::made(*request, "persistent request");
+  return publish_started(request);
 }
 
 // It leaves MPI_ERROR alone, as every call that completes one operation must.
@@ -81,6 +89,15 @@ class StatusOut : public Status {
 
  private:
   MPI_Status* out_;
+};
+
+// That of a blocking receive, which reaches the observers too.
+class ReceiveStatusOut : public StatusOut {
+ public:
+  using StatusOut::StatusOut;
+  ~ReceiveStatusOut() {
+    if (rarely(observe::is_on)) observe::note_status(*this);
+  }
 };
 
 }  // namespace tagline

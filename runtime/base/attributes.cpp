@@ -2,9 +2,9 @@
 
 namespace tagline {
 
-std::optional<void*> Attributes::find(const Keyval& key) const {
+const AttributeValue* Attributes::find(const Keyval& key) const {
   const auto place = places_.find(&key);
-  return place == places_.end() ? std::nullopt : std::optional(place->second->value);
+  return place == places_.end() ? nullptr : &place->second->value;
 }
 
 // A callback may have set the same key meanwhile.
@@ -15,17 +15,17 @@ void Attributes::add(const Entry& entry) {
   entries_.splice(entries_.end(), added);
 }
 
-void Attributes::set(Object& owner, Keyval& key, void* value) {
+void Attributes::set(Object& owner, Keyval& key, AttributeValue value) {
   const Ref<Keyval> kept(&key);
   erase(owner, key);
   add({kept, value});
 }
 
 void Attributes::erase(Object& owner, Keyval& key) {
-  const auto value = find(key);
+  const AttributeValue* value = find(key);
   if (!value) return;
   const Ref<Keyval> kept(&key);
-  key.discard(owner, *value);
+  key.discard(owner, AttributeValue(*value));
   if (const auto place = places_.extract(&key)) entries_.erase(place.mapped());
 }
 

@@ -19,6 +19,7 @@ struct Counters {
   std::int64_t channel_messages;
   std::int64_t bytes_streamed;  // Of channel rendezvous, as they leave.
   std::int64_t single_copy_bytes;
+  std::int64_t rdma_accesses;
   std::int64_t sends_held_back;
   std::int64_t connections;
   std::int64_t sleeps;

@@ -50,9 +50,11 @@ void EngineLock::enter_slowly() {
     }
     if (biased_to_.load(std::memory_order_relaxed)) revoke_bias();
     mutex_owner_.store(self, std::memory_order_relaxed);
-    if (std::exchange(previous_owner_, self) != self) {
+    if (const void* previous = std::exchange(previous_owner_, self); previous != self) {
       ++handovers_;
-      calls_in_a_row_ = 0;
+      // The helper thread comes seldom, and so the bias goes straight back.
+      calls_in_a_row_ =
+          self == bias_owner_ && previous == denied_bias_ ? calls_to_earn_bias - 1 : 0;
     }
   }
   ++duties_;
@@ -87,7 +89,7 @@ void EngineLock::revoke_bias() {
 
 void EngineLock::release_mutex() {
   if (calls_in_a_row_ <= calls_to_earn_bias) ++calls_in_a_row_;
-  if (calls_in_a_row_ == calls_to_earn_bias) {
+  if (calls_in_a_row_ == calls_to_earn_bias && previous_owner_ != denied_bias_) {
     // Only one thread ever gets the bias: a former bias owner could still clear a new one's flag.
     if (!bias_owner_ && can_fence_other_threads()) bias_owner_ = previous_owner_;
     if (bias_owner_ == previous_owner_) biased_to_ = previous_owner_;

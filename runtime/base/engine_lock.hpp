@@ -31,10 +31,21 @@ class EngineLock {
   void enter() {
     if (!enter_biased()) enter_slowly();
   }
-  void leave() {
-    if (rarely(duties_ > 0)) return leave_slowly();
+  // `first` is called unless that is a plain store, so what only a duty asks for costs nothing
+  // else.
+  template <class First>
+  [[gnu::always_inline]] void leave(const First& first) {
+    if (rarely(duties_ > 0)) {
+      first();
+      return leave_slowly();
+    }
     is_bias_owner_inside_.store(false, std::memory_order_release);
   }
+  void leave() {
+    leave([] {});
+  }
+  // From now on briefly() always fails, and leave() always has a duty. The caller holds the lock.
+  void close_fast_paths() { ++duties_; }
   // Whether the calling thread holds it.
   bool is_held() const;
 
@@ -52,6 +63,9 @@ class EngineLock {
   // How often the lock has passed from one thread to another.
   std::uint64_t handovers() const { return handovers_; }
   void observe(ReleaseObserver* observer);
+  // The calling thread is not the program's, and must never take the one bias from that.
+  void deny_bias() { denied_bias_ = __builtin_thread_pointer(); }
+  void allow_bias() { denied_bias_ = nullptr; }
 
   // The name of the MPI function that the holder is in.
   const char* call = "";
@@ -75,13 +89,15 @@ class EngineLock {
   void revoke_bias();
   void release_mutex();
 
-  // What a plain store would not end: the mutex, an observer, and each nested entry.
+  // What a plain store would not end: the mutex, an observer, each nested entry, and closed fast
+  // paths.
   int duties_ = 0;
   int nested_ = 0;  // A datatype callback runs inside UCX, keeps the lock, and may call MPI.
   pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
   std::atomic<const void*> mutex_owner_ = nullptr;
   std::atomic<const void*> bias_owner_ = nullptr;
   std::atomic<const void*> biased_to_ = nullptr;  // The bias owner, while its bias lasts.
+  std::atomic<const void*> denied_bias_ = nullptr;
   std::atomic<bool> is_bias_owner_inside_ = false;
   int calls_in_a_row_ = 0;
   const void* previous_owner_ = nullptr;

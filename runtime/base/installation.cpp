@@ -28,6 +28,10 @@ const AbiLibrary* abi_library_named(std::string_view soname) {
   return found == std::end(abi_libraries) ? nullptr : found;
 }
 
+const AbiLibrary& AbiLibrary::c_library() const {
+  return companion_of ? *abi_library_named(companion_of) : *this;
+}
+
 Installation Installation::of_this_program() {
   const fs::path program = real_path("/proc/self/exe");
   if (program.empty()) fail(ErrorClass::other, "cannot find my own file: is /proc mounted?");

@@ -7,9 +7,13 @@ namespace tagline {
 
 // One file name under which programs ask for an MPI library.
 struct AbiLibrary {
+  // The library that has the code: this one, or the one whose companion it is.
+  const AbiLibrary& c_library() const;
+
   const char* abi;  // As --abi spells it.
   const char* soname;
-  const char* folder;  // Below the library directory.
+  const char* folder;                  // Below the library directory.
+  const char* companion_of = nullptr;  // For a Fortran library, the soname of the C one.
 };
 
 inline constexpr AbiLibrary abi_libraries[] = {
@@ -17,6 +21,11 @@ inline constexpr AbiLibrary abi_libraries[] = {
     {"mpich", "libmpi.so.12", "/tagline/mpich"},
     {"mpich", "libmpich.so.12", "/tagline/mpich"},
     {"openmpi", "libmpi.so.40", "/tagline/openmpi"},
+    {"mpich", "libmpifort.so.12", "/tagline/mpich", "libmpi.so.12"},
+    {"mpich", "libmpichfort.so.12", "/tagline/mpich", "libmpich.so.12"},
+    {"openmpi", "libmpi_mpifh.so.40", "/tagline/openmpi", "libmpi.so.40"},
+    {"openmpi", "libmpi_usempi_ignore_tkr.so.40", "/tagline/openmpi", "libmpi.so.40"},
+    {"openmpi", "libmpi_usempif08.so.40", "/tagline/openmpi", "libmpi.so.40"},
 };
 
 // Null if no ABI has that soname.

@@ -11,6 +11,11 @@ namespace {
 
 int log_rank = -1;
 
+void write_line(const char* start, std::string_view message) {
+  std::fprintf(stderr, "%s%.*s\n", start, static_cast<int>(message.size()), message.data());
+  std::fflush(stderr);
+}
+
 }  // namespace
 
 void set_log_rank(int rank) { log_rank = rank; }
@@ -18,9 +23,10 @@ void set_log_rank(int rank) { log_rank = rank; }
 void log_line(std::string_view message) noexcept {
   char start[32] = "tagline: ";
   if (log_rank >= 0) std::snprintf(start, sizeof start, "tagline: rank %d: ", log_rank);
-  std::fprintf(stderr, "%s%.*s\n", start, static_cast<int>(message.size()), message.data());
-  std::fflush(stderr);
+  write_line(start, message);
 }
+
+void log_for_job(std::string_view message) noexcept { write_line("tagline: ", message); }
 
 void flush_standard_output() {
   for (FILE* stream : {stdout, stderr}) {

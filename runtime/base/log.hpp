@@ -11,6 +11,8 @@ void set_log_rank(int rank);
 // Writes "tagline: rank 2: MESSAGE" in one piece, so that ranks do not garble each other's lines.
 // It works without a heap too.
 void log_line(std::string_view message) noexcept;
+// The same, without the rank.
+void log_for_job(std::string_view message) noexcept;
 
 // These pass over a stream that another thread has locked, as one that reads stdin does for good.
 void flush_standard_output();

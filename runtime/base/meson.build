@@ -1,6 +1,8 @@
 runtime_sources += files(
   'advice.cpp',
   'attributes.cpp',
+  'caller.cpp',
+  'code_place.cpp',
   'engine_lock.cpp',
   'environment.cpp',
   'error.cpp',

@@ -19,12 +19,6 @@ constexpr const char* carried_keys[] = {"maxprocs",
                                         "mpi_memory_alloc_kinds",
                                         "mpi_assert_memory_alloc_kinds"};
 
-std::string trimmed(std::string_view word) {
-  const std::size_t first = word.find_first_not_of(" \t");
-  if (first == std::string_view::npos) return "";
-  return std::string(word.substr(first, word.find_last_not_of(" \t") + 1 - first));
-}
-
 // The largest of a:b:c that is at most `most`. It is negative if there is none.
 std::int64_t largest_in_triplet(const std::string& triplet, int most) {
   const auto refuse = [&] {

@@ -59,6 +59,12 @@ std::string excerpt(const std::string& line) {
   return line.size() > longest ? shown + "..." : shown;
 }
 
+std::string trimmed(std::string_view word) {
+  const std::size_t first = word.find_first_not_of(" \t");
+  if (first == std::string_view::npos) return "";
+  return std::string(word.substr(first, word.find_last_not_of(" \t") + 1 - first));
+}
+
 std::string replaced(std::string_view content, std::string_view old, std::string_view fresh) {
   std::string result;
   for (std::size_t at = 0; (at = content.find(old)) != std::string_view::npos;) {

@@ -18,6 +18,9 @@ Words lines_of(std::string_view content);
 // The start of a line, fit for a message: the wrong file may be a program.
 std::string excerpt(const std::string& line);
 
+// Without the spaces and tabs at either end.
+std::string trimmed(std::string_view word);
+
 std::string replaced(std::string_view content, std::string_view old, std::string_view fresh);
 
 }  // namespace tagline

@@ -47,6 +47,9 @@ void refuse_unknown_launcher() {
   refuse_if("SLURM_STEP_NUM_TASKS", "srun gave it no way to find the others; use srun --mpi=pmi2",
             speaks_pmix() ? " or --mpi=pmix" : "");
   for (const char* variable : {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "FLUX_JOB_SIZE"}) {
+    // Tagline's mpiexec sets Open MPI's variables too, but only for scripts to read.
+    if (std::string_view(variable).starts_with("OMPI") && std::getenv("TAGLINE_JOB_SOCKET"))
+      continue;
     refuse_if(variable, "its launcher offers no interface that Tagline speaks; use Tagline's ",
               "mpiexec, or have the launcher offer PMI-1", speaks_pmix() ? " or PMIx" : "");
   }

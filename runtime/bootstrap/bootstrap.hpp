@@ -90,6 +90,7 @@ class Bootstrap : public Object {
  protected:
   // Whether the launcher says that the rank has exited.
   virtual bool has_left(int /*rank*/) { return false; }
+  bool expects_exits() const { return expects_exits_; }
   [[noreturn]] static void fail_for_lack_of_address(int rank);
 
   Job job_;

@@ -10,12 +10,12 @@
 namespace tagline {
 namespace {
 
-std::vector<int> numbered_in_order(const Words& hosts) {
-  std::map<std::string_view, int> numbers;
-  std::vector<int> numbered;
-  numbered.reserve(hosts.size());
-  for (const std::string& host : hosts) {
-    numbered.push_back(numbers.try_emplace(host, static_cast<int>(numbers.size())).first->second);
+std::vector<int> numbered_in_order(int size, FunctionRef<std::string(int)> host_of_rank) {
+  std::map<std::string, int> numbers;
+  std::vector<int> numbered(size);
+  for (int rank = 0; rank < size; ++rank) {
+    numbered[rank] =
+        numbers.try_emplace(host_of_rank(rank), static_cast<int>(numbers.size())).first->second;
   }
   return numbered;
 }
@@ -36,17 +36,25 @@ std::size_t period_of(const std::vector<int>& hosts) {
 
 Placement::Placement(std::vector<Block> blocks, int size)
     : blocks_(std::move(blocks)), size_(size) {
+  int next_host = 0;
   for (Block& block : blocks_) {
     block.first_rank = period_;
     period_ += static_cast<long>(block.hosts) * block.ranks_each;
+    fills_hosts_in_turn_ &= block.first_host >= next_host;
+    next_host = block.first_host + block.hosts;
   }
+  fills_hosts_in_turn_ &= period_ >= size;
 }
 
 Placement Placement::on_one_host(int size) { return {{{0, 1, size}}, size}; }
 
 Placement Placement::from_hosts(const Words& host_of_rank) {
-  const int size = static_cast<int>(host_of_rank.size());
-  std::vector<int> hosts = numbered_in_order(host_of_rank);
+  return from_hosts(static_cast<int>(host_of_rank.size()),
+                    [&](int rank) { return host_of_rank[rank]; });
+}
+
+Placement Placement::from_hosts(int size, FunctionRef<std::string(int)> host_of_rank) {
+  std::vector<int> hosts = numbered_in_order(size, host_of_rank);
   const std::size_t period = period_of(hosts);
   if (period == 1) return on_one_host(size);
   hosts.resize(period);
@@ -94,10 +102,21 @@ std::string Placement::mapping() const {
   return text("(vector", triples, ")");
 }
 
+const Placement::Block& Placement::block_at(long position) const {
+  const auto has_begun = [&](const Block& block) { return block.first_rank <= position; };
+  return *std::prev(std::partition_point(blocks_.begin(), blocks_.end(), has_begun));
+}
+
+std::optional<BlockOfHosts> Placement::block_of(int rank) const {
+  if (!fills_hosts_in_turn_) return std::nullopt;
+  const Block& block = block_at(rank);
+  const long end = block.first_rank + static_cast<long>(block.hosts) * block.ranks_each;
+  return BlockOfHosts{block.first_rank, std::min<long>(end, size_), block.ranks_each};
+}
+
 int Placement::host_of(int rank) const {
   const long position = rank % period_;
-  const auto has_begun = [&](const Block& block) { return block.first_rank <= position; };
-  const Block& block = *std::prev(std::partition_point(blocks_.begin(), blocks_.end(), has_begun));
+  const Block& block = block_at(position);
   return block.first_host + static_cast<int>((position - block.first_rank) / block.ranks_each);
 }
 

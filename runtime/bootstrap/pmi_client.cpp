@@ -129,13 +129,12 @@ Placement PmiClient::compare_hosts() {
   put_bytes("domain", job_.rank, memory_domain());
   call("cmd=barrier_in", "barrier_out");
   if (job_.rank == 0) {
-    Words hosts(job_.size);
-    for (int rank = 0; rank < job_.size; ++rank) {
+    const auto domain_of = [&](int rank) {
       const auto domain = get_bytes("domain", rank);
       if (!domain) fail_for_lack_of_address(rank);
-      hosts[rank] = *domain;
-    }
-    put_bytes("mapping", 0, Placement::from_hosts(hosts).mapping());
+      return *domain;
+    };
+    put_bytes("mapping", 0, Placement::from_hosts(job_.size, domain_of).mapping());
   }
   call("cmd=barrier_in", "barrier_out");
   auto placement = Placement::from_mapping(get_bytes("mapping", 0).value_or(""), job_.size);
@@ -204,10 +203,21 @@ std::optional<std::string> PmiClient::get_bytes(std::string_view name, int rank)
 }
 
 std::optional<std::string> PmiClient::get(std::string_view key) {
-  const auto reply = call(text("cmd=get kvsname=", space_, " key=", key), "get_result");
+  const std::string request = text("cmd=get kvsname=", space_, " key=", key);
+  const auto reply =
+      is_mpiexec_ && expects_exits() ? get_at_once(request) : call(request, "get_result");
   const auto value = field(reply, "value");
   if (!succeeded(reply) || !value) return std::nullopt;
   return std::string(*value);
+}
+
+// No key is put any more, so mpiexec need not hold the answer until the last fence has ended.
+std::string PmiClient::get_at_once(const std::string& request) {
+  write_line(request + " now=1");
+  for (;; --replies_due_) {
+    std::string reply = read_line(true).value_or("");
+    if (replies_due_ == 0 || field(reply, "cmd") == "get_result") return reply;
+  }
 }
 
 void PmiClient::begin_fence() {

@@ -64,6 +64,7 @@ class PmiClient final : public Bootstrap {
   void initialize();
   void finalize();
   std::optional<std::string> get(std::string_view key);
+  std::string get_at_once(const std::string& request);
   // Any bytes, of any length.
   void put_bytes(std::string_view name, int rank, std::string_view bytes);
   std::optional<std::string> get_bytes(std::string_view name, int rank);

@@ -72,11 +72,15 @@ class PmixClient final : public Bootstrap {
   void leave() override {
     if (std::exchange(is_initialized_, false)) pmix_.PMIx_Finalize(nullptr, 0);
   }
+  // PRRTE may hang for good if the process exits by itself just as it is about to be ended.
   void abort(int status) noexcept override {
-    if (is_initialized_) pmix_.PMIx_Abort(status, "MPI_Abort", nullptr, 0);
+    if (!is_initialized_) return;
+    pmix_.PMIx_Abort(status, "MPI_Abort", nullptr, 0);
+    if (!is_slurm()) sleep(2);
   }
 
  private:
+  bool is_slurm() const { return job_.name.starts_with("slurm.pmix."); }
   void initialize();
   Placement find_placement() const;
   void check(pmix_status_t status, const char* action) const;
@@ -131,12 +135,10 @@ Placement PmixClient::find_placement() const {
   if (get_number(PMIX_RANK_WILDCARD, PMIX_LOCAL_SIZE) == job_.size) {
     return Placement::on_one_host(job_.size);
   }
-  Words hosts(job_.size);
-  for (int rank = 0; rank < job_.size; ++rank) {
-    hosts[rank] = get_text(rank, PMIX_HOSTNAME);
-    if (hosts[rank].empty()) hosts[rank] = text("rank ", rank);
-  }
-  return Placement::from_hosts(hosts);
+  return Placement::from_hosts(job_.size, [&](int rank) {
+    const std::string host = get_text(rank, PMIX_HOSTNAME);
+    return host.empty() ? text("rank ", rank) : host;
+  });
 }
 
 void PmixClient::publish_address(std::string_view address) {
@@ -158,7 +160,7 @@ std::string PmixClient::host_name_of(int rank) { return get_text(rank, PMIX_HOST
 // The fence collects no data, so the launcher fetches an address only when it is asked for. But
 // under Slurm 22.05 with PMIx 4.2, such a fence joins only the ranks of each host.
 void PmixClient::begin_fence() {
-  const bool collects = job_.name.starts_with("slurm.pmix.");
+  const bool collects = is_slurm();
   const pmix_status_t status = pmix_.PMIx_Fence_nb(nullptr, 0, collects ? &collect_ : nullptr,
                                                    collects ? 1 : 0, end_fence, nullptr);
   if (status == PMIX_OPERATION_SUCCEEDED) return;

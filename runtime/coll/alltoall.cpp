@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "runtime/coll/messages.hpp"
 #include "runtime/coll/scratch.hpp"
 #include "runtime/coll/selection.hpp"
@@ -38,31 +36,45 @@ Task alltoall_by_digits(Exchange& x, Blocks out, Blocks in) {
   }
 }
 
+bool sends_to(const Partners* partners, int rank) { return !partners || partners->sends_to(rank); }
+
+bool hears_from(const Partners* partners, int rank) {
+  return !partners || partners->hears_from(rank);
+}
+
 // In round k, the ranks whose numbers add up to k swap blocks. It needs room for one block only.
-Task alltoall_by_swapping(Exchange& x, Blocks blocks) {
+Task alltoall_by_swapping(Exchange& x, Blocks blocks, const Partners* partners) {
   for (int round = 0; round < x.size(); ++round) {
     const int partner = (round + (x.size() - x.rank())) % x.size();
-    if (partner == x.rank()) continue;
+    const bool sends = sends_to(partners, partner);
+    const bool hears = hears_from(partners, partner);
+    if (partner == x.rank() || (!sends && !hears)) continue;
     const Scratch leaving(blocks[partner].bytes());
     copy(blocks[partner], leaving.buffer());
-    x.expect(blocks[partner], partner);
-    x.send(leaving.buffer(), partner);
+    if (hears) x.expect(blocks[partner], partner);
+    if (sends) x.send(leaving.buffer(), partner);
     co_await x.finished();
   }
 }
 
 // In step k a rank sends k ranks ahead. Several steps are under way at once, so that one late rank
 // does not hold up all, but not so many that they flood a receiver.
-Task alltoall_by_shifting(Exchange& x, Blocks out, Blocks in) {
+Task alltoall_by_shifting(Exchange& x, Blocks out, Blocks in, const Partners* partners) {
   constexpr int steps_at_once = 16;
-  for (int first = 0; first < x.size(); first += steps_at_once) {
-    const int begin = std::max(first, 1);
-    const int end = std::min(first + steps_at_once, x.size());
-    for (int step = begin; step < end; ++step) x.expect(in[x.behind(step)], x.behind(step));
-    for (int step = begin; step < end; ++step) x.send(out[x.ahead(step)], x.ahead(step));
-    if (first == 0) x.keep(out[x.rank()], in[x.rank()]);
+  int end = 1;
+  do {
+    const int begin = end;
+    for (int steps = 0; steps < steps_at_once && end < x.size(); ++end) {
+      const bool hears = hears_from(partners, x.behind(end));
+      if (hears) x.expect(in[x.behind(end)], x.behind(end));
+      if (hears || sends_to(partners, x.ahead(end))) ++steps;
+    }
+    for (int step = begin; step < end; ++step) {
+      if (sends_to(partners, x.ahead(step))) x.relay(out[x.ahead(step)], x.ahead(step));
+    }
+    if (begin == 1) x.keep(out[x.rank()], in[x.rank()]);
     co_await x.finished();
-  }
+  } while (end < x.size());
 }
 
 Task check_lengths_then_pairwise(Exchange& x, Blocks out, Blocks in) {
@@ -74,9 +86,9 @@ Task check_lengths_then_pairwise(Exchange& x, Blocks out, Blocks in) {
 
 }  // namespace
 
-Task alltoall_pairwise(Exchange& x, Blocks out, Blocks in) {
-  if (out.is_same_as(in)) return alltoall_by_swapping(x, std::move(in));
-  return alltoall_by_shifting(x, std::move(out), std::move(in));
+Task alltoall_pairwise(Exchange& x, Blocks out, Blocks in, const Partners* partners) {
+  if (out.is_same_as(in)) return alltoall_by_swapping(x, std::move(in), partners);
+  return alltoall_by_shifting(x, std::move(out), std::move(in), partners);
 }
 
 Task alltoall(Exchange& x, Blocks out, Blocks in) {

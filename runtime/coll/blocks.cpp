@@ -1,7 +1,5 @@
 #include "runtime/coll/blocks.hpp"
 
-#include <algorithm>
-
 namespace tagline::coll {
 
 // The pool has no empty blocks, hence the spare place.
@@ -26,16 +24,14 @@ std::int64_t Blocks::bytes(int blocks) const {
   return sum;
 }
 
-Buffer Blocks::joined(int blocks) const {
-  Buffer whole = (*this)[0].slice(0, 0);
-  for (int i = 0; i < blocks; ++i) whole.count += (*this)[i].count;
+Buffer Blocks::joined(int first, int end) const {
+  Buffer whole = (*this)[first].slice(0, 0);
+  for (int i = first; i < end; ++i) whole.count += (*this)[i].count;
   return whole;
 }
 
 Blocks shares_of(const Buffer& whole, int parts) {
-  const std::int64_t least = whole.count / parts;
-  const std::int64_t larger = whole.count % parts;
-  const auto start = [&](std::int64_t i) { return i * least + std::min(i, larger); };
+  const auto start = [&](std::int64_t i) { return share_start(whole.count, parts, i); };
   return {parts, [&](int i) { return whole.slice(start(i), start(i + 1) - start(i)); }};
 }
 

@@ -1,6 +1,7 @@
 // A buffer that has one block for each rank, or for each neighbour.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "runtime/base/function_ref.hpp"
@@ -32,7 +33,8 @@ class Blocks {
   // Of the first `blocks` together.
   std::int64_t bytes(int blocks) const;
   // The first `blocks` as one buffer, if they have one type and follow each other.
-  Buffer joined(int blocks) const;
+  Buffer joined(int blocks) const { return joined(0, blocks); }
+  Buffer joined(int first, int end) const;
   // Copies of one Blocks are the same. That is how a call says MPI_IN_PLACE.
   bool is_same_as(const Blocks& other) const {
     return list_.get() == other.list_.get() && first_.base == other.first_.base &&
@@ -57,5 +59,14 @@ class Blocks {
 
 // `whole` in `parts` shares whose counts differ by at most one.
 Blocks shares_of(const Buffer& whole, int parts);
+// Where one of those begins.
+inline std::int64_t share_start(std::int64_t count, int parts, std::int64_t share) {
+  return share * (count / parts) + std::min(share, count % parts);
+}
+
+// Whether an algorithm may work in the operand itself.
+inline bool is_in_place(const Buffer& mine, const Buffer& result) {
+  return mine.base == result.base && mine.count == result.count && mine.type == result.type;
+}
 
 }  // namespace tagline::coll

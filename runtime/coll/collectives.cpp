@@ -3,8 +3,8 @@
 
 #include "runtime/coll/messages.hpp"
 #include "runtime/coll/on_host.hpp"
-#include "runtime/coll/reduction_tree.hpp"
 #include "runtime/coll/scratch.hpp"
+#include "runtime/coll/selection.hpp"
 #include "runtime/coll/state.hpp"
 #include "runtime/coll/two_levels.hpp"
 
@@ -23,10 +23,9 @@ Task route_on_host(Exchange& x, Kind kind, auto in_one_level, const auto&... arg
 Task route(Exchange& x, Kind kind, auto in_one_level, auto in_two_levels,
            const auto&... arguments) {
   if (x.size() == 1 || x.has_team()) return in_one_level(x, nullptr, arguments...);
+  const Hosts* hosts = &Hosts::of(x.comm());
+  if (!hosts->have_two_levels()) return route_on_host(x, kind, in_one_level, arguments...);
   State* state = State::of(x);
-  const Ref<const Hosts> hosts = state ? state->hosts() : State::hosts_of(x.comm());
-  if (!hosts || !hosts->have_two_levels())
-    return route_on_host(x, kind, in_one_level, arguments...);
   const auto with_segment = [=](Exchange& same, Segment* segment) {
     return in_two_levels(same, levels_of(same, *hosts, segment), arguments...);
   };
@@ -43,19 +42,69 @@ Task reduce_in_two_levels(Exchange& x, const Levels& levels, const Buffer& mine,
   return two_levels::reduce(x, levels, mine, result, reducer, root);
 }
 
+// Long vectors are cut between elements. With a predefined operation the ranks may have grouped the
+// same numbers into different types, so these are reduced as plain numbers.
+bool groups_numbers(const Datatype& type, const Reducer& reducer) {
+  return !type.is_predefined() && type.element() && reducer.op().is_predefined();
+}
+
+Task reduce_scatter_as_numbers(Exchange& x, Levels levels, Blocks mine, Buffer result,
+                               Reducer reducer) {
+  const Datatype& number = *result.type->element();
+  const Reducer plain(reducer.op(), number);
+  const auto count_in = [&](const Buffer& buffer) { return buffer.bytes() / number.size(); };
+  const Buffer whole = mine.joined(x.size());
+  const bool is_direct = whole.is_contiguous() && number.is_dense();
+  const Scratch room(is_direct ? 0 : count_in(whole), number);
+  const Buffer numbers =
+      is_direct ? Buffer{whole.start(), count_in(whole), &number} : room.buffer();
+  if (!is_direct) copy(whole, numbers);
+  std::int64_t used = 0;
+  const Blocks blocks(x.size(), [&](int rank) {
+    return numbers.slice(std::exchange(used, used + count_in(mine[rank])), count_in(mine[rank]));
+  });
+  const Buffer share{is_direct ? result.start() : numbers.base, count_in(result), &number};
+  co_await two_levels::reduce_scatter(x, levels, blocks, share, plain);
+  if (!is_direct && !x.has_failed()) copy(share, result);
+}
+
+Task reduce_scatter_in_two_levels(Exchange& x, const Levels& levels, const Blocks& mine,
+                                  const Buffer& result, const Reducer& reducer) {
+  if (!reducer.op().is_commutative() && !levels.hosts->keep_rank_order()) {
+    return messages::reduce_scatter(x, mine, result, reducer);
+  }
+  if (groups_numbers(*result.type, reducer))
+    return reduce_scatter_as_numbers(x, levels, mine, result, reducer);
+  return two_levels::reduce_scatter(x, levels, mine, result, reducer);
+}
+
+Task scan_in_two_levels(Exchange& x, const Levels& levels, const Buffer& mine, const Buffer& result,
+                        const Reducer& reducer) {
+  if (!levels.hosts->keep_rank_order()) return on_host::scan(x, nullptr, mine, result, reducer);
+  return two_levels::scan(x, levels, mine, result, reducer);
+}
+
+// Whether a call saves messages between hosts by gathering short blocks first. Among a handful of
+// ranks, the detour takes longer than the messages.
+bool gains_by_bundling(const Exchange& x) {
+  constexpr int handful = 4;
+  return x.size() > handful && !x.has_team() && Hosts::of(x.comm()).have_two_levels();
+}
+
 Task route_reduction(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer,
                      int root) {
+  if (x.is_scan())
+    return route(x, x.kind(), on_host::scan, scan_in_two_levels, mine, result, reducer);
   return route(x, root == no_root ? Kind::allreduce : Kind::reduce, on_host::reduce,
                reduce_in_two_levels, mine, result, reducer, root);
 }
 
-// Long vectors are cut between elements. With a predefined operation the ranks may have grouped the
-// same numbers into different types, so these are reduced as plain numbers.
 Task reduce_as_numbers(Exchange& x, Buffer mine, Buffer result, Reducer reducer, int root) {
   const Datatype& number = *mine.type->element();
   const std::int64_t count = mine.bytes() / number.size();
   const Reducer plain(reducer.op(), number);
-  const bool has_result = root == no_root || root == x.rank();
+  const bool has_result =
+      root == no_root ? x.kind() != Kind::exscan || x.rank() > 0 : root == x.rank();
   if (mine.is_contiguous() && number.is_dense()) {
     const Buffer numbers{mine.start(), count, &number};
     const Buffer sums{has_result ? result.start() : nullptr, count, &number};
@@ -70,24 +119,6 @@ Task reduce_as_numbers(Exchange& x, Buffer mine, Buffer result, Reducer reducer,
 
 }  // namespace
 
-bool try_barrier(Comm& comm) {
-  Segment* segment = State::idle_segment(comm);
-  return segment && segment->try_shortcut(Kind::barrier, comm.collective_sequence, nothing());
-}
-
-bool try_allreduce(Comm& comm, const Buffer& mine, const Buffer& result, const Reducer& reducer) {
-  Segment* segment = State::idle_segment(comm);
-  if (!segment || !mine.type->is_predefined() || !mine.type->is_dense() ||
-      !segment->try_shortcut(Kind::allreduce, comm.collective_sequence, mine))
-    return false;
-  const auto operand = [&](int rank) -> const void* {
-    return rank == comm.rank() ? mine.base : segment->brought_by(rank);
-  };
-  comm.size() == 2 ? reducer.combine(operand(0), operand(1), result.base, mine.count)
-                   : combine_ranks(comm.size(), operand, result, reducer);
-  return true;
-}
-
 Task barrier(Exchange& x) {
   if (x.comm().is_inter()) return inter::barrier(x);
   return route(x, Kind::barrier, on_host::barrier, two_levels::barrier);
@@ -100,11 +131,13 @@ Task broadcast(Exchange& x, const Buffer& data, int root) {
 
 Task gather(Exchange& x, const Buffer& mine, const Blocks& all, int root) {
   if (x.comm().is_inter()) return inter::gather(x, mine, all, root);
+  if (gains_by_bundling(x)) return messages::gather_in_bundles(x, mine, all, root);
   return route_on_host(x, x.kind(), on_host::deliver, Blocks::repeating(mine), all, false, root);
 }
 
 Task scatter(Exchange& x, const Blocks& all, const Buffer& mine, int root) {
   if (x.comm().is_inter()) return inter::scatter(x, all, mine, root);
+  if (gains_by_bundling(x)) return messages::scatter_in_bundles(x, all, mine, root);
   return route_on_host(x, x.kind(), on_host::deliver, all, Blocks::repeating(mine), true, root);
 }
 
@@ -123,14 +156,18 @@ Task alltoall(Exchange& x, const Blocks& out, const Blocks& in) {
   if (x.comm().is_inter()) return inter::alltoall(x, out, in);
   if (in.are_equal())
     return route(x, Kind::alltoall, on_host::alltoall, two_levels::alltoall, out, in);
-  return route_on_host(x, x.kind(), on_host::deliver, out, in, true, no_root);
+  const auto in_one_level = [](Exchange& same, Segment* segment, const Blocks& leaving,
+                               const Blocks& arriving) {
+    return on_host::deliver(same, segment, leaving, arriving, true, no_root);
+  };
+  if (x.size() <= few_ranks) return route_on_host(x, x.kind(), in_one_level, out, in);
+  return route(x, x.kind(), in_one_level, two_levels::alltoallv, out, in);
 }
 
 Task reduce(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer,
             int root) {
   if (x.comm().is_inter()) return inter::reduce(x, mine, result, reducer, root);
-  const Datatype& type = *mine.type;
-  if (!type.is_predefined() && type.element() && reducer.op().is_predefined()) {
+  if (groups_numbers(*mine.type, reducer)) {
     return reduce_as_numbers(x, mine, result, reducer, root);
   }
   return route_reduction(x, mine, result, reducer, root);
@@ -143,11 +180,12 @@ Task allreduce(Exchange& x, const Buffer& mine, const Buffer& result, const Redu
 
 Task reduce_scatter(Exchange& x, const Blocks& mine, const Buffer& result, const Reducer& reducer) {
   if (x.comm().is_inter()) return inter::reduce_scatter(x, mine, result, reducer);
-  return route_on_host(x, Kind::reduce_scatter, on_host::reduce_scatter, mine, result, reducer);
+  return route(x, Kind::reduce_scatter, on_host::reduce_scatter, reduce_scatter_in_two_levels, mine,
+               result, reducer);
 }
 
 Task scan(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer) {
-  return route_on_host(x, x.kind(), on_host::scan, mine, result, reducer);
+  return reduce(x, mine, result, reducer, no_root);
 }
 
 }  // namespace tagline::coll

@@ -37,6 +37,13 @@ Task scan(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& 
 // show. Unless they give true, the call has yet to be made.
 bool try_barrier(Comm& comm);
 bool try_allreduce(Comm& comm, const Buffer& mine, const Buffer& result, const Reducer& reducer);
+bool try_broadcast(Comm& comm, const Buffer& data, int root);
+bool try_gather(Comm& comm, Kind kind, const Buffer& mine, const Blocks& all, int root);
+bool try_scatter(Comm& comm, Kind kind, const Blocks& all, const Buffer& mine, int root);
+bool try_reduce(Comm& comm, const Buffer& mine, const Buffer& result, const Reducer& reducer,
+                int root);
+bool try_scan(Comm& comm, Kind kind, const Buffer& mine, const Buffer& result,
+              const Reducer& reducer);
 
 // With the communicator's topology. An allgather passes Blocks::repeating().
 Task neighbor_alltoall(Exchange& x, Blocks out, Blocks in);

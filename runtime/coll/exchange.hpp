@@ -2,7 +2,6 @@
 #pragma once
 
 #include <exception>
-#include <span>
 
 #include "runtime/base/error.hpp"
 #include "runtime/comm/comm.hpp"
@@ -31,6 +30,21 @@ inline constexpr int this_root = -3;
 
 inline Buffer nothing() { return byte_buffer(nullptr, 0); }
 
+// Some ranks of a communicator: `count` of a list from `first` on, each moved by `shift`. One of
+// them may have a stand-in.
+struct TeamMembers {
+  int operator[](int index) const {
+    return index == replaced ? stand_in : (*list)[first + index] + shift;
+  }
+
+  const RankList* list;
+  int first;
+  int count;
+  int shift = 0;
+  int replaced = -1;
+  int stand_in = 0;
+};
+
 class Exchange final : public Awaited {
  public:
   class Team;
@@ -58,6 +72,7 @@ class Exchange final : public Awaited {
   // What the ranks must agree on.
   std::uint32_t sequence() const { return sequence_; }
   Kind kind() const { return kind_; }
+  bool is_scan() const { return kind_ == Kind::scan || kind_ == Kind::exscan; }
   Lifetime lifetime() const { return lifetime_; }
   int root() const { return root_; }
 
@@ -119,13 +134,13 @@ class Exchange final : public Awaited {
   void wait_on(const Awaited* other) { other_ = other; }
   void describe(Needs& needs) const override;
   Need need_of(int peer) const { return need_of(comm(), rank_in_comm(peer)); }
-  int rank_in_comm(int peer) const { return view_.members ? view_.members[peer] : peer; }
+  int rank_in_comm(int peer) const { return view_.members ? (*view_.members)[peer] : peer; }
 
  private:
   class Part;
   struct View {
     Comm* comm;
-    const int* members;  // Null for all the ranks.
+    const TeamMembers* members;  // Null for all the ranks.
     int rank;
     int size;
   };
@@ -159,10 +174,12 @@ class Exchange final : public Awaited {
 class Exchange::Team {
  public:
   // This rank is members[rank].
-  Team(Exchange& x, std::span<const int> members, int rank)
-      : Team(x, {x.view_.comm, members.data(), rank, static_cast<int>(members.size())}) {}
+  Team(Exchange& x, const TeamMembers& members, int rank)
+      : Team(x, View{x.view_.comm, &members_, rank, members.count}) {
+    members_ = members;
+  }
   // The local group of an intercommunicator.
-  explicit Team(Exchange& x) : Team(x, {&x.comm().local(), nullptr, x.rank(), x.size()}) {}
+  explicit Team(Exchange& x) : Team(x, View{&x.comm().local(), nullptr, x.rank(), x.size()}) {}
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
   ~Team() { exchange_.view_ = outer_; }
@@ -172,6 +189,7 @@ class Exchange::Team {
 
   Exchange& exchange_;
   View outer_;
+  TeamMembers members_{};
 };
 
 }  // namespace tagline::coll

@@ -58,8 +58,8 @@ Task gather_directly(Exchange& x, Buffer mine, Blocks all, int root) {
 
 Task scatter_directly(Exchange& x, Blocks all, Buffer mine, int root) {
   if (x.rank() == root) {
-    for (int step = 1; step < x.size(); ++step) x.send(all[x.ahead(step)], x.ahead(step));
-    x.keep(all[root], mine);
+    for (int step = 1; step < x.size(); ++step) x.relay(all[x.ahead(step)], x.ahead(step));
+    if (!x.has_failed()) x.keep(all[root], mine);
   } else {
     x.expect(mine, root);
   }

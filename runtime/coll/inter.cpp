@@ -1,7 +1,11 @@
 // Collectives on intercommunicators (section 6.2.2). Where data is combined or copied, that happens
 // within a group, and only its rank 0 speaks to the other group.
+#include <algorithm>
+
 #include "runtime/coll/messages.hpp"
 #include "runtime/coll/scratch.hpp"
+#include "runtime/coll/selection.hpp"
+#include "runtime/comm/group_wire.hpp"
 
 namespace tagline::coll::inter {
 namespace {
@@ -13,16 +17,35 @@ Task broadcast_locally(Exchange& x, Buffer data) {
   co_await messages::broadcast(x, data, 0);
 }
 
+Task reduce_locally(Exchange& x, Buffer mine, Buffer sum, Reducer reducer) {
+  const Exchange::Team local(x);
+  co_await coll::reduce(x, mine, sum, reducer, 0);
+}
+
 // Rank 0 sends this group's result to `peer`, and takes the other group's if there is room for it.
 Task reduce_and_send(Exchange& x, Buffer mine, Reducer reducer, int peer, const Buffer* room) {
   const Scratch sum(x.rank() == 0 ? mine.count : 0, *mine.type);
-  {
-    const Exchange::Team local(x);
-    co_await coll::reduce(x, mine, sum.buffer(), reducer, 0);
-  }
+  co_await reduce_locally(x, mine, sum.buffer(), reducer);
   if (x.rank() != 0) co_return;
   x.relay(sum.buffer(), peer);
   if (room) x.expect(*room, peer);
+  co_await x.finished();
+}
+
+// Whether the group that the root is not in is large.
+bool has_many_members(const Exchange& x, int root) {
+  return root != null_process && (root == this_root ? remote_size(x) : x.size()) > few_ranks;
+}
+
+Task gather_from_few(Exchange& x, Buffer mine, Blocks all, int root) {
+  if (root >= 0) x.send(mine, root);
+  for (int peer = 0; peer < remote_size(x) && root == this_root; ++peer) x.expect(all[peer], peer);
+  co_await x.finished();
+}
+
+Task scatter_to_few(Exchange& x, Blocks all, Buffer mine, int root) {
+  if (root >= 0) x.expect(mine, root);
+  for (int peer = 0; peer < remote_size(x) && root == this_root; ++peer) x.send(all[peer], peer);
   co_await x.finished();
 }
 
@@ -50,39 +73,44 @@ Task broadcast(Exchange& x, Buffer data, int root) {
 }
 
 Task gather(Exchange& x, Buffer mine, Blocks all, int root) {
-  if (root >= 0) x.send(mine, root);
-  for (int peer = 0; peer < remote_size(x) && root == this_root; ++peer) x.expect(all[peer], peer);
-  co_await x.finished();
+  const auto algorithm = has_many_members(x, root) ? messages::gather_in_bundles : gather_from_few;
+  return algorithm(x, mine, std::move(all), root);
 }
 
 Task scatter(Exchange& x, Blocks all, Buffer mine, int root) {
-  if (root >= 0) x.expect(mine, root);
-  for (int peer = 0; peer < remote_size(x) && root == this_root; ++peer) x.send(all[peer], peer);
-  co_await x.finished();
+  const auto algorithm = has_many_members(x, root) ? messages::scatter_in_bundles : scatter_to_few;
+  return algorithm(x, std::move(all), mine, root);
 }
 
+// Each group's rank 0 in turn gathers the other group's blocks.
 Task allgather(Exchange& x, Buffer mine, Blocks all) {
+  const Comm& comm = x.comm();
   const Scratch packed(all.bytes(remote_size(x)));
-  const auto for_each_block = [&](auto visit) {
-    std::int64_t offset = 0;
-    for (int peer = 0; peer < remote_size(x); offset += all[peer++].bytes()) {
-      visit(packed.slice(offset, all[peer].bytes()), peer);
-    }
+  std::int64_t offset = 0;
+  const auto next = [&](int peer) {
+    return packed.slice(std::exchange(offset, offset + all[peer].bytes()), all[peer].bytes());
   };
-  x.send(mine, 0);
-  if (x.rank() == 0) for_each_block([&](const Buffer& room, int peer) { x.expect(room, peer); });
-  co_await x.finished();
+  const Blocks places = x.rank() == 0 ? Blocks(remote_size(x), next) : Blocks();
+  const bool gives_first =
+      precedes(comm.services(), comm.group().process(0), comm.peers().process(0));
+  if (gives_first) co_await inter::gather(x, mine, places, 0);
+  if (x.rank() == 0) co_await inter::gather(x, mine, places, this_root);
+  if (!gives_first) co_await inter::gather(x, mine, places, 0);
   co_await broadcast_locally(x, packed.buffer());
   if (x.has_failed()) co_return;
-  for_each_block([&](const Buffer& block, int peer) { copy(block, all[peer]); });
+  offset = 0;
+  for (int peer = 0; peer < remote_size(x); ++peer) copy(next(peer), all[peer]);
 }
 
+// In step k a rank sends k ranks ahead, around a ring as large as the larger group.
 Task alltoall(Exchange& x, Blocks out, Blocks in) {
-  const int peers = remote_size(x);
-  for (int peer = 0; peer < peers; ++peer) x.expect(in[peer], peer);
-  for (int step = 0; step < peers; ++step) {
-    const int peer = (x.rank() + step) % peers;
-    x.send(out[peer], peer);
+  const std::int64_t ring = std::max(x.size(), remote_size(x));
+  for (int step = 0; step < ring; ++step) {
+    const auto from = static_cast<int>((x.rank() + ring - step) % ring);
+    const auto to = static_cast<int>((x.rank() + std::int64_t{step}) % ring);
+    if (from < remote_size(x)) x.expect(in[from], from);
+    if (to < remote_size(x)) x.send(out[to], to);
+    if ((step + 1) % messages::most_posted == 0) co_await x.finished();
   }
   co_await x.finished();
 }
@@ -100,15 +128,22 @@ Task allreduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer) {
 
 Task reduce_scatter(Exchange& x, Blocks mine, Buffer result, Reducer reducer) {
   const Buffer whole = mine.joined(x.size());
-  const Scratch theirs(x.rank() == 0 ? whole.count : 0, *whole.type);
-  co_await reduce_and_send(x, whole, reducer, 0, &theirs.buffer());
-  const Exchange::Team local(x);
-  std::int64_t first = 0;
-  for (int rank = 0; rank < x.size() && x.rank() == 0; first += mine[rank++].count) {
-    x.relay(theirs.slice(first, mine[rank].count), rank);
+  const std::int64_t count = x.rank() == 0 ? whole.count : 0;
+  const Scratch ours(count, *whole.type);
+  co_await reduce_locally(x, whole, ours.buffer(), reducer);
+  const Scratch theirs(count, *whole.type);
+  Blocks shares;
+  if (x.rank() == 0) {
+    x.relay(ours.buffer(), 0);
+    x.expect(theirs.buffer(), 0);
+    co_await x.finished();
+    std::int64_t first = 0;
+    shares = Blocks(x.size(), [&](int rank) {
+      return theirs.slice(std::exchange(first, first + mine[rank].count), mine[rank].count);
+    });
   }
-  x.expect(result, 0);
-  co_await x.finished();
+  const Exchange::Team local(x);
+  co_await messages::scatter_in_bundles(x, shares, result, 0);
 }
 
 }  // namespace tagline::coll::inter

@@ -6,6 +6,7 @@
 
 #include "runtime/coll/messages.hpp"
 #include "runtime/coll/pipeline.hpp"
+#include "runtime/coll/selection.hpp"
 
 namespace tagline::coll::on_host {
 namespace {
@@ -97,9 +98,16 @@ struct Alltoall : Receiving {
   Blocks out;
 };
 
+bool is_long_exchange(const Exchange& x, const Blocks& in) {
+  return x.size() <= most_ranks_in_long_exchange &&
+         is_long(x, Choice::shared_exchange, in[0].bytes());
+}
+
 }  // namespace
 
 Task barrier(Exchange& x, Segment* segment) {
+  if (segment && !segment->tiers.empty())
+    return reduce_in_tiers(x, *segment, nothing(), nothing(), Reducer(), no_root);
   return segment ? follow<Agreement>(x, *segment, 0) : messages::barrier(x);
 }
 
@@ -111,11 +119,14 @@ Task broadcast(Exchange& x, Segment* segment, const Buffer& data, int root) {
 Task allgather(Exchange& x, Segment* segment, const Buffer& mine, const Blocks& all) {
   if (!segment || !all.are_equal())
     return deliver(x, segment, Blocks::repeating(mine), all, false, no_root);
+  if (is_long_exchange(x, all))
+    return exchange_long(x, *segment, Blocks::repeating(mine), all, false);
   return follow<Allgather>(x, *segment, mine, all);
 }
 
 Task alltoall(Exchange& x, Segment* segment, const Blocks& out, const Blocks& in) {
   if (!segment) return messages::alltoall(x, out, in);
+  if (is_long_exchange(x, in)) return exchange_long(x, *segment, out, in, true);
   return follow<Alltoall>(x, *segment, out, in);
 }
 

@@ -21,7 +21,6 @@ struct Operands {
   const Reducer& reducer;
   int root;
 
-  bool is_scan() const { return x.kind() == Kind::scan || x.kind() == Kind::exscan; }
   bool wants_result() const { return root == no_root || root == x.rank(); }
   // Whether the operation can work in the segment itself.
   bool is_laid_out_packed() const {
@@ -33,14 +32,14 @@ struct Operands {
   template <class PackedOf>
   void combine(const Buffer& own, PackedOf packed_of, const Buffer& into) const {
     const auto combine_all = [&](const auto& operand) {
-      if (!is_scan()) return combine_ranks(x.size(), operand, into, reducer);
+      if (!x.is_scan()) return combine_ranks(x.size(), operand, into, reducer);
       combine_prefix(x.rank(), x.kind() == Kind::exscan, operand, into, reducer);
     };
     if (is_laid_out_packed()) {
       return combine_all(
           [&](int rank) -> const void* { return rank == x.rank() ? own.base : packed_of(rank); });
     }
-    const int ranks = is_scan() ? x.rank() : x.size();
+    const int ranks = x.is_scan() ? x.rank() : x.size();
     const Scratch room(own.count * ranks, *own.type);
     const auto place = [&](int rank) { return room.slice(rank * own.count, own.count); };
     for (int rank = 0; rank < ranks; ++rank) {
@@ -64,7 +63,7 @@ struct WholeVectors : Plan, Operands {
     }
     writes = root != x.rank();
     source = wants_result() ? Call::everyone : Call::nobody;
-    if (!is_scan()) return;
+    if (!x.is_scan()) return;
     writes = x.rank() + 1 < x.size();
     source = x.rank() > 0 ? Call::lower_ranks : Call::nobody;
   }
@@ -145,7 +144,7 @@ struct Shares : Plan, Operands {
 // none.
 Task scan_if_agreed(Exchange& x, Segment& segment, Buffer mine, Buffer result, Reducer reducer) {
   co_await follow<Agreement>(x, segment, mine.bytes());
-  if (!x.has_failed()) co_await messages::scan(x, mine, result, reducer);
+  if (!x.has_failed()) co_await messages::scan(x, mine, result, reducer, x.kind() == Kind::exscan);
 }
 
 }  // namespace
@@ -161,12 +160,15 @@ Task reduce(Exchange& x, Segment* segment, const Buffer& mine, const Buffer& res
   if (is_long(x, choice, mine.bytes()) && element > 0 && element <= segment->piece_bytes()) {
     return follow<Shares>(x, *segment, mine, result, reducer, root);
   }
+  if (!segment->tiers.empty() && mine.bytes() <= segment->step_bytes())
+    return reduce_in_tiers(x, *segment, mine, result, reducer, root);
   return follow<WholeVectors>(x, *segment, mine, result, reducer, root);
 }
 
 // An alltoall of the shares, after which each rank combines its own.
 Task reduce_scatter(Exchange& x, Segment* segment, Blocks mine, Buffer result, Reducer reducer) {
-  if (!segment) co_return co_await messages::reduce_scatter(x, mine, result, reducer);
+  if (!segment || messages::is_lopsided(x, mine))
+    co_return co_await messages::reduce_scatter(x, mine, result, reducer);
   const Scratch room(result.count * x.size(), *result.type);
   // In place, the result goes to the front of the vector, which may overlap this rank's share.
   const int left_alone = result.base == mine[0].base ? -1 : x.rank();
@@ -180,8 +182,8 @@ Task reduce_scatter(Exchange& x, Segment* segment, Blocks mine, Buffer result, R
 
 Task scan(Exchange& x, Segment* segment, const Buffer& mine, const Buffer& result,
           const Reducer& reducer) {
-  if (!segment) return messages::scan(x, mine, result, reducer);
-  if (mine.bytes() > segment->step_bytes() || is_long(x, Choice::shared_scan, mine.bytes())) {
+  if (!segment) return messages::scan(x, mine, result, reducer, x.kind() == Kind::exscan);
+  if (mine.type->size() > segment->step_bytes() || is_long(x, Choice::shared_scan, mine.bytes())) {
     return scan_if_agreed(x, *segment, mine, result, reducer);
   }
   return follow<WholeVectors>(x, *segment, mine, result, reducer, no_root);

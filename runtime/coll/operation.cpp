@@ -1,6 +1,10 @@
 #include "runtime/coll/operation.hpp"
 
+#include <algorithm>
+#include <typeinfo>
+
 #include "runtime/coll/sequence.hpp"
+#include "runtime/datatype/reduction.hpp"
 
 namespace tagline::coll {
 
@@ -9,6 +13,15 @@ namespace {
 Comm& with_free_sequence(Comm& comm, Lifetime lifetime) {
   if (lifetime == Lifetime::persistent) PersistentSequence::of(comm).skip_taken(comm);
   return comm;
+}
+
+// Nearly all are of the two plain classes, which spares them the search that a cast takes.
+bool is_user_op(const Ref<const Object>& keepsake) {
+  const Object* object = keepsake.get();
+  if (!object || &typeid(*object) == &typeid(Op) || &typeid(*object) == &typeid(Datatype))
+    return false;
+  const auto* op = dynamic_cast<const Op*>(object);
+  return op && !op->is_predefined();
 }
 
 }  // namespace
@@ -29,6 +42,8 @@ Operation::~Operation() {
 
 void Operation::begin() {
   failure_ = nullptr;
+  if (std::ranges::any_of(keepsakes, is_user_op)) for_user_op_.emplace();
+  if (staging) staging->copy_in();
   if (exchange_.lifetime() != Lifetime::persistent) place_.join(queue_for(exchange_));
   task_ = place_.is_waiting() ? run_in_turn() : make_task(exchange_);
   task_.start(this);
@@ -52,6 +67,8 @@ void Operation::task_ended() noexcept {
   } catch (...) {
     failure_ = std::current_exception();
   }
+  for_user_op_.reset();
+  if (staging) staging->copy_out();
   place_.leave();
   complete();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "runtime/coll/exchange.hpp"
 #include "runtime/progress/operation_queue.hpp"
@@ -10,6 +11,13 @@ namespace tagline::coll {
 
 // What a task uses but does not own, such as datatypes and an operation.
 using Keepsakes = std::array<Ref<const Object>, 2>;
+
+// Buffers that stand in for the program's own while an operation runs.
+class Staging : public Object {
+ public:
+  virtual void copy_in() noexcept = 0;
+  virtual void copy_out() noexcept = 0;
+};
 
 class Operation : public Request, private TaskObserver {
  public:
@@ -23,6 +31,7 @@ class Operation : public Request, private TaskObserver {
   const Exchange& exchange() const { return exchange_; }
 
   Keepsakes keepsakes;
+  Ref<Staging> staging;  // Mostly null.
 
  protected:
   // Takes the communicator's next sequence number. Errors are raised on `owner`, or else on it.
@@ -43,6 +52,7 @@ class Operation : public Request, private TaskObserver {
   OperationQueue::Place place_;
   Task task_;
   std::exception_ptr failure_;
+  std::optional<HelperThread::TasksWithheld> for_user_op_;
 };
 
 // An Operation, not yet started, whose task is `algorithm(exchange)`. The request keeps the

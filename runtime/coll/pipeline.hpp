@@ -68,7 +68,7 @@ Task follow(Exchange& x, Segment& segment, Arguments... arguments) {
     const std::int64_t finished = collects ? step - 1 : step;
     if constexpr (collects) {
       if (finished < 0) continue;
-      call.need_combined(finished);
+      call.need_combined(Segment::Call::everyone, finished);
       co_await call.met();
       plan.collect(call, finished);
     }

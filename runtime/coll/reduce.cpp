@@ -15,9 +15,7 @@ Task reduce_by_rounds(Exchange& x, Buffer mine, Buffer result, Reducer reducer, 
   const ReductionTree tree(x.size());
   const bool is_for_all = root == no_root;
   const int root_leaf = is_for_all ? -1 : tree.leaf_of(root);
-  const auto holder_of = [&](int leaf) {
-    return leaf == root_leaf ? root : tree.first_rank_of(leaf);
-  };
+  const auto holder_of = [&](int leaf) { return tree.holder_of(leaf, 1, root); };
   const int leaf = tree.leaf_of(x.rank());
   if (holder_of(leaf) != x.rank()) {
     x.relay(mine, holder_of(leaf));
@@ -27,7 +25,7 @@ Task reduce_by_rounds(Exchange& x, Buffer mine, Buffer result, Reducer reducer, 
     co_return;
   }
 
-  const bool has_result = is_for_all || x.rank() == root;
+  const bool has_result = is_for_all || x.rank() == root || is_in_place(mine, result);
   const Scratch room(mine.count * (has_result ? 1 : 2), *mine.type);
   const Buffer theirs = room.slice(0, mine.count);
   const Buffer sum = has_result ? result : room.slice(mine.count, mine.count);
@@ -75,6 +73,10 @@ Task reduce_scatter_pairwise(Exchange& x, Blocks mine, Buffer result, Reducer re
   copy(packed.buffer(), result);
 }
 
+// Fewer ranks are faster when all talk to each other at once: halving takes more rounds, and two
+// more transfers of the vector unless their number is a power of two.
+bool prefers_halving(const Exchange& x) { return x.size() >= few_ranks; }
+
 Task check_lengths(Exchange& x) {
   std::byte dummy[length_check_bytes] = {};
   const Buffer data = byte_buffer(dummy, length_check_bytes);
@@ -87,6 +89,7 @@ Task allreduce_by_shares(Exchange& x, Buffer mine, Buffer result, Reducer reduce
     co_await check_lengths(x);
     if (x.has_failed()) co_return;
   }
+  if (prefers_halving(x)) co_return co_await reduce_by_halving(x, mine, result, reducer, no_root);
   const Blocks operands = shares_of(mine, x.size());
   const Blocks results = shares_of(result, x.size());
   co_await reduce_scatter_pairwise(x, operands, results[x.rank()], reducer);
@@ -110,8 +113,9 @@ Task reduce_by_shares(Exchange& x, Buffer mine, Buffer result, Reducer reducer, 
 }  // namespace
 
 Task reduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer, int root) {
-  const auto algorithm =
-      is_long(x, Choice::reduce, mine.bytes()) ? reduce_by_shares : reduce_by_rounds;
+  const auto algorithm = !is_long(x, Choice::reduce, mine.bytes()) ? reduce_by_rounds
+                         : prefers_halving(x)                      ? reduce_by_halving
+                                                                   : reduce_by_shares;
   return algorithm(x, mine, result, reducer, root);
 }
 
@@ -122,7 +126,7 @@ Task allreduce(Exchange& x, Buffer mine, Buffer result, Reducer reducer) {
 }
 
 // A short vector is reduced whole on every rank, which then picks its share.
-Task reduce_scatter(Exchange& x, Blocks mine, Buffer result, Reducer reducer) {
+Task reduce_scatter(Exchange& x, Blocks mine, Buffer result, Reducer reducer, bool is_spare) {
   const Length length = choose(x, Choice::allreduce, mine.bytes(x.size()));
   if (length == Length::short_one) {
     const Buffer whole = mine.joined(x.size());
@@ -132,7 +136,23 @@ Task reduce_scatter(Exchange& x, Blocks mine, Buffer result, Reducer reducer) {
     co_return;
   }
   if (length == Length::long_if_agreed) co_await check_lengths(x);
-  if (!x.has_failed()) co_await reduce_scatter_pairwise(x, mine, result, reducer);
+  if (length == Length::long_if_agreed && x.has_failed()) co_return;
+  if (prefers_halving(x) || is_lopsided(x, mine)) {
+    co_await reduce_scatter_by_halving(x, mine, result, reducer, is_spare);
+  } else {
+    co_await reduce_scatter_pairwise(x, mine, result, reducer);
+  }
+}
+
+bool is_lopsided(const Exchange& x, const Blocks& mine) {
+  constexpr std::int64_t allowance = 2 << 20;
+  const std::int64_t whole = mine.bytes(x.size());
+  if (whole <= allowance / x.size()) return false;
+  const std::int64_t most = (whole + allowance) / x.size();
+  for (int rank = 0; rank < x.size(); ++rank) {
+    if (mine[rank].bytes() > most) return true;
+  }
+  return false;
 }
 
 }  // namespace tagline::coll::messages

@@ -20,6 +20,12 @@ class ReductionTree {
   bool is_shared(int leaf) const { return leaf < shared_; }
   int leaf_of(int rank) const { return rank < 2 * shared_ ? rank / 2 : rank - shared_; }
   int first_rank_of(int leaf) const { return is_shared(leaf) ? 2 * leaf : leaf + shared_; }
+  // The rank that stands for a run of leaves: the root if that is among them, or else the first. A
+  // negative root is none.
+  int holder_of(int first_leaf, int leaves, int root) const {
+    const int first = first_rank_of(first_leaf);
+    return root >= first && root < first_rank_of(first_leaf + leaves) ? root : first;
+  }
 
  private:
   int leaves_;

@@ -3,14 +3,17 @@
 
 #include "runtime/base/log.hpp"
 #include "runtime/base/settings.hpp"
+#include "runtime/coll/messages.hpp"
 #include "runtime/coll/selection.hpp"
 #include "runtime/coll/share_segment.hpp"
+#include "runtime/coll/tiers.hpp"
+#include "runtime/datatype/record_buffer.hpp"
 
 namespace tagline::coll {
 namespace {
 
 // Each step costs a synchronization, so a piece should be long; but up to 128 ranks, a segment
-// stays within 64 MiB. Its pages cost memory only once they are used.
+// stays within 80 MiB. Its pages cost memory only once they are used.
 std::int64_t buffer_bytes_for(int ranks) {
   constexpr std::int64_t kib = 1024;
   const std::int64_t affordable = std::clamp<std::int64_t>(8192 / ranks, 64, 512) * kib;
@@ -20,17 +23,30 @@ std::int64_t buffer_bytes_for(int ranks) {
 }  // namespace
 
 Task Segment::open(Exchange& x, Ref<Segment>& segment) {
-  const Services& services = x.comm().services();
+  Services& services = x.comm().services();
   const std::int64_t most_regions = services.settings.number(Setting::coll_regions);
   const bool is_willing = services.collective_segments < most_regions;
   const auto made = make<Segment>(x);
-  const std::size_t bytes = made->front_bytes() + made->buffer_bytes_ * buffers * 2 * x.size();
+  const std::size_t bytes =
+      made->front_bytes() + made->buffer_bytes_ * (1 + 2 * buffers) * x.size();
   co_await share_segment(x, {}, bytes, is_willing, made->memory_);
   if (!made->memory_) co_return;
   std::byte* memory = made->memory_->data();
   made->common_ = reinterpret_cast<Common*>(memory);
   made->slots_ = reinterpret_cast<Slot*>(memory + sizeof(Common));
-  made->buffers_ = memory + made->front_bytes();
+  made->trays_ = memory + made->front_bytes();
+  made->buffers_ = made->trays_ + made->buffer_bytes_ * x.size();
+  made->slots_[x.rank()].identity = ProcessIdentity::own();
+  for (int rank = 0; rank < x.size(); ++rank)
+    made->memories_.emplace_back(made->slots_[rank].identity);
+  if (x.size() > few_ranks) {
+    if (!services.seat) services.seat = services.progress.is_crowded() ? Seat() : own_seat();
+    std::vector<Seat> seats(x.size(), *services.seat);
+    const Blocks all(record_buffer(seats.front()));
+    co_await messages::allgather(x, all[x.rank()], all);
+    if (x.has_failed()) co_return;
+    made->tiers = tiers_for(seats);
+  }
   segment = made;
 }
 
@@ -40,8 +56,8 @@ Segment::Segment(Exchange& x)
       size_(x.size()),
       buffer_bytes_(buffer_bytes_for(size_)),
       piece_bytes_(buffer_bytes_ / size_ / 64 * 64),
-      has_shortcut_(!services_.progress.is_crowded() &&
-                    !is_long(x, Choice::shared_allreduce, cell_bytes)),
+      tray_bytes_(buffer_bytes_ / trays / 64 * 64),
+      has_shortcuts_(!is_long(x, Choice::shared_allreduce, cell_bytes)),
       writer_(services_.settings) {
   for (int rank = 0; rank < size_; ++rank) {
     processes_.push_back(x.comm().group().process(x.rank_in_comm(rank)));

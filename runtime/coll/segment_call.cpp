@@ -8,10 +8,7 @@ inline void Segment::announce(std::uint32_t number, const Header& header) {
   Cell& cell = cell_of(rank_, number);
   cell.header = header;
   publish(cell.call, Position{number} << 32);
-  // The last lap's readers still hold the next cell, and the next call would stall on it.
-#ifdef __x86_64__
-  asm volatile("prefetchw %0" : : "m"(cell_of(rank_, number + 1).call));
-#endif
+  prefetch_to_write(reinterpret_cast<const std::byte&>(cell_of(rank_, number + 1)));
 }
 
 // It announces the call just as Call would, so the other ranks may be on either path, and this one
@@ -21,9 +18,7 @@ bool Segment::try_shortcut(Kind kind, std::uint32_t& sequence, const Buffer& dat
   const std::int64_t bytes = data.bytes();
   const std::uint32_t number = calls_ + 1;
   const Position call = Position{number} << 32;
-  if (!has_shortcut_ || bytes > cell_bytes || number % calls_between_sweeps == 0 ||
-      !reaches(all_have_read_, Position{number + 1 - cells} << 32))
-    return false;
+  if (!admits_shortcut(bytes) || !tiers.empty() || services_.progress.is_crowded()) return false;
 
   const bool is_pair = size_ == 2 && bytes <= pair_bytes;
   const std::uint64_t stamp =
@@ -61,6 +56,7 @@ void Segment::Call::announce(std::int64_t length, std::int32_t unit) {
   length_ = x_.has_failed() ? -1 : length;
   unit_ = unit;
   segment_.announce(number_, header());
+  if (is_one_way_) segment_.prefetch_later_cell(segment_.rank_, number_, length);
 }
 
 // What few calls write must not grow so old that, once the call numbers wrap, it looks new.
@@ -76,6 +72,7 @@ void Segment::Call::sweep() {
 bool Segment::Call::agrees_with(int source, bool lengths_may_differ) {
   for_each(source, [&](int rank) {
     const Header& theirs = cell_of(rank).header;
+    if (is_one_way_) segment_.prefetch_later_cell(rank, number_, theirs.length);
     Header expected = header();
     if (lengths_may_differ && theirs.length >= 0) expected.length = theirs.length;
     if (rarely(theirs != expected)) note_difference(x_.rank_in_comm(rank), theirs);
@@ -109,7 +106,7 @@ void Segment::Call::begin_wait(Stage stage, Position target, int source) {
   target_ = target;
   least_ = at(0, 1);
   first_ = std::max(source, 0);
-  end_ = end_of(source);
+  end_ = segment_.end_of(source);
   is_for_everyone_ = source == everyone;
   int spin = may_spin() ? spins : 0;
   while (spin > 0 && !is_over()) --spin;

@@ -5,6 +5,11 @@
 
 namespace tagline::coll {
 
+// Among more ranks than this, an algorithm talks to all only if it has data for all.
+inline constexpr int few_ranks = 16;
+
+inline constexpr std::int64_t long_alltoall_block = 256;
+
 // A row of the table.
 enum class Choice : std::uint8_t {
   broadcast,
@@ -17,6 +22,8 @@ enum class Choice : std::uint8_t {
   shared_allreduce,
   shared_scan,
   shared_varying,
+  crowded_varying,  // With a root, where ranks share cores.
+  shared_exchange,  // Allgather and alltoall.
   two_level_alltoall,
 };
 

@@ -10,9 +10,10 @@ namespace tagline::coll {
 
 Task share_segment(Exchange& x, std::span<const int> sharers, std::size_t bytes, bool is_willing,
                    Ref<SharedSegment>& segment) {
+  const RankList members(sharers);
   std::optional<Exchange::Team> team;
   if (!sharers.empty()) {
-    team.emplace(x, sharers,
+    team.emplace(x, TeamMembers{&members, 0, members.size()},
                  static_cast<int>(std::ranges::find(sharers, x.rank()) - sharers.begin()));
   }
   const bool is_alone = x.size() == 1;

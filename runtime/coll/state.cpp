@@ -14,13 +14,8 @@ State* State::make_if_used(const Exchange& x) {
   return state.get();
 }
 
-Ref<const Hosts> State::hosts_of(const Comm& comm) {
-  const std::int64_t run = comm.services().settings.number(Setting::coll_host_size);
-  return Hosts::are_one(comm, run) ? nullptr : make<Hosts>(comm, run);
-}
-
 State::State(const Comm& comm)
-    : hosts_(hosts_of(comm)),
+    : hosts_(Hosts::of(comm).count() > 1 ? &Hosts::of(comm) : nullptr),
       warm_up_(comm.services().settings.number(Setting::coll_warm_up)),
       queue_(comm.progress(), 1) {}
 

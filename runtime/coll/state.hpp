@@ -16,8 +16,6 @@ class State final : public Object {
     return kept ? kept : make_if_used(x);
   }
   explicit State(const Comm& comm);
-  // Null for one host. TAGLINE_COLL_HOST_SIZE may cut a host into several.
-  static Ref<const Hosts> hosts_of(const Comm& comm);
 
   // Null for one host.
   const Hosts* hosts() const { return hosts_.get(); }

@@ -3,7 +3,6 @@
 #include "runtime/coll/messages.hpp"
 #include "runtime/coll/on_host.hpp"
 #include "runtime/coll/scratch.hpp"
-#include "runtime/coll/selection.hpp"
 
 namespace tagline::coll::two_levels {
 namespace {
@@ -18,62 +17,9 @@ Task reduce_here(Exchange& x, const Levels& levels, Buffer mine, Buffer result, 
   co_await on_host::reduce(x, levels.segment, mine, result, reducer, 0);
 }
 
-// Rows of `width` bytes come to the leader from each rank of its host, or go back to them.
-void collect_rows(Exchange& x, const Levels& levels, const Scratch& rows, std::int64_t width) {
+Task deliver_here(Exchange& x, const Levels& levels, Blocks out, Blocks in, bool is_personal) {
   const auto team = levels.here(x);
-  if (!levels.is_leader()) return x.relay(rows.slice(0, width), 0);
-  for (int place = 1; place < x.size(); ++place) x.expect(rows.slice(place * width, width), place);
-}
-
-void return_rows(Exchange& x, const Levels& levels, const Scratch& rows, std::int64_t width) {
-  const auto team = levels.here(x);
-  if (!levels.is_leader()) return x.expect(rows.slice(0, width), 0);
-  for (int place = 1; place < x.size(); ++place) x.relay(rows.slice(place * width, width), place);
-}
-
-// `rows` has a row for each rank here, with a block for each destination. Afterwards each row has
-// a block from each source.
-Task trade_rows(Exchange& x, const Levels& levels, const Scratch& rows, std::int64_t block) {
-  const Hosts& hosts = *levels.hosts;
-  const std::int64_t height = std::ssize(hosts.ranks_on(levels.host));
-  const std::int64_t width = x.size() * block;
-  const Scratch leaving(height * width);
-  const Scratch arriving(height * width);
-  const auto team = levels.leaders(x);
-  for (int step = 0; step < x.size(); ++step) {
-    const int host = x.ahead(step);
-    const std::int64_t first = hosts.start_of(host) * block;
-    const std::int64_t run = std::ssize(hosts.ranks_on(host)) * block;
-    for (int row = 0; row < height; ++row) {
-      copy(rows.slice(row * width + first, run), leaving.slice(first * height + row * run, run));
-    }
-    x.expect(arriving.slice(first * height, run * height), host);
-    x.relay(leaving.slice(first * height, run * height), host);
-  }
-  co_await x.finished();
-  for (std::int64_t column = 0; column < width; column += block) {
-    for (int row = 0; row < height; ++row) {
-      copy(arriving.slice(column * height + row * block, block),
-           rows.slice(row * width + column, block));
-    }
-  }
-}
-
-// One message goes from each host to each other.
-Task alltoall_through_leaders(Exchange& x, const Levels& levels, Blocks out, Blocks in) {
-  const auto ranks = levels.hosts->ranks();
-  const std::int64_t block = in[0].bytes();
-  const std::int64_t width = x.size() * block;
-  const Scratch rows(width *
-                     (levels.is_leader() ? std::ssize(levels.hosts->ranks_on(levels.host)) : 1));
-  for (int i = 0; i < x.size(); ++i) x.keep(out[ranks[i]], rows.slice(i * block, block));
-  collect_rows(x, levels, rows, width);
-  co_await x.finished();
-  if (levels.is_leader()) co_await trade_rows(x, levels, rows, block);
-  return_rows(x, levels, rows, width);
-  co_await x.finished();
-  for (int i = 0; i < x.size() && !x.has_failed(); ++i)
-    copy(rows.slice(i * block, block), in[ranks[i]]);
+  co_await on_host::deliver(x, levels.segment, out, in, is_personal, 0);
 }
 
 }  // namespace
@@ -97,8 +43,7 @@ Task broadcast(Exchange& x, Levels levels, Buffer data, int root) {
   const int roots_host = hosts.host_of(root);
   const int speaker = levels.host == roots_host ? hosts.place_of(root) : 0;
   if (levels.place == speaker) {
-    std::vector<int> speakers(hosts.leaders().begin(), hosts.leaders().end());
-    speakers[roots_host] = root;
+    const TeamMembers speakers{&hosts.leaders(), 0, hosts.count(), 0, roots_host, root};
     const Exchange::Team team(x, speakers, levels.host);
     co_await messages::broadcast(x, data, roots_host);
   }
@@ -108,26 +53,24 @@ Task broadcast(Exchange& x, Levels levels, Buffer data, int root) {
 // The blocks travel packed, host after host.
 Task allgather(Exchange& x, Levels levels, Buffer mine, Blocks all) {
   const Hosts& hosts = *levels.hosts;
-  const auto ranks = hosts.ranks();
-  std::vector<std::int64_t> offsets(1);
-  for (const int rank : ranks) offsets.push_back(offsets.back() + all[rank].bytes());
-  const Scratch packed(offsets.back());
+  const RankList& ranks = hosts.ranks();
+  std::vector<std::int64_t> offsets(all.are_equal() ? 0 : x.size() + 1);
+  for (int i = 1; i < std::ssize(offsets); ++i)
+    offsets[i] = offsets[i - 1] + all[ranks[i - 1]].bytes();
+  const auto offset = [&](int i) { return all.are_equal() ? all.bytes(i) : offsets[i]; };
+  const Scratch packed(offset(x.size()));
   const auto run = [&](int first, int end) {
-    return packed.slice(offsets[first], offsets[end] - offsets[first]);
+    return packed.slice(offset(first), offset(end) - offset(first));
   };
 
-  const int start = hosts.start_of(levels.host);
-  if (levels.is_leader()) {
-    x.keep(mine, run(start, start + 1));
-    for (int i = start + 1; i < hosts.start_of(levels.host + 1); ++i)
-      x.expect(run(i, i + 1), ranks[i]);
-  } else {
-    x.send(mine, ranks[start]);
-  }
-  co_await x.finished();
+  const int start = hosts.starts()[levels.host];
+  const Blocks own = Blocks::repeating(mine);
+  const Blocks of_ranks(levels.is_leader() ? hosts.size_of(levels.host) : 1,
+                        [&](int place) { return run(start + place, start + place + 1); });
+  co_await deliver_here(x, levels, own, of_ranks, false);
   if (levels.is_leader()) {
     const Blocks of_hosts(hosts.count(), [&](int host) {
-      return run(hosts.start_of(host), hosts.start_of(host + 1));
+      return run(hosts.starts()[host], hosts.starts()[host + 1]);
     });
     const auto team = levels.leaders(x);
     co_await messages::allgather(x, of_hosts[levels.host], of_hosts);
@@ -136,28 +79,13 @@ Task allgather(Exchange& x, Levels levels, Buffer mine, Blocks all) {
   for (int i = 0; i < x.size() && !x.has_failed(); ++i) copy(run(i, i + 1), all[ranks[i]]);
 }
 
-// Long blocks gain nothing from a detour, since each has to cross the network anyway.
-Task alltoall(Exchange& x, Levels levels, Blocks out, Blocks in) {
-  const Length length = choose(x, Choice::two_level_alltoall, in[0].bytes());
-  if (length == Length::short_one) {
-    co_await alltoall_through_leaders(x, levels, out, in);
-    co_return;
-  }
-  if (length == Length::long_if_agreed) {
-    std::vector<std::byte> dummy(length_check_bytes * x.size());
-    const Blocks blocks(byte_buffer(dummy.data(), length_check_bytes));
-    co_await alltoall_through_leaders(x, levels, blocks, blocks);
-    if (x.has_failed()) co_return;
-  }
-  co_await messages::alltoall_pairwise(x, out, in);
-}
-
 Task reduce(Exchange& x, Levels levels, Buffer mine, Buffer result, Reducer reducer, int root) {
   const int roots_host = levels.hosts->host_of(root);
   const int roots_leader = levels.hosts->leaders()[roots_host];
   const bool is_root = x.rank() == root;
-  const Scratch room(levels.is_leader() && !is_root ? mine.count : 0, *mine.type);
-  const Buffer sum = is_root ? result : room.buffer();
+  const bool has_room = is_root || is_in_place(mine, result);
+  const Scratch room(levels.is_leader() && !has_room ? mine.count : 0, *mine.type);
+  const Buffer sum = has_room ? result : room.buffer();
   co_await reduce_here(x, levels, mine, sum, reducer);
   if (levels.is_leader()) {
     const auto team = levels.leaders(x);
@@ -176,6 +104,80 @@ Task allreduce(Exchange& x, Levels levels, Buffer mine, Buffer result, Reducer r
     co_await messages::allreduce(x, result, result, reducer);
   }
   co_await broadcast_here(x, levels, result, 0);
+}
+
+// A leader gets its host's sum, with the blocks in the order of the hosts, and then the whole sum
+// of its own ranks' blocks, at the front of that.
+Task reduce_scatter(Exchange& x, Levels levels, Blocks mine, Buffer result, Reducer reducer) {
+  const Hosts& hosts = *levels.hosts;
+  const Buffer whole = mine.joined(x.size());
+  const bool is_reordered = !hosts.keep_rank_order();
+  const Scratch room(levels.is_leader() || is_reordered ? whole.count : 0, *whole.type);
+  std::int64_t used = 0;
+  const auto next = [&](std::int64_t count) {
+    return room.slice(std::exchange(used, used + count), count);
+  };
+  for (int i = 0; i < x.size() && is_reordered; ++i) {
+    const Buffer block = mine[hosts.ranks()[i]];
+    copy(block, next(block.count));
+  }
+  const Buffer operand = is_reordered ? room.buffer() : whole;
+  co_await reduce_here(x, levels, operand, room.buffer(), reducer);
+
+  const auto count_at = [&](int host, int place) { return mine[hosts.rank_at(host, place)].count; };
+  Blocks of_ranks;
+  if (levels.is_leader()) {
+    used = 0;
+    const Blocks of_hosts(hosts.count(), [&](int host) {
+      std::int64_t count = 0;
+      for (int place = 0; place < hosts.size_of(host); ++place) count += count_at(host, place);
+      return next(count);
+    });
+    used = 0;
+    of_ranks = Blocks(hosts.size_of(levels.host),
+                      [&](int place) { return next(count_at(levels.host, place)); });
+    const Buffer share = room.slice(0, used);
+    const auto team = levels.leaders(x);
+    co_await messages::reduce_scatter(x, of_hosts, share, reducer, /*is_spare=*/true);
+  }
+  const Blocks own = Blocks::repeating(result);
+  co_await deliver_here(x, levels, of_ranks, own, true);
+}
+
+// After a scan within each host, its last rank has the host's sum. Those ranks scan the sums, and
+// each tells the next host what came before it.
+Task scan(Exchange& x, Levels levels, Buffer mine, Buffer result, Reducer reducer) {
+  const Hosts& hosts = *levels.hosts;
+  const bool is_exclusive = x.kind() == Kind::exscan;
+  const int last = hosts.size_of(levels.host) - 1;
+  const bool speaks = levels.place == last;
+  const Scratch room(speaks && is_exclusive ? mine.count : 0, *mine.type);
+  const Buffer sum = is_exclusive ? room.buffer() : result;
+  if (speaks && is_exclusive) copy(mine, sum);
+  {
+    const auto team = levels.here(x);
+    co_await on_host::scan(x, levels.segment, mine, result, reducer);
+  }
+  const TeamMembers speakers{&hosts.starts(), 1, hosts.count(), -1};
+  if (speaks) {
+    if (is_exclusive && last > 0 && !x.has_failed()) reducer(result.base, sum.base, mine.count);
+    const Exchange::Team team(x, speakers, levels.host);
+    co_await messages::scan(x, sum, sum, reducer, false);
+  }
+  const Scratch before(levels.host > 0 ? mine.count : 0, *mine.type);
+  if (speaks) {
+    if (levels.host + 1 < hosts.count()) x.relay(sum, speakers[levels.host + 1]);
+    if (levels.host > 0) x.expect(before.buffer(), speakers[levels.host - 1]);
+    co_await x.finished();
+  }
+  if (levels.host == 0) co_return;
+  co_await broadcast_here(x, levels, before.buffer(), last);
+  if (x.has_failed()) co_return;
+  if (is_exclusive && levels.place == 0) {
+    copy(before.buffer(), result);
+  } else if (is_exclusive || !speaks) {
+    reducer(before.buffer().base, result.base, mine.count);
+  }
 }
 
 }  // namespace tagline::coll::two_levels

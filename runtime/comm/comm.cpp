@@ -23,6 +23,11 @@ Comm::Comm(Ref<Comm> local, Ref<const Group> remote, ContextRange own, PeerBases
   own_.set_owner(*this);
 }
 
+void Comm::move_to(ContextRange own) {
+  own_ = std::move(own);
+  own_.set_owner(*this);
+}
+
 std::string Comm::label() const { return name.empty() ? "an unnamed communicator" : name; }
 
 }  // namespace tagline

@@ -17,6 +17,9 @@ namespace tagline {
 namespace p2p {
 class SendBuffer;
 }
+namespace check {
+struct CommState;
+}
 namespace coll {
 class PersistentSequence;
 struct Queues;
@@ -62,6 +65,8 @@ class Comm final : public ErrorTarget {
   const ContextRange& own_range() const { return own_; }
   // Ends the making of a communicator that exists before its ranks have heard from each other.
   void learn_bases(PeerBases bases) { bases_ = std::move(bases); }
+  // Only before that.
+  void move_to(ContextRange own);
 
   // For messages: its name, or "an unnamed communicator".
   std::string label() const;
@@ -80,6 +85,7 @@ class Comm final : public ErrorTarget {
   Ref<coll::State> nonblocking_state;
   Ref<coll::PersistentSequence> persistent_state;
   Ref<coll::Queues> queues;
+  Ref<check::CommState> check_state;
 
  private:
   Services& services_;

@@ -26,6 +26,13 @@ ContextRange::ContextRange(ContextRange&& other) noexcept
       position_(other.position_),
       rank_mask_(other.rank_mask_) {}
 
+ContextRange& ContextRange::operator=(ContextRange&& other) noexcept {
+  std::swap(space_, other.space_);
+  std::swap(position_, other.position_);
+  std::swap(rank_mask_, other.rank_mask_);
+  return *this;
+}
+
 ContextRange::~ContextRange() {
   if (space_) space_->taken_->erase(base() + rank_mask_);
 }
@@ -73,15 +80,10 @@ std::vector<Comm*> ContextSpace::owners() const {
   return all;
 }
 
-PeerBases::PeerBases(std::span<const ContextPosition> positions) {
-  if (positions.empty()) return;
-  common_ = static_cast<std::uint32_t>(positions.front());
-  const auto differs = [&](ContextPosition other) {
-    return static_cast<std::uint32_t>(other) != common_;
-  };
-  if (std::any_of(positions.begin(), positions.end(), differs)) {
-    each_.assign(positions.begin(), positions.end());
-  }
+PeerBases::PeerBases(const RankRuns& bases) : each_(bases) {
+  const RankRun* run = each_.as_run();
+  are_equal_ = run && (run->count == 1 || run->stride == 0);
+  if (are_equal_) common_ = run->first;
 }
 
 }  // namespace tagline

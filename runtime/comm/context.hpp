@@ -3,10 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "runtime/base/hints.hpp"
+#include "runtime/comm/rank_list.hpp"
 
 namespace tagline {
 
@@ -20,7 +20,7 @@ using ContextPosition = std::uint64_t;
 class ContextRange {
  public:
   ContextRange(ContextRange&& other) noexcept;
-  ContextRange& operator=(ContextRange&&) = delete;
+  ContextRange& operator=(ContextRange&& other) noexcept;
   ~ContextRange();
 
   ContextPosition position() const { return position_; }
@@ -70,13 +70,14 @@ class ContextSpace {
 class PeerBases {
  public:
   explicit PeerBases(std::uint32_t common) : common_(common) {}
-  explicit PeerBases(std::span<const ContextPosition> positions);
+  explicit PeerBases(const RankRuns& bases);
 
-  std::uint32_t of(int peer) const { return usually(each_.empty()) ? common_ : each_[peer]; }
+  std::uint32_t of(int peer) const { return usually(are_equal_) ? common_ : each_[peer]; }
 
  private:
   std::uint32_t common_ = 0;
-  std::vector<std::uint32_t> each_;
+  bool are_equal_ = true;
+  RankList each_;
 };
 
 }  // namespace tagline

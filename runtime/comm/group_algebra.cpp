@@ -30,7 +30,8 @@ std::vector<bool> mark(const Group& group, std::span<const int> ranks) {
 
 Likeness compare(const Group& left, const Group& right) {
   if (left.size() != right.size()) return Likeness::different;
-  if (&left == &right || left.members() == right.members()) return Likeness::same_order;
+  if (&left == &right || left.processes().runs() == right.processes().runs())
+    return Likeness::same_order;
   return sift(left, right, false).empty() ? Likeness::same_members : Likeness::different;
 }
 
@@ -39,7 +40,7 @@ Ref<const Group> union_of(const Group& left, const Group& right) {
   if (left.size() == 0) return &right;
   std::vector<ProcessId> members = left.members();
   for (const ProcessId process : sift(right, left, false)) members.push_back(process);
-  return left.derive(std::move(members));
+  return left.derive(members);
 }
 
 Ref<const Group> intersection_of(const Group& left, const Group& right) {
@@ -55,7 +56,7 @@ Ref<const Group> including(const Group& group, std::span<const int> ranks) {
   std::vector<ProcessId> members;
   members.reserve(ranks.size());
   for (const int rank : ranks) members.push_back(group.process(rank));
-  return group.derive(std::move(members));
+  return group.derive(members);
 }
 
 Ref<const Group> excluding(const Group& group, std::span<const int> ranks) {
@@ -64,7 +65,7 @@ Ref<const Group> excluding(const Group& group, std::span<const int> ranks) {
   for (int rank = 0; rank < group.size(); ++rank) {
     if (!is_named[rank]) members.push_back(group.process(rank));
   }
-  return group.derive(std::move(members));
+  return group.derive(members);
 }
 
 }  // namespace tagline

@@ -10,12 +10,6 @@ namespace {
 // The first byte says what the others are.
 enum class Encoding : std::uint8_t { runs, names, addresses };
 
-// Consecutive ranks of the job, of which most groups have only a few runs.
-struct RankRun {
-  ProcessId first;
-  int length;
-};
-
 // The address follows it.
 struct AddressHead {
   ProcessName name;
@@ -30,13 +24,8 @@ Directory& directory_of(const Services& services) {
 
 std::string encode_runs(const Group& group) {
   std::string bytes(bytes_of(Encoding::runs));
-  for (int rank = 0; rank < group.size();) {
-    RankRun run{group.process(rank), 0};
-    for (; rank < group.size() && group.process(rank) == run.first + run.length; ++rank) {
-      ++run.length;
-    }
-    bytes += bytes_of(run);
-  }
+  const RankRuns runs = group.processes().runs();
+  for (const RankRun& run : runs.all()) bytes += bytes_of(run);
   return bytes;
 }
 
@@ -89,7 +78,7 @@ std::vector<ProcessId> decode_group(Services& services, std::string_view bytes) 
   while (!bytes.empty()) {
     if (encoding == Encoding::runs) {
       const auto run = take<RankRun>(bytes);
-      for (int i = 0; i < run.length; ++i) members.push_back(run.first + i);
+      for (int i = 0; i < run.count; ++i) members.push_back(run[i]);
     } else {
       members.push_back(services.progress.transport().endpoints.admit(take_address(bytes)));
     }

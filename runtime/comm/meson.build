@@ -5,8 +5,10 @@ runtime_sources += files(
   'group.cpp',
   'group_algebra.cpp',
   'group_wire.cpp',
+  'hardware.cpp',
   'hosts.cpp',
   'keyed_messages.cpp',
+  'rank_list.cpp',
   'services.cpp',
   'topologies.cpp',
 )

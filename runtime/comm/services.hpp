@@ -1,9 +1,12 @@
 // The process-wide parts that communicators, and all that is built on them, work with.
 #pragma once
 
+#include <optional>
+
 #include "runtime/base/object.hpp"
 #include "runtime/base/process_id.hpp"
 #include "runtime/comm/context.hpp"
+#include "runtime/comm/hardware.hpp"
 #include "runtime/comm/history.hpp"
 
 namespace tagline {
@@ -34,6 +37,7 @@ struct Services {
   int collective_segments = 0;
   int window_segments = 0;
   // Each of these is made at its first use.
+  std::optional<Seat> seat;
   Ref<KeyedMessages> keyed_messages;
   Ref<io::PointerServer> file_pointers;
   Ref<rma::Service> window_service;

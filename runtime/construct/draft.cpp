@@ -7,14 +7,11 @@ namespace {
 
 PeerBases bases_in(std::span<const Entry> entries, ContextPosition Entry::* field) {
   const ContextPosition first = entries.front().*field;
-  const auto is_equal = [&](const Entry& entry) { return entry.*field == first; };
-  if (std::all_of(entries.begin(), entries.end(), is_equal)) {
+  if (std::ranges::count(entries, first, field) == std::ssize(entries))
     return PeerBases(static_cast<std::uint32_t>(first));
-  }
-  std::vector<ContextPosition> positions;
-  positions.reserve(entries.size());
-  for (const Entry& entry : entries) positions.push_back(entry.*field);
-  return PeerBases(positions);
+  RankRuns bases;
+  for (const Entry& entry : entries) bases.append(static_cast<int>(entry.*field));
+  return PeerBases(bases);
 }
 
 }  // namespace

@@ -33,8 +33,8 @@ struct Ranges {
 // A communicator that can receive, but not yet send. `remote` is null for an intracommunicator.
 Ref<Comm> draft(Services& services, Ranges ranges, Ref<const Group> group, Ref<const Group> remote);
 
-// Completes a draft. The entries are in the order of its ranks, and `remote` matters only to an
-// intercommunicator.
+// Completes a draft. The entries are in the order of its ranks, or one stands for all of a group.
+// `remote` matters only to an intercommunicator.
 void introduce(Comm& comm, std::span<const Entry> local, std::span<const Entry> remote);
 
 // Moves this process's cursor past the ranges in the entries, which are about as large as `own`.

@@ -1,5 +1,5 @@
-// The one exchange that making a communicator from another takes: each rank, of both groups of an
-// intercommunicator, learns every rank's Entry.
+// The exchange by which a communicator is made from another in one step: each rank, of both groups
+// of an intercommunicator, learns every rank's Entry. Many ranks first try agreement.hpp.
 #pragma once
 
 #include <string>

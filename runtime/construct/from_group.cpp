@@ -1,14 +1,15 @@
-// The entries climb a binomial tree as keyed messages, since no rank knows another's context yet,
-// and come back down it as messages of the new communicator. In the tree, rank r is responsible for
-// the ranks from r up to r plus its lowest set bit.
+// The ranks' bases climb a binomial tree as keyed messages, since no rank knows another's context
+// yet, and come back down it as messages of the new communicator. In the tree, rank r is
+// responsible for the ranks from r up to r plus its lowest set bit.
 #include "runtime/construct/from_group.hpp"
 
+#include <algorithm>
+
 #include "runtime/base/wire.hpp"
-#include "runtime/coll/exchange.hpp"
+#include "runtime/coll/parcel.hpp"
 #include "runtime/comm/group_wire.hpp"
 #include "runtime/comm/keyed_messages.hpp"
 #include "runtime/construct/split.hpp"
-#include "runtime/datatype/record_buffer.hpp"
 
 namespace tagline::construct {
 namespace {
@@ -23,13 +24,29 @@ std::vector<int> children_of(int rank, int size) {
   return children;
 }
 
-// Gives the entries of this rank's subtree.
-std::string climb(const Comm& comm, const Entry& own, std::string_view occasion) {
+// Of a subtree's ranks. Equal bases take one run.
+struct Reservations {
+  void add(std::string_view bytes) {
+    furthest = std::max(furthest, take<ContextPosition>(bytes));
+    while (!bytes.empty()) bases.append(take<RankRun>(bytes));
+  }
+  std::string bytes() const {
+    std::string all(bytes_of(furthest));
+    for (const RankRun& run : bases.all()) all += bytes_of(run);
+    return all;
+  }
+
+  ContextPosition furthest = 0;
+  RankRuns bases;
+};
+
+std::string climb(const Comm& comm, std::string_view occasion) {
   Services& services = comm.services();
   const Group& group = comm.group();
   const std::string key =
       text("group ", occasion.size(), " ", occasion, group_key(services, group));
-  std::string entries(bytes_of(own));
+  Reservations subtree{comm.own_range().position()};
+  subtree.bases.append(static_cast<int>(comm.own_range().base()));
   for (const int child : children_of(comm.rank(), comm.size())) {
     // It sets the connection up meanwhile, and fails for a process that left without starting MPI.
     comm.transport().active_messages.send(group.process(child), AmType::wake_up, {});
@@ -37,38 +54,37 @@ std::string climb(const Comm& comm, const Entry& own, std::string_view occasion)
       needs.items.push_back(
           {text("waiting for rank ", child, " of the group"), {group.process(child)}});
     });
-    entries += await_keyed(services, text(key, bytes_of(child)), what);
+    subtree.add(await_keyed(services, text(key, bytes_of(child)), what));
   }
   if (comm.rank() != 0) {
     send_keyed(services, group.process(parent_of(comm.rank())), text(key, bytes_of(comm.rank())),
-               entries);
+               subtree.bytes());
   }
-  return entries;
+  return subtree.bytes();
 }
 
-Task descend(coll::Exchange& x, std::span<Entry> entries) {
-  if (x.rank() != 0) x.receive(records_buffer(entries), parent_of(x.rank()));
-  co_await x.finished();
-  introduce(x.comm(), entries, {});
+// Only rank 0's `bytes` matter.
+Task descend(coll::Exchange& x, std::string bytes) {
+  if (x.rank() != 0) {
+    bytes.clear();
+    co_await coll::receive_parcel(x, bytes, parent_of(x.rank()));
+  }
+  Reservations all;
+  all.add(bytes);
+  x.comm().learn_bases(PeerBases(all.bases));
+  x.comm().services().contexts.skip_past(all.furthest, x.comm().own_range().rank_mask());
   const std::vector<int> children = children_of(x.rank(), x.size());
-  for (const int child : children) x.send(records_buffer(entries), child);
+  for (const int child : children) coll::send_parcel(x, bytes, child);
   co_await x.finished();
 }
 
 }  // namespace
 
 Ref<Comm> from_group(Services& services, const Group& group, std::string_view occasion) {
-  Ranges ranges(services, group.size(), 0);
-  const Entry own = ranges.entry();
-  Ref<Comm> comm = draft(services, std::move(ranges), &group, nullptr);
-  const std::string gathered = climb(*comm, own, occasion);
-  std::vector<Entry> entries(group.size());
-  if (group.rank() == 0) {
-    std::string_view rest = gathered;
-    for (Entry& entry : entries) entry = take<Entry>(rest);
-  }
+  Ref<Comm> comm = draft(services, Ranges(services, group.size(), 0), &group, nullptr);
+  std::string gathered = climb(*comm, occasion);
   coll::Exchange x(*comm, coll::Kind::create);
-  x.run(descend(x, entries));
+  x.run(descend(x, std::move(gathered)));
   return comm;
 }
 

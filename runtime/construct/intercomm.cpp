@@ -3,6 +3,7 @@
 #include "runtime/base/wire.hpp"
 #include "runtime/comm/group_algebra.hpp"
 #include "runtime/comm/group_wire.hpp"
+#include "runtime/construct/agreement.hpp"
 #include "runtime/construct/entry_exchange.hpp"
 #include "runtime/construct/from_group.hpp"
 
@@ -41,7 +42,7 @@ Ref<Comm> bridge_to(const Comm& local, ProcessId remote_leader, std::string_view
     const bool is_first = precedes(services, remote_leader, services.self);
     leaders.insert(is_first ? leaders.begin() : leaders.end(), remote_leader);
   }
-  return from_group(services, *local.group().derive(std::move(leaders)), text("bridge ", occasion));
+  return from_group(services, *local.group().derive(leaders), text("bridge ", occasion));
 }
 
 Ref<Comm> bridge_through(const Comm& peer, int remote_leader, int tag) {
@@ -63,13 +64,21 @@ Ref<Comm> join_groups(Comm& local, int leader, Comm* bridge) {
   }
 
   Ranges ranges(services, group.size(), remote->size());
-  const Entries all = exchange_entries(local, coll::Kind::intercomm, ranges.entry());
+  RangeAgreement agreement;
+  if (seeks_agreement(local)) {
+    coll::Exchange x(local, coll::Kind::intercomm);
+    x.run(agree_on_ranges(x, ranges.entry(), group.size(), remote->size(), agreement));
+    if (agreement.replacement) ranges = *std::move(agreement.replacement);
+  }
+  const Entries all = agreement.holds
+                          ? Entries{{agreement.local}}
+                          : exchange_entries(local, coll::Kind::intercomm, ranges.entry());
   std::string heard = trade_with_other_leader(
       bridge, {reinterpret_cast<const char*>(all.local.data()), all.local.size() * sizeof(Entry)});
   broadcast_text(local, coll::Kind::intercomm, heard, leader);
-  std::string_view rest = heard;
-  std::vector<Entry> remote_entries(remote->size());
-  for (Entry& entry : remote_entries) entry = take<Entry>(rest);
+  std::vector<Entry> remote_entries;
+  for (std::string_view rest = heard; !rest.empty();) remote_entries.push_back(take<Entry>(rest));
+  if (remote_entries.size() != 1 && std::ssize(remote_entries) != remote->size()) throw_malformed();
 
   Ref<Comm> inter = draft(services, std::move(ranges), &group, remote);
   introduce(*inter, all.local, remote_entries);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/base/function_ref.hpp"
+#include "runtime/construct/candidates.hpp"
 #include "runtime/construct/entry_exchange.hpp"
 
 namespace tagline::construct {
@@ -11,9 +12,11 @@ namespace tagline::construct {
 class Split {
  public:
   // Whether a rank that has a color is in this rank's part. All in a part must choose alike.
-  using Choice = FunctionRef<bool(ProcessId process, int color)>;
+  using Choice = FunctionRef<bool(int color)>;
+  // The ranks that a part is chosen from. All that have a color must give the same.
+  enum class Scope : std::uint8_t { same_color, same_host };
 
-  Split(Comm& comm, int color, int key);
+  Split(Comm& comm, Scope scope, int color, int key);
 
   // How many ranks of the local group would be in the part.
   int count(Choice belongs) const;
@@ -21,8 +24,15 @@ class Split {
   Ref<Comm> form(Choice belongs);
 
  private:
+  Task exchange(coll::Exchange& x, int key);
+  RankRuns choose(bool is_remote, Choice belongs) const;
+
   Comm& comm_;
+  Scope scope_;
+  int color_;
   Ranges ranges_;
+  // The ranks have either agreed on a range and exchanged candidates, or exchanged entries.
+  std::vector<Candidates> candidates_;
   Entries entries_;
 };
 

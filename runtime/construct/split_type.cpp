@@ -6,7 +6,7 @@
 
 #include "runtime/base/machine.hpp"
 #include "runtime/base/words.hpp"
-#include "runtime/construct/hardware.hpp"
+#include "runtime/comm/hardware.hpp"
 #include "runtime/construct/split.hpp"
 
 namespace tagline::construct {
@@ -28,8 +28,8 @@ bool is_called(const HardwareLevel& level, std::string_view type) {
 }
 
 Ref<Comm> split_within_host(Comm& comm, int color, int key) {
-  return Split(comm, color, key).form([&](ProcessId process, int other) {
-    return other == color && comm.transport().directory().is_local(process);
+  return Split(comm, Split::Scope::same_host, color, key).form([&](int other) {
+    return other == color;
   });
 }
 
@@ -59,11 +59,10 @@ Ref<Comm> split_by_next_level(Comm& comm, int key, std::string& type) {
   for (const HardwareLevel& level : levels) {
     if (level.home) smallest = color_of(*level.home);
   }
-  Split parts(comm, smallest, key);
+  Split parts(comm, Split::Scope::same_host, smallest, key);
   for (const HardwareLevel& level : levels) {
-    const auto belongs = [&](ProcessId process, int color) {
-      return level.home && level.home->contains(resource_of(color)) &&
-             comm.transport().directory().is_local(process);
+    const auto belongs = [&](int color) {
+      return level.home && level.home->contains(resource_of(color));
     };
     if (!level.home || parts.count(belongs) == comm.size()) continue;
     type = level.type;

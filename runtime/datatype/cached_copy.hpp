@@ -1,4 +1,4 @@
-// Copying data that another core may have just written.
+// Copying data that another core may have just written, or will read next.
 #pragma once
 
 #include <cstddef>

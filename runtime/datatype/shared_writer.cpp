@@ -1,10 +1,10 @@
 #include "runtime/datatype/shared_writer.hpp"
 
 #include <atomic>
-#include <cstring>
 
 #include "runtime/base/clock.hpp"
 #include "runtime/base/settings.hpp"
+#include "runtime/datatype/cached_copy.hpp"
 #include "runtime/datatype/streaming_copy.hpp"
 #include "runtime/datatype/strided_copy.hpp"
 
@@ -65,7 +65,7 @@ bool streaming_wins_trial(const Buffer& from, std::int64_t offset, std::byte* ou
   const std::int64_t in_small_parts = from.is_contiguous() ? 0 : half;
   copy_strided(out + half, small, stage + half, small, small, in_small_parts / small);
   const std::int64_t done = half + in_small_parts;
-  std::memcpy(out + done, stage + done, static_cast<std::size_t>(length - done));
+  copy_cached(out + done, stage + done, length - done);
   const Nanoseconds end = time_when_stored();
   return static_cast<double>(middle - start) * streaming_handicap(length) <
          static_cast<double>(end - middle);
@@ -97,7 +97,9 @@ void SharedWriter::write_piece(const Buffer& from, std::int64_t offset, std::byt
     out += tried;
     length -= tried;
   }
-  (habit.streams ? pack_streaming : pack)(from, offset, out, length);
+  if (habit.streams) return pack_streaming(from, offset, out, length);
+  from.is_contiguous() ? copy_cached(out, from.start() + offset, length)
+                       : pack(from, offset, out, length);
 }
 
 }  // namespace tagline

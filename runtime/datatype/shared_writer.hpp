@@ -25,7 +25,7 @@ class SharedWriter {
     write_piece(from, offset, static_cast<std::byte*>(out), length);
   }
 
-  // True if write() would only call memcpy for these contiguous bytes, so that anybody may.
+  // True if write() would use ordinary stores for these contiguous bytes, so that memcpy will do.
   bool leaves_to_memcpy(std::int64_t bytes) {
     if (bytes < shortest_piece) return true;
     return !contiguous_.streams && !contiguous_.is_due_after(bytes);

@@ -7,10 +7,12 @@
 #include "runtime/base/error.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/base/scoped_state.hpp"
+#include "runtime/check/hooks.hpp"
 #include "runtime/config.hpp"
 #include "runtime/engine/chosen_settings.hpp"
 #include "runtime/engine/world.hpp"
-#include "runtime/rma/service.hpp"
+#include "runtime/observe/crash.hpp"
+#include "runtime/observe/profile/recording.hpp"
 #include "runtime/watch/threads.hpp"
 #include "runtime/watch/watch.hpp"
 
@@ -21,7 +23,8 @@ WaitPolicy wait_policy(const Job& job, const Settings& settings) {
   const std::string& crowded = settings.text(Setting::crowded);
   const int neighbours = job.placement.ranks_on_host(job.placement.host_of(job.rank));
   return {crowded == "auto" ? neighbours > job.usable_cores : crowded == "on",
-          std::min(settings.number(Setting::spin_microseconds), 3600 * second) * microsecond};
+          std::min(settings.number(Setting::spin_microseconds), 3600 * second) * microsecond,
+          settings.flag(Setting::window_thread)};
 }
 
 template <class Describe>
@@ -50,6 +53,7 @@ Engine::Engine(Participation participation, Ref<Bootstrap> bootstrap,
       self_contexts_(services_.contexts.reserve(1)),
       watch_(make<watch::Watch>(services_, *bootstrap_, earlier_threads, abort)),
       process_(getpid()) {
+  if (settings_.flag(Setting::check)) check::start(services_, job().size, abort);
   bootstrap_->publish_address(transport_.worker.address());
   if (job().has_own_ipc) bootstrap_->raise(Flag::own_ipc);
   if (job().has_own_network) bootstrap_->raise(Flag::own_network);
@@ -61,7 +65,9 @@ Engine::Engine(Participation participation, Ref<Bootstrap> bootstrap,
   }
 }
 
-Engine::~Engine() = default;
+Engine::~Engine() {
+  if (check::is_on) check::stop();
+}
 
 Engine& Engine::open(Participation participation) {
   if (!instance_) {
@@ -72,18 +78,24 @@ Engine& Engine::open(Participation participation) {
     instance_ =
         new Engine(participation, bootstrap, earlier_threads, Intranode::guess(bootstrap->job()));
     on_exit(at_exit, nullptr);
+    if (instance_->settings_.flag(Setting::backtrace))
+      observe::report_crashes(bootstrap->job().rank);
   }
   instance_->wake();
   ++users_;
   return *instance_;
 }
 
-Engine& Engine::open_for_session() { return open(Participation::optional); }
+Engine& Engine::open_for_session() {
+  observe::open_recording(open(Participation::optional).services_);
+  return *instance_;
+}
 
 Engine& Engine::open_for_world() {
   open(Participation::everyone).await_job();
   suit_containers();
   instance_->transport_.endpoints.admit_own_hosts();
+  observe::open_recording(instance_->services_);
   return *instance_;
 }
 
@@ -108,7 +120,7 @@ void Engine::suit_containers() {
 
 // The program is left with no thread but its own.
 void Engine::rest() {
-  rma::Service::stop_thread(services_);
+  progress_.helper().stop();
   if (is_open()) return;  // That has let another thread in.
   transport_.rest();
   bootstrap_->set_in_use(false);
@@ -128,6 +140,7 @@ void Engine::wake() {
 
 void Engine::close() {
   if (--users_ > 0) return;
+  observe::close_recording();
   send_buffer = nullptr;
   is_exiting_ ? tear_down() : rest();
 }
@@ -171,6 +184,9 @@ void Engine::finalize_barrier(Participation participation) {
   wake();
   await_job();
   transport_.endpoints.admit_own_hosts();
+  const auto is_done_with_mpi = [] { return users_ == (world.comm_world() ? 1 : 0); };
+  if (check::is_on && is_done_with_mpi())
+    check::finishing(participation == Participation::everyone);
   bootstrap_->expect_exits();
   watch_->begin_finalize_barrier();
   if (is_repeated) {
@@ -179,8 +195,8 @@ void Engine::finalize_barrier(Participation participation) {
   } else {
     begin_fence(participation);
   }
-  await_fence(Fence(*bootstrap_, [](Needs& needs) {
-    needs.is_final = users_ == (world.comm_world() ? 1 : 0);
+  await_fence(Fence(*bootstrap_, [&](Needs& needs) {
+    needs.is_final = is_done_with_mpi();
     needs.items.push_back(
         {text(needs.is_final ? "" : "with a session open, ", "waiting for the other ranks")});
   }));
@@ -188,6 +204,16 @@ void Engine::finalize_barrier(Participation participation) {
   // Receives whose requests were freed may still have their data to take in.
   while (progress_.poll()) {
   }
+  if (check::is_on && is_done_with_mpi()) check::finished();
+}
+
+void Engine::finalize_world(Comm& comm_world) {
+  finalize_barrier(Participation::everyone);
+  if (!observe::report_at_finalize(comm_world)) return;
+  begin_fence(Participation::everyone);
+  await_fence(Fence(*bootstrap_, [](Needs& needs) {
+    needs.items.push_back({"waiting for rank 0 to write the profile", {}, true});
+  }));
 }
 
 void Engine::at_exit(int status, void* /*unused*/) {
@@ -196,6 +222,7 @@ void Engine::at_exit(int status, void* /*unused*/) {
   instance_->is_exiting_ = true;
   // A failing process does not wait for the others.
   if (status != 0 && !instance_->has_entered_barrier_) instance_->bootstrap_->forbid_sudden_end();
+  if (is_open()) instance_->progress_.helper().halt();
   if (is_open() || (status != 0 && instance_->needs_finalize_barrier())) return;
   engine_lock.enter();
   engine_lock.call = "exit";
@@ -204,9 +231,10 @@ void Engine::at_exit(int status, void* /*unused*/) {
 }
 
 void Engine::tear_down() {
+  instance_->progress_.helper().stop();
   try {
     if (instance_->needs_finalize_barrier()) flush_streams();
-    instance_->finalize_barrier(Participation::optional);
+    observe::report_at_exit([] { instance_->finalize_barrier(Participation::optional); });
     instance_->bootstrap_->leave();
   } catch (...) {
     log_line(current_error().what());
@@ -217,7 +245,10 @@ void Engine::tear_down() {
 
 void Engine::abort(int status) noexcept {
   flush_streams();
-  if (instance_ && instance_->process_ == getpid()) instance_->bootstrap_->abort(status);
+  if (instance_ && instance_->process_ == getpid()) {
+    observe::report_at_abort();
+    instance_->bootstrap_->abort(status);
+  }
   // The system keeps eight bits, and a failure must not turn into a success.
   _exit(status != 0 && status % 256 == 0 ? 1 : status);
 }

@@ -47,6 +47,8 @@ class Engine {
   // needs this process any more. It happens in MPI_Finalize, or else at exit. The processes in
   // which a session outlived MPI_Finalize enter it again at exit.
   void finalize_barrier(Participation participation);
+  // That of MPI_Finalize, after which the ranks may have a profile to write.
+  void finalize_world(Comm& comm_world);
 
   // What MPI_Buffer_attach gave the process.
   Ref<p2p::SendBuffer> send_buffer;

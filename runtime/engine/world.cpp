@@ -1,6 +1,7 @@
 #include "runtime/engine/world.hpp"
 
 #include "runtime/base/error.hpp"
+#include "runtime/check/hooks.hpp"
 #include "runtime/engine/engine.hpp"
 #include "runtime/process/connections.hpp"
 #include "runtime/process/spawn.hpp"
@@ -22,6 +23,10 @@ void World::initialize(ThreadLevel level) {
   level_ = level;
   main_thread_ = pthread_self();
   if (level == ThreadLevel::multiple) ++engine.services().progress.threaded_users;
+  if (check::is_on) {
+    check::limit_threads(thread_level_names[static_cast<int>(level)].data(),
+                         level <= ThreadLevel::funneled, level == ThreadLevel::serialized);
+  }
   stage_ = Stage::running;
 }
 
@@ -37,7 +42,7 @@ void World::finalize() {
   }
   Engine& engine = Engine::current();
   process::Connections::of(engine.services()).finalize(nullptr, Engine::has_one_user());
-  engine.finalize_barrier(Participation::everyone);
+  engine.finalize_world(*comm_world_);
   if (level_ == ThreadLevel::multiple) --engine.services().progress.threaded_users;
   std::exchange(comm_self_, nullptr)->release();
   std::exchange(comm_world_, nullptr)->release();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 #include "runtime/coll/collectives.hpp"
 #include "runtime/coll/sequence.hpp"
@@ -63,6 +64,7 @@ class Operation final : public Request, private TaskObserver {
 
   void task_ended() noexcept override {
     file_.operations_.erase(listed_at_);
+    for_conversions_.reset();
     turn_.leave();
     complete();
   }
@@ -89,6 +91,7 @@ class Operation final : public Request, private TaskObserver {
   std::unique_ptr<coll::Exchange> exchange_;
   OperationQueue::Place turn_{*this};
   std::list<Request*>::iterator listed_at_;
+  std::optional<HelperThread::TasksWithheld> for_conversions_;
   Task task_;
 };
 
@@ -119,6 +122,7 @@ void Operation::prepare(std::int64_t offset, FunctionRef<Buffer()> data) {
 }
 
 Task Operation::run() {
+  if (file_.view_.representation().is_user_defined()) for_conversions_.emplace();
   if (is_collective()) turn_.join(coll::queue_for(*exchange_));
   co_await turn_;
   if (access_.positioning == Positioning::shared) {

@@ -16,9 +16,10 @@ void Coverage::reset(Run range) {
 }
 
 void Coverage::add(const Datatype& piece) {
-  const PlacedLayout& placed = piece.map().placed;
-  for_each_run(*placed.layout, placed.displacement - range_.displacement,
-               [&](Run run) { mark(run.displacement, run.length); });
+  for (RunCursor runs(piece, 0, piece.size()); !runs.done();) {
+    const Run run = runs.next();
+    mark(run.displacement - range_.displacement, run.length);
+  }
 }
 
 inline void Coverage::mark(std::int64_t at, std::int64_t length) {

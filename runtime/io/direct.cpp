@@ -1,7 +1,6 @@
 #include "runtime/io/direct.hpp"
 
 #include <algorithm>
-#include <climits>
 #include <memory>
 
 #include "runtime/io/slice.hpp"
@@ -12,23 +11,18 @@ namespace {
 // Small enough to stay in the cache between two copies.
 constexpr std::int64_t staging_bytes = 512 << 10;
 
-// In batches of runs that lie close together.
+// Through a mapping, a piece may cost a page fault, which is dearer than a system call. It pays for
+// pieces and gaps up to `widest_narrow_gap`, if this many lie together.
+constexpr std::int64_t fewest_mapped_runs = 8;
+// Reads are cheaper than writes, so for them it also takes this much of the file.
+constexpr std::int64_t shortest_loaded = 64 << 10;
+
 std::int64_t write_runs(const PosixFile& file, const Selection& selection, const std::byte* in) {
-  const auto wanted = slice(*selection.type, selection.origin, selection.offset, selection.length);
-  std::vector<Run> batch;
-  std::int64_t bytes = 0;
-  for_each_run(*wanted->map().placed.layout, wanted->map().placed.displacement, [&](Run run) {
-    const std::int64_t gap = batch.empty() ? 1 : run.displacement - end_of(batch.back());
-    if (gap < 0 || gap > cheap_gap || batch.size() == IOV_MAX) {
-      file.write(batch, in);
-      in += std::exchange(bytes, 0);
-      batch.clear();
-    }
-    if (gap != 0 || batch.empty()) batch.emplace_back().displacement = run.displacement;
-    batch.back().length += run.length;
-    bytes += run.length;
-  });
-  file.write(batch, in);
+  for (RunCursor runs(*selection.type, selection.offset, selection.length); !runs.done();) {
+    const Run run = runs.next();
+    file.write({selection.origin + run.displacement, run.length}, in);
+    in += run.length;
+  }
   return selection.length;
 }
 
@@ -67,12 +61,46 @@ std::int64_t read_sifting(const PosixFile& file, const Selection& selection, std
   return done;
 }
 
-std::int64_t move_bytes(const PosixFile& file, Direction direction, const Selection& selection,
-                        std::byte* data) {
+std::int64_t move_by_calls(const PosixFile& file, Direction direction, const Selection& selection,
+                           std::byte* data) {
   if (direction == Direction::write) return write_runs(file, selection, data);
   const bool has_short_runs = selection.mean_run < std::min(selection.length, cheap_gap);
   if (selection.is_increasing && has_short_runs) return read_sifting(file, selection, data);
   return read_runs(file, selection, data);
+}
+
+bool move_by_mapping(const PosixFile& file, Direction direction, const Selection& near,
+                     std::byte* data) {
+  const Run hull = near.hull();
+  if (direction == Direction::read && hull.length < shortest_loaded) return false;
+  const auto pieces = slice(*near.type, near.origin - hull.displacement, near.offset, near.length);
+  if (direction == Direction::read) {
+    return file.load(
+        hull, [&](std::byte* memory) { pack({memory, 1, pieces.get()}, 0, data, near.length); });
+  }
+  return file.store(hull, near.length, data + near.length - 1, [&](std::byte* memory) {
+    unpack({memory, 1, pieces.get()}, 0, data, near.length);
+  });
+}
+
+std::int64_t move_bytes(const PosixFile& file, Direction direction, const Selection& selection,
+                        std::byte* data) {
+  const std::int64_t runs = std::min(selection.length, selection.mean_cluster) / selection.mean_run;
+  if (!file.is_local() || !selection.is_increasing || selection.mean_run > widest_narrow_gap ||
+      runs < fewest_mapped_runs)
+    return move_by_calls(file, direction, selection, data);
+  std::int64_t done = 0;
+  while (done < selection.length) {
+    const Selection rest = selection.part(done, selection.length - done);
+    const Selection near =
+        rest.part(0, rest.bytes_before(rest.position_of(0) + PosixFile::longest_mapped));
+    const std::int64_t moved = move_by_mapping(file, direction, near, data + done)
+                                   ? near.length
+                                   : move_by_calls(file, direction, near, data + done);
+    done += moved;
+    if (moved < near.length) break;
+  }
+  return done;
 }
 
 }  // namespace

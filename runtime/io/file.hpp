@@ -65,6 +65,7 @@ class File final : public ErrorTarget {
 
   bool is_open() const { return shared_pointer_ != nullptr; }
   Comm& comm() const { return *comm_; }
+  const std::string& path() const { return descriptor_.path(); }
   const Mode& mode() const { return mode_; }
   const View& view() const { return view_; }
   bool is_atomic() const { return is_atomic_; }

@@ -1,6 +1,7 @@
 runtime_sources += files(
   'access.cpp',
   'agreement.cpp',
+  'bus_error.cpp',
   'coverage.cpp',
   'direct.cpp',
   'file.cpp',

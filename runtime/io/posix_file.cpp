@@ -6,23 +6,25 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 #include <sys/vfs.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include "runtime/base/engine_lock.hpp"
 #include "runtime/base/error.hpp"
 #include "runtime/base/words.hpp"
+#include "runtime/io/bus_error.hpp"
 
 namespace tagline::io {
 namespace {
 
 constexpr long local_types[] = {EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC, BTRFS_SUPER_MAGIC,
                                 F2FS_SUPER_MAGIC, TMPFS_MAGIC,     OVERLAYFS_SUPER_MAGIC};
-// A page's first store costs about as much as a write, so pieces farther apart gain nothing.
-constexpr std::int64_t widest_stride = 4096;
 constexpr std::int64_t mapping_alignment = 32 << 20;
 
 ErrorClass class_of(int error_number) {
@@ -80,6 +82,18 @@ int set_lock(int descriptor, short type, Run range, int command = F_OFD_SETLK) {
   return fcntl(descriptor, command, &lock);
 }
 
+std::span<std::byte> whole_pages(std::byte* start, std::int64_t length) {
+  const std::size_t page = getpagesize();
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(start) % page;
+  return {start - before, (before + length + page - 1) / page * page};
+}
+
+bool are_cached(std::span<std::byte> pages) {
+  std::vector<unsigned char> states(pages.size() / getpagesize());
+  return mincore(pages.data(), pages.size(), states.data()) == 0 &&
+         std::ranges::all_of(states, [](unsigned char state) { return (state & 1) != 0; });
+}
+
 }  // namespace
 
 std::string path_of(std::string_view name) {
@@ -107,6 +121,8 @@ void PosixFile::open(const std::string& path, int flags, int permissions, bool i
   is_nfs_ =
       is_nfs || (fstatfs(descriptor_.get(), &system) == 0 && system.f_type == NFS_SUPER_MAGIC);
   is_local_ = !is_nfs_ && S_ISREG(facts.st_mode) && std::ranges::count(local_types, system.f_type);
+  is_ext4_ = system.f_type == EXT4_SUPER_MAGIC;
+  is_writable_ = (flags & O_ACCMODE) != O_RDONLY;
   is_readable_ = (flags & O_ACCMODE) != O_WRONLY;
 }
 
@@ -140,52 +156,59 @@ void PosixFile::write(Run run, const std::byte* in) const {
   }
 }
 
-// What was not stored is written, which names the true error.
-void PosixFile::write(std::span<const Run> pieces, const std::byte* in) const {
-  std::int64_t done = 0;
-  for (const std::int64_t stored = store(pieces, in); const Run piece : pieces) {
-    if (done + piece.length > stored) write(piece, in + done);
-    done += piece.length;
-  }
-}
-
-std::shared_ptr<void> PosixFile::map(std::int64_t from) const {
-  constexpr std::int64_t length = mapping_alignment + IOV_MAX * widest_stride;
-  if (std::exchange(mapped_from_, from) == from && mapping_) return mapping_;
+std::shared_ptr<std::byte> PosixFile::map(std::int64_t position) const {
+  constexpr std::int64_t length = mapping_alignment + longest_mapped;
+  const std::int64_t from = position / mapping_alignment * mapping_alignment;
+  if (std::exchange(mapped_from_, from) == from && mapping_)
+    return {mapping_, displaced(mapping_.get(), position - from)};
   mapping_.reset();
   const std::string self = text("/proc/self/fd/", descriptor_.get());
   if (!is_readable_ && !readable_) readable_ = Descriptor(::open(self.c_str(), O_RDWR | O_CLOEXEC));
   const int source = is_readable_ ? descriptor_.get() : readable_.get();
-  void* start = mmap(nullptr, length, PROT_WRITE, MAP_SHARED, source, from);
+  const int protection = PROT_READ | (is_writable_ ? PROT_WRITE : 0);
+  void* start = mmap(nullptr, length, protection, MAP_SHARED, source, from);
   if (start == MAP_FAILED) return nullptr;
-  std::shared_ptr<void> mapping(start, [](void* old) { munmap(old, length); });
+  const std::shared_ptr<void> mapping(start, [](void* old) { munmap(old, length); });
   // Under ulimit -v the program may need the room.
   if (rlimit as{}; !getrlimit(RLIMIT_AS, &as) && as.rlim_cur == RLIM_INFINITY) mapping_ = mapping;
-  return mapping;
+  return {mapping, displaced(start, position - from)};
 }
 
-// Writing the gaps back would undo what another writer has put there meanwhile, so the pieces go
-// into a shared mapping. The kernel stores them, since a full disk or a truncation gives it an
-// error and not a SIGBUS. Gives how many of the first bytes it stored.
-std::int64_t PosixFile::store(std::span<const Run> pieces, const std::byte* in) const {
-  const std::int64_t count = std::ssize(pieces);
-  const std::int64_t end = end_of(pieces.back());
-  if (!is_local_ || count < 8 || end - pieces[0].displacement > count * widest_stride) return 0;
-  const std::int64_t from = pieces[0].displacement / mapping_alignment * mapping_alignment;
-  const auto mapping = map(from);
-  if (!mapping) return 0;
-  iovec targets[IOV_MAX];
-  iovec source{const_cast<std::byte*>(in), 0};
-  for (iovec* target = targets; const auto [at, length] : pieces) {
-    *target++ = {displaced(mapping.get(), at - from), static_cast<std::size_t>(length)};
-    source.iov_len += length;
-#ifdef __x86_64__  // The kernel would wait for one line after the other. A prefetch never faults.
-    asm volatile("prefetchw (%0)" ::"r"(target[-1].iov_base));
+std::int64_t PosixFile::current_size() const {
+  struct stat facts{};
+  return fstat(descriptor_.get(), &facts) == 0 ? facts.st_size : 0;
+}
+
+// A read fetches from a disk faster than page faults do, and takes no room for a hole in tmpfs.
+bool PosixFile::load(Run range, Copy copy) const {
+  const auto memory = map(range.displacement);
+  if (!memory) return false;
+  const std::span pages = whole_pages(memory.get(), range.length);
+  const Unlocked unlocked;
+  // The rest of a file's last page reads as zeros.
+  return end_of(range) <= current_size() && are_cached(pages) &&
+         ends_without_bus_error(pages, [&] { copy(memory.get()); });
+}
+
+// To write the gaps back, as data sieving does, would undo what another writer has put there
+// meanwhile.
+bool PosixFile::store(Run range, std::int64_t bytes, const std::byte* last, Copy copy) const {
+  const auto memory = map(range.displacement);
+  if (!memory) return false;
+  const std::span pages = whole_pages(memory.get(), range.length);
+  const bool fills_new_pages = bytes >= range.length / 4 && end_of(range) > current_size();
+  // Stores neither extend the file, heed RLIMIT_FSIZE nor always set the modification time.
+  write({end_of(range) - 1, 1}, last);
+  const Unlocked unlocked;
+  // These only spare work for each page. What they fail to do, a store does or fails on.
+  if (fills_new_pages) {
+    if (is_ext4_)
+      fallocate(descriptor_.get(), FALLOC_FL_KEEP_SIZE, range.displacement, range.length);
+#ifdef MADV_POPULATE_WRITE
+    madvise(pages.data(), pages.size(), MADV_POPULATE_WRITE);
 #endif
   }
-  // Stores neither extend the file, heed RLIMIT_FSIZE nor always set the modification time.
-  write({end - 1, 1}, in + source.iov_len - 1);
-  return attempt([&] { return process_vm_readv(getpid(), targets, count, &source, 1, 0); });
+  return ends_without_bus_error(pages, [&] { copy(memory.get()); });
 }
 
 void PosixFile::sync() const {

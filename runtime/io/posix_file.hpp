@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
 #include "runtime/base/descriptor.hpp"
+#include "runtime/base/function_ref.hpp"
 #include "runtime/datatype/runs.hpp"
 
 namespace tagline::io {
@@ -38,8 +38,17 @@ class PosixFile {
   // Gives fewer bytes than asked for only at the end of the file.
   std::int64_t read(Run run, std::byte* out) const;
   void write(Run run, const std::byte* in) const;
-  // From 1 to IOV_MAX pieces in increasing order, and none of the bytes between them.
-  void write(std::span<const Run> pieces, const std::byte* in) const;
+
+  // Short pieces of a local file move fastest through a shared mapping. These call copy(memory)
+  // with the memory of a range of up to `longest_mapped` bytes. If they give false, it may have
+  // done any part of its work, and reads or writes must do that over, which names the true error.
+  static constexpr std::int64_t longest_mapped = 4 << 20;
+  using Copy = FunctionRef<void(std::byte*)>;
+  // False also unless the whole range is in the page cache.
+  bool load(Run range, Copy copy) const;
+  // `last` is the range's last byte, and `bytes` is how many of them will be stored.
+  bool store(Run range, std::int64_t bytes, const std::byte* last, Copy copy) const;
+
   void sync() const;
 
   // Nothing for a character device, which has no end.
@@ -68,14 +77,17 @@ class PosixFile {
  private:
   enum class Lock : std::uint8_t { none, for_atomicity, for_coherence };
 
-  std::shared_ptr<void> map(std::int64_t from) const;
-  std::int64_t store(std::span<const Run> pieces, const std::byte* in) const;
+  // Points to the byte at `position`, and is null if the file cannot be mapped.
+  std::shared_ptr<std::byte> map(std::int64_t position) const;
+  std::int64_t current_size() const;
 
   Descriptor descriptor_;
   std::string path_;
   bool is_nfs_ = false;
   bool is_readable_ = false;
+  bool is_writable_ = false;
   bool is_local_ = false;
+  bool is_ext4_ = false;
   mutable Lock lock_ = Lock::none;
   mutable Descriptor readable_;            // A mapping needs one, even to write.
   mutable std::shared_ptr<void> mapping_;  // The latest, kept to spare its page faults.

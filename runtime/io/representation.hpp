@@ -37,6 +37,7 @@ class Representation {
   // The bytes that the data of one element of any type takes in the file.
   std::int64_t size_of(const Datatype& type) const;
 
+  virtual bool is_user_defined() const { return false; }
   virtual bool converts() const { return false; }
   virtual std::int64_t size_of_basic(const Datatype& basic) const { return basic.size(); }
   virtual void encode(const Buffer& data, const Elements& range, std::byte* out) const;

@@ -57,7 +57,10 @@ SharedPointer::SharedPointer(Comm& comm, std::int64_t place) : comm_(comm) {
   if (comm.size() == 1) return;
   if (!region_)
     server_ = &get_or_make(comm.services().file_pointers, comm.transport().active_messages);
-  if (server_ && is_owner()) server_->kept[number_ = ++server_->last_number] = this;
+  if (server_ && is_owner()) {
+    server_->kept[number_ = ++server_->last_number] = this;
+    answering_.emplace();
+  }
   // This also keeps the others from a shared place until it is set.
   take_from_first_rank(comm, &number_, sizeof number_);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "runtime/comm/comm.hpp"
 
@@ -31,6 +32,7 @@ class SharedPointer {
   Comm& comm_;
   std::uint64_t number_ = 0;   // By which active messages name it to the owner.
   Ref<PointerServer> server_;  // Null if no messages are needed.
+  std::optional<HelperThread::Work> answering_;
   Ref<SharedSegment> region_;
   std::int64_t kept_ = 0;
   std::int64_t* place_ = nullptr;  // Null where it is out of reach.

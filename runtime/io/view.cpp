@@ -20,11 +20,16 @@ struct Shape {
     if (start < last_start) return Order::decreasing;
     return std::max(order, start < last_end ? Order::overlapping : Order::increasing);
   }
+  // One if the gap to such a run would be wide.
+  int wide_gaps_to(std::int64_t start) const {
+    return __int128_t{start} - last_end > widest_narrow_gap ? 1 : 0;
+  }
 
   std::int64_t last_start = 0;
   std::int64_t last_end = 0;
   std::int64_t runs = 0;
   Order order = Order::increasing;
+  std::int64_t wide_gaps = 0;
 };
 
 class Surveyor {
@@ -41,7 +46,8 @@ class Surveyor {
     const Shape inner = shape_of(*loop.inner);
     const std::int64_t reach = (loop.count - 1) * loop.stride;
     return {reach + inner.last_start, reach + inner.last_end, loop.count * inner.runs,
-            inner.followed_at(loop.stride)};
+            inner.followed_at(loop.stride),
+            loop.count * inner.wide_gaps + (loop.count - 1) * inner.wide_gaps_to(loop.stride)};
   }
 
   Shape of_list(const Layout& list) {
@@ -51,7 +57,8 @@ class Surveyor {
       const Shape part =
           list.part(i) ? shape_of(*list.part(i)) : Shape{0, end - list.start_of(i), 1};
       all = {at + part.last_start, at + part.last_end, all.runs + part.runs,
-             std::max(all.followed_at(at), part.order)};
+             std::max(all.followed_at(at), part.order),
+             all.wide_gaps + all.wide_gaps_to(at) + part.wide_gaps};
     }
     return all;
   }
@@ -120,6 +127,8 @@ View::View(ViewType etype, ViewType filetype, const Representation& representati
   }
   is_increasing_ = shape.order == Order::increasing;
   if (!type.is_dense()) mean_run_ = type.size() / shape.runs;
+  const std::int64_t wide_gaps = shape.wide_gaps + shape.wide_gaps_to(type.extent());
+  if (wide_gaps > 0) mean_cluster_ = type.size() / wide_gaps;
 }
 
 std::int64_t View::unit() const { return std::max<std::int64_t>(etype_.stored->size(), 1); }
@@ -141,7 +150,13 @@ Selection View::select(std::int64_t place, std::int64_t length) const {
     fail(ErrorClass::arg, "an access at offset ", place / unit(), " ends beyond the largest file");
   }
   const bool copies_collide = type.extent() < type.true_extent() && last_copy > place / type.size();
-  return {&type, displacement, place, length, mean_run_, is_increasing_ && !copies_collide};
+  return {&type,
+          displacement,
+          place,
+          length,
+          mean_run_,
+          mean_cluster_,
+          is_increasing_ && !copies_collide};
 }
 
 std::int64_t View::position_of(std::int64_t place) const {

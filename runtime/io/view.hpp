@@ -8,18 +8,21 @@
 
 namespace tagline::io {
 
+// Runs with no wider gap between them form a cluster.
+inline constexpr std::int64_t widest_narrow_gap = 8192;
+
 // The bytes [offset, offset + length) of the data that a view shows. It does not own its type.
 struct Selection {
   // Where in the file its byte `index` is.
   std::int64_t position_of(std::int64_t index) const {
-    return origin + run_at(*type, offset + index).displacement;
+    return origin + PlacedRun::at(*type, offset + index).run.displacement;
   }
   // How many of its bytes lie before a position in the file. Only if it is increasing.
   std::int64_t bytes_before(std::int64_t position) const;
   // A range of the file that holds all of it; the shortest, if it is increasing.
   Run hull() const;
   Selection part(std::int64_t first, std::int64_t bytes) const {
-    return {type, origin, offset + first, bytes, mean_run, is_increasing};
+    return {type, origin, offset + first, bytes, mean_run, mean_cluster, is_increasing};
   }
 
   const Datatype* type = nullptr;
@@ -27,7 +30,8 @@ struct Selection {
   std::int64_t offset = 0;
   std::int64_t length = 0;
   std::int64_t mean_run = 1;
-  bool is_increasing = true;  // Each byte lies after the one before.
+  std::int64_t mean_cluster = 1;  // In bytes of data, like the run.
+  bool is_increasing = true;      // Each byte lies after the one before.
 };
 
 // A type as the program gave it, and as it lies in the file.
@@ -67,6 +71,7 @@ class View {
   ViewType filetype_;
   const Representation* representation_;
   std::int64_t mean_run_ = INT64_MAX;
+  std::int64_t mean_cluster_ = INT64_MAX;
   bool is_increasing_ = true;  // Within one copy of the filetype.
 };
 

@@ -20,6 +20,9 @@ struct Incoming {
   int tag;
 };
 
+// That of the program's standard sends. The checks let none be buffered.
+inline constinit Delivery standard_delivery = Delivery::standard;
+
 inline constexpr Status null_process_status{null_process, any_tag};
 
 // Fills in the status of a completed receive, and then throws if it failed.

@@ -5,7 +5,7 @@
 namespace tagline::p2p {
 namespace {
 
-class SendRequest : public Request, protected Transfer {
+class SendRequest : public Request, protected CancellableSend {
  public:
   SendRequest(Comm& comm, int destination, int tag)
       : Request(&comm), destination_(destination), tag_(tag) {}
@@ -13,21 +13,32 @@ class SendRequest : public Request, protected Transfer {
   void adopt(Attach attach) {
     mark_pending();
     attach(*this);
+    enrol();
   }
 
-  void collect(Status& /*status*/) final { conclude(); }
+  void cancel() final { comm().transport().sender.cancellations().cancel(*this); }
+  void collect(Status& status) final {
+    status.cancelled = outcome() == Outcome::cancelled;
+    conclude();
+  }
   void describe(Needs& needs) const final {
     needs.items.push_back(need_of_send(comm(), destination_, tag_));
+    needs.items.back().is_cancellable = true;
   }
 
  protected:
   Comm& comm() const { return *static_cast<Comm*>(owner()); }
+  void enrol() {
+    if (!is_pending()) return;
+    comm().transport().sender.cancellations().enrol(*this, comm().peers().process(destination_),
+                                                    comm().envelope_to(destination_, tag_));
+  }
 
   int destination_;
   int tag_;
 
  private:
-  void completed() noexcept final { complete(is_concluded()); }
+  void ended() noexcept final { complete(is_concluded()); }
 };
 
 class PersistentSend final : public SendRequest {
@@ -42,6 +53,7 @@ class PersistentSend final : public SendRequest {
   void begin() override {
     if (destination_ == null_process) return complete();
     post_send<Transfer&>(comm(), {data_, destination_, tag_}, delivery_, *this);
+    enrol();
   }
 
   Buffer data_;

@@ -57,6 +57,8 @@ class SendBuffer::Copy final : public Transfer {
     buffer->remove(*this);
     delete this;
   }
+
+  HelperThread::Work work_;
 };
 
 class SendBuffer::Flush final : public Request {

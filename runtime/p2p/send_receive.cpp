@@ -58,7 +58,7 @@ class SendReceiveRequest final : public Request {
     }
     if (out_.destination == null_process) return sending_.completed();
     try {
-      post_send(comm_, out_, Delivery::standard, sending_);
+      post_send(comm_, out_, standard_delivery, sending_);
     } catch (...) {
       // UCX may be writing into the receive, so the request has to stay until that is over.
       send_failure_ = std::current_exception();
@@ -81,13 +81,13 @@ class SendReceiveRequest final : public Request {
 void send_receive(Comm& comm, Outgoing out, const Incoming& in, Buffers buffers, Status& status) {
   if (in.source == null_process) {
     status = null_process_status;
-    return send(comm, out, Delivery::standard);
+    return send(comm, out, standard_delivery);
   }
   // An eager send waits for no receive, so it can be over before the buffer is overwritten.
-  if (buffers != Buffers::separate && out.data.is_contiguous() &&
-      out.data.bytes() < rendezvous_bytes &&
-      comm.transport().worker.tuning().copies_within_host()) {
-    send(comm, out, Delivery::standard);
+  if (buffers != Buffers::separate && standard_delivery == Delivery::standard &&
+      out.data.is_contiguous() && out.data.bytes() < rendezvous_bytes &&
+      comm.transport().worker.tuning().is_surely_eager()) {
+    send(comm, out, standard_delivery);
     return receive(comm, in, status);
   }
   const Snapshot copy = separate(comm, out, buffers);
@@ -96,7 +96,7 @@ void send_receive(Comm& comm, Outgoing out, const Incoming& in, Buffers buffers,
   // A send whose callback fails still takes place, so its peer goes on and needs the receive.
   const bool has_callbacks = out.data.type->is_custom();
   try {
-    send(comm, out, Delivery::standard);
+    send(comm, out, standard_delivery);
   } catch (...) {
     if (!has_callbacks) comm.transport().receiver.cancel(receiving);
     receiving.wait();

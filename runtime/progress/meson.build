@@ -1,5 +1,5 @@
 runtime_sources += files(
-  'caller.cpp',
+  'helper_thread.cpp',
   'operation_queue.cpp',
   'progress.cpp',
   'sleepers.cpp',

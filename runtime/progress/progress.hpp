@@ -4,6 +4,7 @@
 #include <coroutine>
 #include <vector>
 
+#include "runtime/progress/helper_thread.hpp"
 #include "runtime/progress/sleepers.hpp"
 #include "runtime/progress/task.hpp"
 #include "runtime/transport/transport.hpp"
@@ -13,6 +14,7 @@ namespace tagline {
 struct WaitPolicy {
   bool is_crowded;    // Ranks outnumber cores, so spinning would only hold up a peer.
   Nanoseconds awake;  // How long a fruitless wait lasts before it sleeps.
+  bool may_have_helper;
 };
 
 // A suspended task's place in the queue of those that can go on.
@@ -33,14 +35,20 @@ class Polled : public Resumption {
 class Progress {
  public:
   Progress(Transport& transport, WaitPolicy policy)
-      : transport_(transport), policy_(policy), sleepers_(transport) {}
+      : transport_(transport),
+        policy_(policy),
+        sleepers_(transport),
+        helper_(*this, policy.may_have_helper) {}
 
   Transport& transport() const { return transport_; }
   Sleepers& sleepers() { return sleepers_; }
+  HelperThread& helper() { return helper_; }
   bool is_crowded() const { return policy_.is_crowded; }
   void set_crowded(bool is_crowded) { policy_.is_crowded = is_crowded; }
-  // Changes with each poll. It may be read without the engine lock.
-  std::uint64_t polls() const { return polls_.load(std::memory_order_relaxed); }
+  // These three are about the program's threads, and may be read without the engine lock.
+  std::int64_t polls() const { return polls_.get(); }
+  bool has_waits() const { return waits() > 0; }
+  std::int64_t waits() const { return waits_.get(); }
   // Grows when a transfer ends, an active message is sent or handled, a task goes on, or a wait
   // first sleeps.
   std::uint64_t changes() const {
@@ -49,10 +57,13 @@ class Progress {
 
   // Drives all pending work once. True if anything happened.
   bool poll() {
-    polls_.store(polls() + 1, std::memory_order_relaxed);
+    polls_.add(1);
     const bool moved = transport_.poll();
     return first_ready_ || !polled_.empty() ? run_tasks() || moved : moved;
   }
+
+  // Resumes the tasks that can go on, for as long as `may_resume` holds. True if there were any.
+  bool run_tasks_while(Condition may_resume);
 
   // Every blocking call waits here. It spins briefly, then yields, then sleeps.
   template <class Done>
@@ -60,10 +71,19 @@ class Progress {
     if (!done()) wait_until(what, done);
   }
 
+  // True if a poll would almost surely find nothing. That counts as one.
+  bool skips_poll() {
+    if (first_ready_ || !polled_.empty() || engine_lock.is_wanted() || !transport_.skips_poll())
+      return false;
+    polls_.add(1);
+    return true;
+  }
+
   // The nonblocking counterpart, for MPI_Test and MPI_Iprobe.
   template <class Done>
   bool test(const Done& done) {
     if (done()) return true;
+    if (skips_poll()) return false;
     const bool moved = poll();
     if (done()) return true;
     test_failed(moved);
@@ -74,6 +94,7 @@ class Progress {
   template <class Done>
   bool test_arrival(const Done& done) {
     if (done()) return true;
+    if (skips_poll()) return false;
     const bool moved = poll();
     if (moved && done()) return true;
     test_failed(moved);
@@ -118,12 +139,10 @@ class Progress {
 
  private:
   void wait_until(const Awaited& what, Condition done);
-  void test_failed(bool moved) {
-    transport_.release_senders();
-    if (!moved && (shares_its_core() || engine_lock.is_wanted())) yield_core();
-  }
+  void test_failed(bool moved);
   static void yield_core();
   bool run_tasks();
+  bool schedule_polled();
   // Another rank needs this core, or another thread of this rank has lately been in MPI.
   bool shares_its_core() {
     const std::uint64_t handovers = engine_lock.handovers();
@@ -134,11 +153,13 @@ class Progress {
   Resumption* first_ready_ = nullptr;
   Resumption* last_ready_ = nullptr;
   std::vector<Polled*> polled_;
-  std::atomic<std::uint64_t> polls_ = 0;
+  LockedCount polls_;
+  LockedCount waits_;
   std::uint64_t task_runs_ = 0;
   WaitPolicy policy_;
   std::uint64_t handovers_seen_ = 0;
   Sleepers sleepers_;
+  HelperThread helper_;
 };
 
 }  // namespace tagline

@@ -3,9 +3,11 @@
 
 #include <cstdint>
 
+#include "runtime/base/assert.hpp"
 #include "runtime/base/error_handler.hpp"
 #include "runtime/base/pool.hpp"
 #include "runtime/progress/awaited.hpp"
+#include "runtime/progress/helper_thread.hpp"
 
 namespace tagline {
 
@@ -24,11 +26,22 @@ struct Status {
 
 class Request : public Object, public Awaited, public Pooled {
  public:
+  ~Request() override {
+    if (rarely(is_pending())) HelperThread::work_ended();
+  }
+
   // Where its errors are raised. May be null.
   ErrorTarget* owner() const { return owner_.get(); }
 
-  bool is_persistent() const { return is_persistent_; }
-  void make_persistent() { is_persistent_ = true; }
+  bool is_persistent() const { return (traits_ & persistent) != 0; }
+  void make_persistent() { traits_ |= persistent; }
+  // What runtime/observe keeps with it, if anything.
+  Object* observation() const { return (traits_ & observed) != 0 ? observation_ : nullptr; }
+  void set_observation(Object* observation) {
+    observation_ = observation;
+    traits_ |= observed;
+    is_disposable_ = false;
+  }
   // From start() until its completion has been reported.
   bool is_active() const { return state_ != State::inactive; }
   bool is_pending() const { return state_ == State::pending; }
@@ -55,30 +68,38 @@ class Request : public Object, public Awaited, public Pooled {
   // What start() does. It may call complete() at once.
   virtual void begin() {}
   // For an operation that began before it had a request.
-  void mark_pending() { state_ = State::pending; }
+  void mark_pending() {
+    if (std::exchange(state_, State::pending) != State::pending) HelperThread::work_began();
+  }
   // May destroy an abandoned request. UCX callbacks may call it. `has_succeeded` promises that
   // collect() would only fill in the status.
   void complete(bool has_succeeded = false) noexcept {
+    TAGLINE_ASSERT(is_pending());
+    HelperThread::work_ended();
     state_ = State::complete;
-    is_disposable_ = has_succeeded && !is_persistent_;
+    is_disposable_ = has_succeeded && traits_ == 0;
     if (is_abandoned_) release();
   }
 
  private:
   enum class State : std::uint8_t { inactive, pending, complete };
+  static constexpr std::uint8_t persistent = 1;
+  static constexpr std::uint8_t observed = 2;
 
   Ref<ErrorTarget> owner_;
+  Object* observation_;  // Set with its trait, which spares other requests the store.
   State state_ = State::inactive;
-  bool is_persistent_ = false;
+  std::uint8_t traits_ = 0;
   bool is_abandoned_ = false;
   bool is_disposable_ = false;
 };
 
 inline void Request::start() {
-  state_ = State::pending;
+  mark_pending();
   try {
     begin();
   } catch (...) {
+    if (is_pending()) HelperThread::work_ended();
     state_ = State::inactive;
     throw;
   }

@@ -7,11 +7,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 
+#include "runtime/base/caller.hpp"
 #include "runtime/base/counters.hpp"
 #include "runtime/base/error.hpp"
-#include "runtime/progress/caller.hpp"
 #include "runtime/transport/transport.hpp"
 
 namespace tagline {
@@ -30,7 +31,6 @@ struct Sleepers::Sleeper {
   }
   ~Sleeper() {
     std::erase(all.asleep_, this);
-    if (wait) --all.waits_asleep_;
     if (all.leader_ == this) all.leader_ = nullptr;
     if (all.asleep_.empty()) engine_lock.observe(nullptr);
   }
@@ -60,7 +60,6 @@ bool Sleepers::sleep(Wait& wait, Condition done, Condition poll, Nanoseconds nap
   if (leader_ && !wait.caller) wait.caller = find_caller();
   Sleeper self(*this, wait.what, done);
   self.wait = &wait;
-  ++waits_asleep_;
   return sleep(self, poll, nap);
 }
 
@@ -91,7 +90,7 @@ void Sleepers::keep_watch(Sleeper& self, Condition poll, Nanoseconds nap) {
 }
 
 void Sleepers::sleep_on_descriptors(Sleeper& self, Nanoseconds nap) {
-  transport_.release_senders();
+  if (self.wait) transport_.release_senders();
   WaitWatcher* watcher = self.wait ? watcher_ : nullptr;
   const Nanoseconds longest = watcher ? watcher->found_nothing() : longest_sleep;
   const bool will_be_woken = transport_.arm() && nappings_ == 0;
@@ -108,8 +107,10 @@ void Sleepers::sleep_on_descriptors(Sleeper& self, Nanoseconds nap) {
     const Unlocked unlocked;
     ppoll(watched, std::size(watched), &timeout, nullptr);
   }
-  ++counters.sleeps;
-  counters.nanoseconds_asleep += monotonic_now() - start;
+  if (self.wait) {
+    ++counters.sleeps;
+    counters.nanoseconds_asleep += monotonic_now() - start;
+  }
   eventfd_t rings = 0;
   if (self.was_woken) eventfd_read(doorbell_, &rings);
   if (watcher && watched[0].revents != 0) watcher->read_descriptor();

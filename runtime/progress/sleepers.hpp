@@ -2,7 +2,6 @@
 // every event. The others are woken by whichever thread brings about what they wait for.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -44,6 +43,8 @@ class WaitWatcher {
  public:
   // A poll has just found no work. Gives how long the sleep may last.
   virtual Nanoseconds found_nothing() noexcept = 0;
+  // The same for a test, on any thread of the program.
+  virtual void tested_in_vain() noexcept = 0;
   // Negative for none.
   virtual int descriptor() const = 0;
   virtual void read_descriptor() noexcept = 0;
@@ -66,12 +67,11 @@ class Sleepers final : private ReleaseObserver {
   // told, and keeps the thread awake if it finds work. Where no event can be had, the sleep lasts
   // `nap`.
   bool sleep(Wait& wait, Condition done, Condition poll, Nanoseconds nap);
-  // For Tagline's own threads.
+  // For the helper thread.
   bool sleep(const Awaited& what, Condition done, Condition poll, Nanoseconds nap);
 
   void watch_with(WaitWatcher* watcher) { watcher_ = watcher; }
-  // Whether a thread of the program sleeps here. It may be read without the engine lock.
-  bool has_waits() const { return waits_asleep_.load(std::memory_order_relaxed) > 0; }
+  WaitWatcher* watcher() const { return watcher_; }
   std::uint64_t waits_begun() const { return waits_begun_; }
   // The waits that sleep, and are not over even now.
   std::vector<const Wait*> fruitless_waits();
@@ -108,7 +108,6 @@ class Sleepers final : private ReleaseObserver {
   Sleeper* leader_ = nullptr;
   WaitWatcher* watcher_ = nullptr;
   std::uint64_t waits_begun_ = 0;
-  std::atomic<int> waits_asleep_ = 0;
   std::uint64_t activity_seen_ = 0;
   bool has_news_ = false;
   int nappings_ = 0;

@@ -1,6 +1,10 @@
 #include "runtime/rma/access.hpp"
 
 #include <algorithm>
+#include <vector>
+
+#include "runtime/datatype/runs.hpp"
+#include "runtime/rma/remote_words.hpp"
 
 namespace tagline::rma {
 namespace {
@@ -83,6 +87,69 @@ void update_directly(const AccumulateLock& lock, const Update& update, const Buf
   }
 }
 
+const Update& fetch_for(const Buffer& target) {
+  return Update::of(PredefinedOp::no_op, target.type->element()->which());
+}
+
+// This one's, or else the target's.
+[[gnu::always_inline]] inline Ref<Request> accumulate_by_processor(Window& window, int rank,
+                                                                   const Update& update,
+                                                                   const Buffer& data,
+                                                                   const Buffer& result,
+                                                                   const Buffer& target) {
+  const std::int64_t bytes = data.type ? data.bytes() : 0;
+  const Segment& segment = window.segment(rank);
+  if (!segment.is_direct())
+    return window.route_to(rank).accumulate(update, data, result, target, bytes);
+  const AccumulateLock lock = window.memory().accumulate_lock_of(segment);
+  update_directly(lock, update, data, result, target, 0, bytes);
+  if (result.type && target.bytes() > bytes) {
+    update_directly(lock, fetch_for(target), no_buffer, result, target, bytes, target.bytes());
+  }
+  return nullptr;
+}
+
+std::int64_t offset_in(const Segment& segment, const void* address) {
+  return reinterpret_cast<std::intptr_t>(address) - reinterpret_cast<std::intptr_t>(segment.base);
+}
+
+// False, with nothing done, if such elements do not take UCX's atomics.
+[[gnu::noinline]] bool accumulate_by_words(Window& window, int rank, const Update& update,
+                                           const Buffer& data, const Buffer& result,
+                                           const Buffer& target) {
+  const Ref<const Datatype> kept[] = {data.type, result.type, target.type};  // While it waits.
+  const Datatype& element = *target.type->element();
+  const auto words = RemoteWords::of(window, rank, element.size());
+  if (!words) return false;
+  const std::int64_t bytes = data.type ? data.bytes() : 0;
+  std::vector<std::byte> operand(Update::longest_piece);
+  std::vector<std::byte> old(Update::longest_piece);
+  for (RunCursor runs(*target.type, 0, result.type ? target.bytes() : bytes); !runs.done();) {
+    // What lies beyond the operand is only fetched.
+    const std::int64_t done = runs.offset();
+    const bool has_operand = done < bytes;
+    const Update& step = has_operand ? update : fetch_for(target);
+    const Run run =
+        runs.next(std::min(update.piece_bytes(), has_operand ? bytes - done : INT64_MAX));
+    if (has_operand) pack(data, done, operand.data(), run.length);
+    std::byte* start = displaced(target.base, run.displacement);
+    const std::int64_t offset = offset_in(window.segment(rank), start);
+    if (words->is_aligned(offset)) {
+      words->apply(step, offset, run.length, operand.data(), old.data());
+    } else {
+      const auto elements = [&](void* at) {
+        return Buffer{at, run.length / element.size(), &element};
+      };
+      const Ref<Request> request = accumulate_by_processor(
+          window, rank, step, has_operand ? elements(operand.data()) : no_buffer,
+          elements(old.data()), elements(start));
+      if (request) window.comm().progress().wait(*request, [&] { return !request->is_pending(); });
+    }
+    if (result.type) unpack(result, done, old.data(), run.length);
+  }
+  return true;
+}
+
 }  // namespace
 
 Ref<Request> put(Window& window, const Buffer& data, const Place& place) {
@@ -117,17 +184,11 @@ Ref<Request> accumulate(Window& window, PredefinedOp op, const Buffer& data, con
   const Update& update = Update::of(op, element->which());
 
   const Buffer target = locate(window, place);
-  const Segment& segment = window.segment(place.rank);
-  if (!segment.is_direct()) {
-    return window.route_to(place.rank).accumulate(update, data, result, target, bytes);
+  if (rarely(window.memory().rdma() == Rdma::with_atomics) &&
+      accumulate_by_words(window, place.rank, update, data, result, target)) {
+    return nullptr;
   }
-  const AccumulateLock lock = window.memory().accumulate_lock_of(segment);
-  update_directly(lock, update, data, result, target, 0, bytes);
-  if (fetched > bytes) {
-    const Update& fetch = Update::of(PredefinedOp::no_op, element->which());
-    update_directly(lock, fetch, no_buffer, result, target, bytes, fetched);
-  }
-  return nullptr;
+  return accumulate_by_processor(window, place.rank, update, data, result, target);
 }
 
 void compare_and_swap(Window& window, const void* replacement, const void* expected, void* result,
@@ -140,7 +201,12 @@ void compare_and_swap(Window& window, const void* replacement, const void* expec
   if (!admit(window, place, 1)) return;
   const Buffer target = locate(window, place);
   const Segment& segment = window.segment(place.rank);
-  if (segment.is_direct()) {
+  const auto words = rarely(window.memory().rdma() == Rdma::with_atomics)
+                         ? RemoteWords::of(window, place.rank, target.bytes())
+                         : std::nullopt;
+  if (words && words->is_aligned(offset_in(segment, target.base))) {
+    words->swap_if_equal(offset_in(segment, target.base), replacement, expected, result);
+  } else if (segment.is_direct()) {
     swap_if_equal(window.memory().accumulate_lock_of(segment), target.base, target.bytes(),
                   replacement, expected, result);
   } else {

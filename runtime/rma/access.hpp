@@ -36,7 +36,7 @@ void compare_and_swap(Window& window, const void* replacement, const void* expec
   std::int64_t offset = 0;
   return usually(segment.is_direct()) && usually(type.is_single_run()) &&
          !__builtin_mul_overflow(place.displacement, segment.unit, &offset) &&
-         usually(offset >= 0) && usually(offset <= segment.size - type.size()) &&
+         usually(offset >= 0) && usually(offset <= segment.atomic_size - type.size()) &&
          Update::if_known(op, type.which())
              .try_word(window.memory().accumulate_lock_of(segment), segment.base + offset, operand,
                        result);

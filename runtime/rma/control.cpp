@@ -11,7 +11,7 @@
 
 #include "runtime/base/log.hpp"
 #include "runtime/base/text.hpp"
-#include "runtime/rma/thread.hpp"
+#include "runtime/base/thread.hpp"
 
 namespace tagline::rma {
 namespace {

@@ -25,12 +25,23 @@ std::int64_t round_up(std::int64_t bytes, std::int64_t multiple) {
 // The ranks of this host, or that run of `limit` of them which has this rank.
 std::vector<int> ranks_nearby(const Comm& comm, std::int64_t limit) {
   const Hosts hosts(comm);
-  auto ranks = hosts.ranks_on(hosts.host_of(comm.rank()));
-  if (limit > 0) {
-    ranks = ranks.subspan(hosts.place_of(comm.rank()) / limit * limit);
-    ranks = ranks.first(std::min(std::ssize(ranks), limit));
+  const int host = hosts.host_of(comm.rank());
+  const std::int64_t most = limit > 0 ? limit : hosts.size_of(host);
+  std::vector<int> ranks;
+  for (auto place = static_cast<int>(hosts.place_of(comm.rank()) / most * most);
+       place < hosts.size_of(host) && std::ssize(ranks) < most; ++place) {
+    ranks.push_back(hosts.rank_at(host, place));
   }
-  return {ranks.begin(), ranks.end()};
+  return ranks;
+}
+
+// Only the target of an access to a dynamic window knows whether the memory is still there.
+Rdma rdma_wanted(const Comm& comm, Flavor flavor, const Hints& hints) {
+  if (!comm.transport().worker.offers_rdma() || flavor == Flavor::dynamic ||
+      std::ssize(ranks_nearby(comm, 0)) == comm.size()) {
+    return Rdma::none;
+  }
+  return hints.wants_word_atomics() ? Rdma::with_atomics : Rdma::put_and_get;
 }
 
 }  // namespace
@@ -41,7 +52,8 @@ struct Memory::Facts {
   std::uint64_t window_id;
   std::int64_t alignment;
   std::int64_t ranks_per_region;
-  std::int64_t allows_gaps;
+  std::int32_t allows_gaps;
+  std::int32_t rdma;
 };
 
 // The layout of one block of memory.
@@ -55,14 +67,20 @@ struct Memory::Plan {
 Memory::Memory(Comm& comm, const OwnPart& part, const Hints& hints, std::uint64_t window_id)
     : services_(comm.services()) {
   std::vector<Facts> facts(comm.size());
-  facts[comm.rank()] = {
-      part.size,          part.unit, window_id, hints.alignment(), hints.ranks_per_region(),
-      hints.allows_gaps()};
+  facts[comm.rank()] = {part.size,
+                        part.unit,
+                        window_id,
+                        hints.alignment(),
+                        hints.ranks_per_region(),
+                        hints.allows_gaps(),
+                        static_cast<std::int32_t>(rdma_wanted(comm, part.flavor, hints))};
   coll::Exchange x(comm, coll::Kind::allgather);
   x.run(coll::allgather(x, records_buffer(facts)));
   for (const Facts& rank : facts) {
     segments_.push_back({nullptr, nullptr, rank.size, rank.unit, rank.window_id});
   }
+
+  rdma_ = static_cast<Rdma>(std::ranges::min(facts, {}, &Facts::rdma).rdma);
 
   const Flavor flavor = part.flavor;
   const bool allocates = flavor == Flavor::allocated || flavor == Flavor::shared;
@@ -134,6 +152,7 @@ void Memory::follow(const Plan& plan, std::byte* start) {
   for (std::size_t i = 0; i < plan.ranks.size(); ++i) {
     segments_[plan.ranks[i]].base = start + plan.offsets[i];
     segments_[plan.ranks[i]].control = &controls_[i];
+    if (rdma_ != Rdma::with_atomics) segments_[plan.ranks[i]].atomic_size = of(plan.ranks[i]).size;
   }
 }
 

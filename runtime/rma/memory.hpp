@@ -30,7 +30,12 @@ struct Segment {
   std::int64_t size;
   std::int64_t unit;
   std::uint64_t window_id;  // What its process calls the window.
+  // How many of its bytes this process may update with its own atomics: all, or none.
+  std::int64_t atomic_size = 0;
 };
+
+// What of UCX's own remote access a window uses. All its ranks agree.
+enum class Rdma : std::uint8_t { none, put_and_get, with_atomics };
 
 class Memory {
  public:
@@ -39,6 +44,7 @@ class Memory {
   ~Memory();
 
   bool is_missing() const { return is_missing_; }
+  Rdma rdma() const { return rdma_; }
   const Segment& of(int rank) const { return segments_[rank]; }
   // In ascending order, this rank among them.
   const std::vector<int>& neighbours() const { return neighbours_; }
@@ -67,6 +73,7 @@ class Memory {
   Ref<SharedSegment> region_;
   std::unique_ptr<void, Free> private_block_;
   bool is_missing_ = false;
+  Rdma rdma_ = Rdma::none;
 };
 
 // Collective. The lowest rank that passed true, or -1.

@@ -14,6 +14,7 @@ constexpr std::int64_t longest_copied = 8192;
 // The charge at which an origin asks for an acknowledgement, and at which it waits for one.
 constexpr std::int64_t flush_interval = 256 * 1024;
 constexpr std::int64_t most_unacknowledged = 4 * flush_interval;
+constexpr std::size_t most_rdma_under_way = 1024;
 
 Command access(Command::Kind kind, const Remote& target, std::int64_t bytes) {
   return {.kind = kind,
@@ -84,9 +85,54 @@ class Origin::Operation final : public Request, public Transfer {
 Origin::Origin(Window& window, int target)
     : window_(window),
       target_(target),
-      commands_(window.comm(), target, window.segment(target).window_id, AmType::window_commands) {}
+      commands_(window.comm(), target, window.segment(target).window_id, AmType::window_commands),
+      prefers_rdma_(
+          window.memory().rdma() != Rdma::none &&
+          !window.comm().transport().directory().is_local(window.comm().group().process(target))) {}
 
 Origin::~Origin() = default;
+
+void Origin::ask_for_key() {
+  if (key_ != Key::unasked) return;
+  key_ = Key::asked;
+  add({.kind = Command::Kind::key});
+}
+
+// No access waits for the key or for a lock: until then, messages do. Data with gaps would take an
+// operation for each piece, and within a host the channels are faster.
+bool Origin::takes_rdma(const Buffer& local, const Remote& target) {
+  if (usually(!prefers_rdma_) || !local.is_contiguous() || !target.is_contiguous()) return false;
+  ask_for_key();
+  return memory_ && acknowledged_ >= charge_at_lock_;
+}
+
+RemoteMemory* Origin::await_memory() {
+  ask_for_key();
+  if (key_ != Key::known || acknowledged_ < charge_at_lock_) await(flush());
+  return memory_.get();
+}
+
+void Origin::await_rdma_room() {
+  const DescribedBy room([&](Needs& needs) { describe(needs); });
+  window_.comm().progress().wait(room, [&] { return pending_.size() < most_rdma_under_way; });
+}
+
+Ref<Origin::Operation> Origin::expect_rdma() {
+  Ref<Operation> operation = expect(byte_buffer(nullptr, 0), 1);
+  last_rdma_serial_ = operation->serial;
+  return operation;
+}
+
+void Origin::begin_rdma_flush() {
+  if (std::exchange(has_unflushed_puts_, false)) memory_->flush(*expect_rdma());
+}
+
+void Origin::finish_rdma() {
+  begin_rdma_flush();
+  if (pending_.empty() || pending_.begin()->first > last_rdma_serial_) return;
+  commands_.send();
+  await({0, last_rdma_serial_});
+}
 
 // Other threads may get in only here, so the layout still holds for the command that follows.
 void Origin::prepare(const Remote& target) {
@@ -142,6 +188,15 @@ Ref<Request> Origin::transfer(Command command, const Buffer& local) {
 
 Ref<Request> Origin::put(const Buffer& data, const Remote& target) {
   const std::int64_t bytes = data.bytes();
+  if (takes_rdma(data, target)) {
+    const std::byte* start = data.start();
+    const auto offset = reinterpret_cast<std::intptr_t>(target.start());
+    await_rdma_room();
+    const Ref<Operation> operation = expect_rdma();
+    has_unflushed_puts_ = true;
+    memory_->put(offset, start, bytes, *operation);
+    return operation;
+  }
   prepare(target);
   if (bytes > longest_copied) {
     return transfer(access(Command::Kind::put_message, target, bytes), data);
@@ -155,6 +210,14 @@ Ref<Request> Origin::put(const Buffer& data, const Remote& target) {
 
 Ref<Request> Origin::get(const Buffer& room, const Remote& target) {
   const std::int64_t bytes = target.bytes();
+  if (takes_rdma(room, target)) {
+    std::byte* start = room.start();
+    const auto offset = reinterpret_cast<std::intptr_t>(target.start());
+    await_rdma_room();
+    const Ref<Operation> operation = expect_rdma();
+    memory_->get(offset, start, bytes, *operation);
+    return operation;
+  }
   prepare(target);
   if (bytes > longest_copied) {
     return transfer(access(Command::Kind::get_message, target, bytes), room);
@@ -170,6 +233,8 @@ Ref<Request> Origin::get(const Buffer& room, const Remote& target) {
 Ref<Request> Origin::accumulate(const Update& update, const Buffer& data, const Buffer& result,
                                 const Remote& target, std::int64_t bytes) {
   const Ref<const Datatype> kept[] = {data.type, target.type};  // While other threads get in.
+  if (!result.type && bytes > longest_copied && data.is_contiguous())
+    return accumulate_by_messages(update, data, target);
   const std::int64_t total = result.type ? target.bytes() : bytes;
   const Ref<Operation> operation = result.type ? expect(result, total) : nullptr;
   Command command = access(Command::Kind::accumulate, target, 0);
@@ -185,6 +250,24 @@ Ref<Request> Origin::accumulate(const Update& update, const Buffer& data, const 
     added();
   }
   return operation;
+}
+
+// The target has to hold an operand until it has applied it, so a long one goes in pieces. Each
+// waits for the one before, which lets the last one's request stand for all.
+Ref<Request> Origin::accumulate_by_messages(const Update& update, const Buffer& data,
+                                            const Remote& target) {
+  const std::int64_t piece =
+      (most_unacknowledged / update.piece_bytes() + 1) * update.piece_bytes();
+  Command command = access(Command::Kind::accumulate_message, target, 0);
+  command.op = update.op();
+  Ref<Request> latest;
+  for (; command.offset < data.bytes(); command.offset += piece) {
+    if (latest) window_.comm().progress().wait(*latest, [&] { return !latest->is_pending(); });
+    command.length = std::min(piece, data.bytes() - command.offset);
+    prepare(target);
+    latest = transfer(command, byte_buffer(data.start() + command.offset, command.length));
+  }
+  return latest;
 }
 
 void Origin::swap_if_equal(const void* replacement, const void* expected, const Buffer& result,
@@ -209,12 +292,14 @@ void Origin::lock(LockKind kind) {
 }
 
 void Origin::unlock() {
+  finish_rdma();
   add({.kind = Command::Kind::unlock, .lock = lock_kind_});
   holds_lock_ = false;
   added();
 }
 
 void Origin::complete() {
+  finish_rdma();
   add({.kind = Command::Kind::complete});
   added();
 }
@@ -225,6 +310,7 @@ Origin::Mark Origin::send() {
 }
 
 Origin::Mark Origin::flush() {
+  begin_rdma_flush();
   if (flushed_ < charged_) commands_.add(Command{.kind = Command::Kind::flush, .serial = charged_});
   flushed_ = charged_;
   return {flushed_, send().serial};
@@ -279,6 +365,13 @@ void Origin::obey(const Reply& reply, const char* payload) {
     case Reply::Kind::flushed:
       acknowledged_ = std::max(acknowledged_, reply.serial);
       pause_for_readers_ = reply.length;
+      return;
+    case Reply::Kind::key:
+      key_ = Key::known;
+      if (reply.payload == 0) return;
+      memory_ = std::make_unique<RemoteMemory>(window_.comm().transport(),
+                                               window_.comm().group().process(target_),
+                                               std::string_view(payload, reply.payload));
       return;
     case Reply::Kind::posted: return window_.count_post(target_);
     case Reply::Kind::lock_freed: return window_.retry_locks();

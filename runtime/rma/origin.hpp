@@ -1,12 +1,14 @@
-// This process's accesses to one target that it reaches by messages.
+// This process's accesses to one target that it reaches by messages, or by RDMA.
 #pragma once
 
 #include <exception>
 #include <map>
+#include <memory>
 
 #include "runtime/rma/protocol.hpp"
 #include "runtime/rma/service.hpp"
 #include "runtime/rma/update.hpp"
+#include "runtime/transport/remote_memory.hpp"
 
 namespace tagline::rma {
 
@@ -33,7 +35,12 @@ class Origin final : public Chore {
   void swap_if_equal(const void* replacement, const void* expected, const Buffer& result,
                      const Remote& target);
 
-  // These only add a command.
+  // Waits for the target's key, and for its lock if that has been asked for. Null if it has no key.
+  RemoteMemory* await_memory();
+  // For the puts by RDMA so far.
+  void begin_rdma_flush();
+
+  // These add a command. The last two first wait for the accesses by RDMA, which it could overtake.
   void lock(LockKind kind);
   void unlock();
   void complete();
@@ -48,7 +55,9 @@ class Origin final : public Chore {
   void fence();
   // Whether all accesses are complete at the origin, and the target needs nothing more of it.
   bool is_drained() const { return pending_.empty() && commands_.is_drained(); }
-  bool is_idle() const { return acknowledged_ == charged_ && pending_.empty() && !failure_; }
+  bool is_idle() const {
+    return acknowledged_ == charged_ && pending_.empty() && !has_unflushed_puts_ && !failure_;
+  }
 
   // The first failure that has not been reported yet.
   std::exception_ptr take_failure() { return std::exchange(failure_, nullptr); }
@@ -61,11 +70,18 @@ class Origin final : public Chore {
   class Operation;
 
   void proceed() override { commands_.send(); }
+  void ask_for_key();
+  bool takes_rdma(const Buffer& local, const Remote& target);
+  void await_rdma_room();
+  Ref<Operation> expect_rdma();
+  void finish_rdma();
   void prepare(const Remote& target);
   char* add(const Command& command);
   void added();
   Ref<Operation> expect(const Buffer& local, std::int64_t bytes);
   Ref<Request> transfer(Command command, const Buffer& local);
+  Ref<Request> accumulate_by_messages(const Update& update, const Buffer& data,
+                                      const Remote& target);
   void obey(const Reply& reply, const char* payload);
   void describe(Needs& needs) const;
 
@@ -81,6 +97,12 @@ class Origin final : public Chore {
   std::int64_t acknowledged_ = 0;
   std::int64_t last_serial_ = 0;
   std::map<std::int64_t, Ref<Operation>> pending_;  // By serial.
+
+  bool prefers_rdma_;
+  enum class Key : std::uint8_t { unasked, asked, known } key_ = Key::unasked;
+  std::unique_ptr<RemoteMemory> memory_;
+  bool has_unflushed_puts_ = false;
+  std::int64_t last_rdma_serial_ = 0;
 
   bool holds_lock_ = false;
   LockKind lock_kind_ = LockKind::shared;

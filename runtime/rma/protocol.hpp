@@ -1,7 +1,6 @@
 // What an origin and a target say to each other where they share no memory. Commands go one way
 // and replies the other, in batches that travel as active messages. The target obeys commands in
-// order, which is what orders accumulates. The data of a long put or get is a tag message of its
-// own.
+// order, which is what orders accumulates. The data of a long access is a tag message of its own.
 #pragma once
 
 #include <cstdint>
@@ -18,14 +17,16 @@ namespace tagline::rma {
 
 struct Command {
   enum class Kind : std::uint8_t {
-    layout,       // Payload: the description of the target type of the accesses that follow.
-    put,          // Payload: the data.
-    get,          // Answered with data.
-    put_message,  // The data follows with the serial's tag.
-    get_message,  // The data is to be sent with the serial's tag.
-    accumulate,   // Payload: the operand. Answered with the old values if there is a serial.
-    swap,         // Payload: the replacement and the expected value. Answered with the old one.
-    lock,         // What follows waits until the lock is held.
+    layout,              // Payload: the description of the target type of the accesses that follow.
+    put,                 // Payload: the data.
+    get,                 // Answered with data.
+    put_message,         // The data follows with the serial's tag.
+    get_message,         // The data is to be sent with the serial's tag.
+    accumulate,          // Payload: the operand. Answered with the old values if there is a serial.
+    accumulate_message,  // The operand follows with the serial's tag. What follows waits for it.
+    swap,  // Payload: the replacement and the expected value. Answered with the old one.
+    key,   // Answered with the key of the segment.
+    lock,  // What follows waits until the lock is held.
     // The last four wait until all earlier data has been moved.
     unlock,
     complete,  // Of MPI_Win_complete.
@@ -52,6 +53,7 @@ struct Reply {
     data,        // Payload: `length` bytes for `offset`.
     refused,     // `length` bytes were skipped, because the address `offset` is not attached.
     flushed,     // `length` is Control::pause_for_readers().
+    key,         // Payload: that of an ExposedMemory, which is empty if there is none.
     posted,      // Of MPI_Win_post.
     lock_freed,  // A lock in shared memory has become free.
   };
@@ -65,7 +67,7 @@ struct Reply {
 
 // Both ranks of a pair may be origins, so the tag also tells which way the access goes.
 inline int tag_of(const Command& command) {
-  const int way = command.kind == Command::Kind::put_message ? 0 : 1;
+  const int way = command.kind == Command::Kind::get_message ? 1 : 0;
   return static_cast<int>((command.serial << 1 | way) & Envelope::tag_mask);
 }
 

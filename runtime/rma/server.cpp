@@ -1,5 +1,7 @@
 #include "runtime/rma/server.hpp"
 
+#include <algorithm>
+
 #include "runtime/base/log.hpp"
 #include "runtime/base/wire.hpp"
 #include "runtime/datatype/description.hpp"
@@ -10,7 +12,7 @@ namespace tagline::rma {
 
 using Kind = Command::Kind;
 
-// The message of a long put or get.
+// The message of a long access.
 class Server::Movement final : public Transfer, public Pooled {
  public:
   explicit Movement(Server& server) : server_(server) { ++server.movements_; }
@@ -63,6 +65,11 @@ bool Server::obey(const Command& command, std::string_view payload) {
       verdict_.reset();
       layout_ = rebuild(std::as_bytes(std::span(payload)));
       return true;
+    case Kind::key: {
+      const std::string& key = window_.exposed_memory().key();
+      key.copy(replies_.add(Reply{Reply::Kind::key, std::ssize(key)}), key.size());
+      return true;
+    }
     case Kind::lock: return lock(command.lock);
     case Kind::unlock:
     case Kind::complete:
@@ -71,6 +78,9 @@ bool Server::obey(const Command& command, std::string_view payload) {
       synchronize(command);
       return true;
     case Kind::fence: is_held_ = movements_ == 0; return is_held_;
+    case Kind::accumulate_message:
+      if (!operand_) access(command, nullptr);
+      return !operand_ || apply_operand(command);
     default: access(command, payload.data()); return true;
   }
 }
@@ -97,7 +107,7 @@ void Server::synchronize(const Command& command) {
 
 // An accumulate comes in pieces, of which none may be applied if any would be refused.
 std::optional<std::int64_t> Server::find_gap(const Command& command, const Buffer& target) {
-  if (command.kind == Kind::accumulate) {
+  if (command.kind == Kind::accumulate || command.kind == Kind::accumulate_message) {
     if (command.offset == 0 || !verdict_ || verdict_->address != command.address ||
         verdict_->count != command.count) {
       verdict_ = {command.address, command.count,
@@ -108,15 +118,24 @@ std::optional<std::int64_t> Server::find_gap(const Command& command, const Buffe
   return window_.find_unattached(target, command.offset, command.length);
 }
 
+Buffer Server::target_of(const Command& command) const {
+  return {displaced(window_.own_segment().base, command.address), command.count, layout_.get()};
+}
+
 // The origin has checked the range, unless the window is dynamic.
 void Server::access(const Command& command, const char* payload) {
   const Segment& own = window_.own_segment();
-  const Buffer target{displaced(own.base, command.address), command.count, layout_.get()};
-  const bool is_message = command.kind == Kind::put_message || command.kind == Kind::get_message;
+  const Buffer target = target_of(command);
+  const bool is_message = command.kind == Kind::put_message || command.kind == Kind::get_message ||
+                          command.kind == Kind::accumulate_message;
   if (const auto gap = find_gap(command, target)) {
     replies_.add(Reply{Reply::Kind::refused, 0, command.serial, *gap, command.length});
     if (is_message) move(command, byte_buffer(nullptr, 0));
     return;
+  }
+  if (command.kind == Kind::accumulate_message) {
+    operand_ = std::make_unique_for_overwrite<std::byte[]>(command.length);
+    return move(command, byte_buffer(operand_.get(), command.length));
   }
   if (is_message) return move(command, target);
   if (command.kind == Kind::put) return unpack(target, 0, payload, command.length);
@@ -131,6 +150,19 @@ void Server::access(const Command& command, const char* payload) {
              command.serial != 0 ? answer(command) : nullptr);
 }
 
+// False until it has come.
+bool Server::apply_operand(const Command& command) {
+  if (movements_ > 0) return false;
+  const Update& update = Update::of(command.op, layout_->element()->which());
+  const AccumulateLock lock = window_.memory().accumulate_lock_of(window_.own_segment());
+  for (std::int64_t done = 0; done < command.length; done += update.piece_bytes()) {
+    update.apply(lock, target_of(command), command.offset + done,
+                 std::min(update.piece_bytes(), command.length - done), &operand_[done], nullptr);
+  }
+  operand_.reset();
+  return true;
+}
+
 void Server::move(const Command& command, const Buffer& data) {
   Comm& comm = window_.comm();
   const int tag = tag_of(command);
@@ -139,6 +171,8 @@ void Server::move(const Command& command, const Buffer& data) {
   if (command.kind == Kind::put_message) {
     comm.transport().receiver.receive_watched(origin, comm.pattern_from(origin_, tag), data,
                                               movement);
+  } else if (command.kind == Kind::accumulate_message) {
+    comm.transport().receiver.receive(comm.pattern_from(origin_, tag), data, movement);
   } else {
     comm.transport().sender.send(origin, comm.envelope_to(origin_, tag), data, Delivery::standard,
                                  movement);

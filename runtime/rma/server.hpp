@@ -1,6 +1,7 @@
 // Carries out the commands of one origin on this process's segment, in order.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "runtime/rma/protocol.hpp"
@@ -29,6 +30,8 @@ class Server final : public Chore {
   void synchronize(const Command& command);
   void access(const Command& command, const char* payload);
   std::optional<std::int64_t> find_gap(const Command& command, const Buffer& target);
+  bool apply_operand(const Command& command);
+  Buffer target_of(const Command& command) const;
   void move(const Command& command, const Buffer& data);
   char* answer(const Command& command);
 
@@ -44,8 +47,9 @@ class Server final : public Chore {
     std::optional<std::int64_t> gap;
   };
   std::optional<Verdict> verdict_;
-  int movements_ = 0;     // Long puts and gets that are under way.
-  bool is_held_ = false;  // By a fence command.
+  std::unique_ptr<std::byte[]> operand_;  // Of the long accumulate that is next.
+  int movements_ = 0;                     // Long accesses that are under way.
+  bool is_held_ = false;                  // By a fence command.
   std::optional<LockAttempt> attempt_;
 };
 

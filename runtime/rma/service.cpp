@@ -1,9 +1,7 @@
 #include "runtime/rma/service.hpp"
 
 #include "runtime/base/log.hpp"
-#include "runtime/base/settings.hpp"
 #include "runtime/base/wire.hpp"
-#include "runtime/rma/progress_thread.hpp"
 #include "runtime/rma/window.hpp"
 
 namespace tagline::rma {
@@ -12,9 +10,10 @@ Service& Service::of(Services& services) { return get_or_make(services.window_se
 
 Service::Service(Services& services)
     : progress_(services.progress),
-      may_have_thread_(services.settings.flag(Setting::window_thread)),
+
       pump_(pump()) {
   pump_.start();
+  progress_.helper().do_chores = [this] { return do_chores(); };
   progress_.transport().active_messages.set_handler(AmType::window_commands, this);
   progress_.transport().active_messages.set_handler(AmType::window_replies, this);
 }
@@ -73,20 +72,6 @@ Task Service::pump() {
     do_chores();
     pump_is_scheduled_ = false;
   }
-}
-
-void Service::add_thread_user() {
-  if (may_have_thread_ && !thread_) thread_ = std::make_unique<ProgressThread>(progress_, *this);
-  ++thread_users_;
-  if (thread_) thread_->set_needed(true);
-}
-
-void Service::stop_thread(Services& services) {
-  if (services.window_service) of(services).thread_.reset();
-}
-
-void Service::drop_thread_user() {
-  if (--thread_users_ == 0 && thread_) thread_->set_needed(false);
 }
 
 }  // namespace tagline::rma

@@ -1,8 +1,7 @@
-// What the windows of a process share: it hands them their active messages, does the work that they
-// put off, and owns the thread that does both while the program computes.
+// What the windows of a process share: it hands them their active messages, and does the work that
+// they put off.
 #pragma once
 
-#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -10,10 +9,9 @@
 
 namespace tagline::rma {
 
-class ProgressThread;
 class Window;
 
-// Work for the next poll. It is no Task, since the progress thread must not run those.
+// Work for the next poll. It is no Task, since the helper thread may not always run those.
 class Chore : public Object {
  public:
   // It must not wait.
@@ -40,26 +38,17 @@ class Service final : public Object, private AmHandler {
   // True if there were any.
   bool do_chores() noexcept;
 
-  // The first user starts the thread, and it is parked while there is none.
-  void add_thread_user();
-  void drop_thread_user();
-  // It may let go of the engine lock.
-  static void stop_thread(Services& services);
-
  private:
   void handle(ActiveMessage& message) override;
   Task pump();
 
   Progress& progress_;
-  bool may_have_thread_;
   std::uint64_t last_id_ = 0;
   std::unordered_map<std::uint64_t, Window*> windows_;
   std::vector<Ref<Chore>> chores_;
   Resumption pump_resumption_;
   bool pump_is_scheduled_ = false;
   Task pump_;
-  int thread_users_ = 0;
-  std::unique_ptr<ProgressThread> thread_;
 };
 
 }  // namespace tagline::rma

@@ -82,6 +82,12 @@ std::exception_ptr Window::settle_all(Depth depth) {
   return first_failure;
 }
 
+// So that ending an epoch waits for all targets at once, and not for one after the other.
+void Window::begin_rdma_flushes() {
+  if (memory_->rdma() == Rdma::none) return;
+  for (const auto& [rank, origin] : origins_) origin->begin_rdma_flush();
+}
+
 // A program may loop over calls that never have to wait, until another rank has done something for
 // which it needs this process or its core.
 void Window::keep_moving() {
@@ -180,6 +186,7 @@ void Window::start(const Group& targets, Check check) {
 void Window::complete() {
   if (!started_targets_) fail(ErrorClass::rma_sync, "there is no MPI_Win_start to match this call");
   order_memory();
+  begin_rdma_flushes();
   for (const int rank : *started_targets_) {
     peers_[rank].access = Access::none;
     if (rank == comm_->rank()) {
@@ -312,6 +319,7 @@ void Window::lock_all(Check check) {
 void Window::unlock_all() {
   if (!locks_all_) fail(ErrorClass::rma_sync, "there is no MPI_Win_lock_all to match this call");
   const bool is_held = std::exchange(locks_all_, std::nullopt) == Check::wanted;
+  begin_rdma_flushes();
   std::vector<const Origin*> unlocked;
   for (const auto& [rank, origin] : origins_) {
     if (!origin->holds_lock()) continue;

@@ -31,6 +31,7 @@ class Update {
 
   PredefinedOp op() const { return op_; }
   bool has_operand() const { return op_ != PredefinedOp::no_op; }
+  bool adds_integers() const { return adds_integers_; }
   // The longest piece that holds whole elements.
   std::int64_t piece_bytes() const { return longest_piece / size_ * size_; }
 
@@ -39,6 +40,8 @@ class Update {
              std::int64_t length, const void* operand, void* old) const;
   // Updates one element with a CPU atomic. False, with nothing done, if that is not possible now.
   bool try_word(const AccumulateLock& lock, void* target, const void* operand, void* old) const;
+  // For memory that nobody else touches. Not for MPI_REPLACE and MPI_NO_OP.
+  void combine(const void* operand, void* target, std::int64_t length) const;
 
  private:
   static constexpr int op_count = static_cast<int>(PredefinedOp::no_op) + 1;
@@ -47,7 +50,6 @@ class Update {
   Update(PredefinedOp op, Predefined element);
   template <class Word>
   void apply_to_word(void* target, const void* operand, void* old) const;
-  void combine(const void* operand, void* target, std::int64_t length) const;
 
   Kernel kernel_ = nullptr;
   std::int16_t numbers_ = 0;  // How many the kernel counts in one element.

@@ -7,6 +7,7 @@ namespace tagline::rma {
 
 Window::Window(Comm& comm, const OwnPart& part, const Info* hints)
     : comm_(construct::private_copy(comm)),
+      ranks_(comm.size()),
       service_(Service::of(comm.services())),
       id_(service_.new_window_id()),
       flavor_(part.flavor),
@@ -50,27 +51,30 @@ void Window::free() {
   leave_service();
   origins_.clear();
   servers_.clear();
+  exposed_memory_.reset();
   memory_.reset();
 }
 
-// Collective. A target could not hold back a direct access, and only a flush tells an origin that a
-// dynamic window has refused one. Among more ranks, flushes and a barrier take fewer messages.
+// Collective. A target could not hold back a direct access or one by RDMA, and only a flush tells
+// an origin that a dynamic window has refused one. Among more ranks, flushes and a barrier take
+// fewer messages.
 bool Window::can_exchange_fences() {
   constexpr int most_ranks = 8;
   if (!has_remote_ranks_ || comm_->size() > most_ranks || flavor_ == Flavor::dynamic) return false;
+  if (memory_->rdma() != Rdma::none) return false;
   return flavor_ == Flavor::created ||
          first_rank_with(*comm_, memory_->neighbours().size() > 1) < 0;
 }
 
 void Window::use_thread_if_needed() {
   if (uses_thread_ || !has_remote_ranks_ || !hints_.expects_locks()) return;
-  service_.add_thread_user();
+  comm_->progress().helper().add_window();
   uses_thread_ = true;
 }
 
 void Window::leave_service() {
   service_.dismiss(id_);
-  if (std::exchange(uses_thread_, false)) service_.drop_thread_user();
+  if (std::exchange(uses_thread_, false)) comm_->progress().helper().drop_window();
 }
 
 void Window::change_hints(const Info& given) {
@@ -120,6 +124,11 @@ Server& Window::server_of(int origin) {
   Ref<Server>& server = servers_[origin];
   if (!server) server = make<Server>(*this, origin);
   return *server;
+}
+
+const ExposedMemory& Window::exposed_memory() {
+  if (exposed_memory_) return *exposed_memory_;
+  return exposed_memory_.emplace(comm_->transport().worker, own_segment().base, own_segment().size);
 }
 
 std::string Window::label() const { return name.empty() ? "a window" : text("window ", name); }

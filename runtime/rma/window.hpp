@@ -26,6 +26,8 @@ class Window final : public ErrorTarget {
   Flavor flavor() const { return flavor_; }
   // Private to the window.
   Comm& comm() const { return *comm_; }
+  // Sooner than the communicator can tell.
+  bool has_rank(int rank) const { return static_cast<unsigned>(rank) < ranks_; }
   const Memory& memory() const { return *memory_; }
   const Segment& segment(int rank) const { return memory_->of(rank); }
   const Segment& own_segment() const { return segment(comm_->rank()); }
@@ -47,6 +49,10 @@ class Window final : public ErrorTarget {
   // the failure of an access.
 
   void fence(bool opens_epoch);
+  // One in which there can be no fence.
+  bool has_other_epoch() const {
+    return locks_ > 0 || locks_all_ || started_targets_ || posted_origins_;
+  }
   void post(const Group& origins, Check check);
   void start(const Group& targets, Check check);
   void complete();
@@ -84,6 +90,8 @@ class Window final : public ErrorTarget {
   Service& service() const { return service_; }
   Origin& origin_for(int target);
   Server& server_of(int origin);
+  // The own segment is registered when an origin first asks for it.
+  const ExposedMemory& exposed_memory();
   void count_post(int target) { ++peers_[target].posts; }
   void count_completion(int origin) { ++peers_[origin].completions; }
   void await_lock(Server& server);
@@ -142,6 +150,7 @@ class Window final : public ErrorTarget {
   }
   void flush_slowly(int rank, Depth depth);
   void keep_moving();
+  void begin_rdma_flushes();
   // Collective: these complete all accesses. `action` is what the other ranks are awaited to do.
   [[nodiscard]] std::exception_ptr settle_together(const char* action);
   [[nodiscard]] std::exception_ptr exchange_fences(const char* action);
@@ -149,11 +158,13 @@ class Window final : public ErrorTarget {
   [[nodiscard]] std::exception_ptr settle_all(Depth depth);
 
   Ref<Comm> comm_;
+  unsigned ranks_;
   Service& service_;
   std::uint64_t id_;
   Flavor flavor_;
   Hints hints_;
   std::unique_ptr<Memory> memory_;  // Until it is freed, which a request may outlast.
+  std::optional<ExposedMemory> exposed_memory_;
   Attachments attachments_;
   bool has_remote_ranks_ = false;
   bool exchanges_fences_ = false;

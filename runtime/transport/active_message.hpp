@@ -14,21 +14,24 @@ namespace tagline {
 
 enum class AmType : std::uint8_t {
   wake_up,  // Has no handler: its arrival ends a sleep.
-  escape,   // Is handled inside UCX, ahead of the tag message that follows it.
+  escape,
   credit_request,
   credit_grant,
   channel_request,
   channel_reply,
+  cancel_request,
+  cancel_reply,
   keyed,
   file_pointer,
+  check,
   watch,
   window_commands,
   window_replies,
   count
 };
 
-// The way back to a sender, which needs no address. The first two types above and those of windows
-// come without one.
+// The way back to a sender, which needs no address. The first two types above, a cancel_reply, a
+// check and those of windows come without one.
 struct ReturnPath {
   ucp_ep* endpoint;
 };
@@ -41,6 +44,8 @@ struct ActiveMessage {
 
 class AmHandler {
  public:
+  // Runs inside UCX, in order with the sender's tag messages. False if that has dealt with it.
+  virtual bool preview(ActiveMessage& /*message*/) { return true; }
   // Runs outside UCX, so it may send; but it must not wait.
   virtual void handle(ActiveMessage& message) = 0;
 

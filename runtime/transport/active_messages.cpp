@@ -13,8 +13,8 @@ constexpr std::size_t longest_spare = 64 * 1024;
 
 // A return path takes a handshake the first time, which would hold the message back.
 bool has_return_path(AmType type) {
-  return type != AmType::wake_up && type != AmType::escape && type != AmType::window_commands &&
-         type != AmType::window_replies;
+  return type != AmType::wake_up && type != AmType::escape && type != AmType::cancel_reply &&
+         type != AmType::check && type != AmType::window_commands && type != AmType::window_replies;
 }
 
 // UCX may be working through the endpoint's queue when a flush ends, and then it must not be given
@@ -65,8 +65,8 @@ void ActiveMessages::set_handler(AmType type, AmHandler* handler) {
 }
 
 void ActiveMessages::arrive(ActiveMessage message) {
-  if (message.type != AmType::escape) return inbox_.push_back(std::move(message));
-  handlers_[static_cast<int>(AmType::escape)]->handle(message);
+  AmHandler* handler = handlers_[static_cast<int>(message.type)];
+  if (!handler || handler->preview(message)) inbox_.push_back(std::move(message));
 }
 
 void ActiveMessages::dispatch() {
@@ -120,7 +120,9 @@ void ActiveMessages::post(ReturnPath to, AmType type, std::string_view payload,
                                       message->bytes.size(), &parameters);
   if (!UCS_PTR_IS_PTR(request)) {
     if (payload.size() <= longest_spare) spare_outgoing_ = std::move(message);
-    return check_ucx(UCS_PTR_RAW_STATUS(request), "send an active message");
+    // The search for deadlocks may well send to a process that has just exited.
+    if (counts) check_ucx(UCS_PTR_RAW_STATUS(request), "send an active message");
+    return;
   }
   Outgoing& queued = *message.release();
   queued.token = token;

@@ -35,6 +35,11 @@ int Directory::host_of(ProcessId process) const {
   return shares_memory_ ? bootstrap_.job().placement.host_of(process) : process;
 }
 
+std::optional<BlockOfHosts> Directory::block_of(ProcessId process) const {
+  if (!is_of_this_job(process)) return std::nullopt;
+  return shares_memory_ ? job().placement.block_of(process) : BlockOfHosts{0, job_size_, 1};
+}
+
 bool Directory::is_local(ProcessId process) const {
   return host_of(process) == host_of(job().rank);
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/base/process_id.hpp"
+#include "runtime/bootstrap/placement.hpp"
 
 namespace tagline {
 
@@ -42,6 +43,8 @@ class Directory {
   ProcessName name_of(ProcessId process) const;
   // All processes agree on which of these numbers are equal.
   int host_of(ProcessId process) const;
+  // Nothing unless the process is of this job, and that fills one host after another.
+  std::optional<BlockOfHosts> block_of(ProcessId process) const;
   // Whether it is on this process's host.
   bool is_local(ProcessId process) const;
   bool has_network(ProcessId process) const;

@@ -18,7 +18,7 @@ namespace tagline {
 
 Endpoints::Endpoints(Bootstrap& bootstrap, const Settings& settings, Worker& worker,
                      Activity& activity)
-    : peers_(bootstrap.job().size),
+    : peers_(bootstrap.job().rank, bootstrap.job().size),
       bootstrap_(bootstrap),
       settings_(settings),
       worker_(worker),
@@ -46,13 +46,22 @@ void Endpoints::admit_own_hosts() {
   filter->stop_expecting();
 }
 
+std::string Endpoints::address_of(ProcessId process) const {
+  if (process == bootstrap_.job().rank) return worker_.address();
+  const auto spare = spares_.find(process);
+  return spare == spares_.end() ? directory_.address_of(process) : spare->second.address;
+}
+
+bool Endpoints::shares_memory_with(ProcessId process, const std::string& address) const {
+  return directory_.is_local(process) &&
+         (Locality::of(address).ipc == Locality::of(worker_.address()).ipc ||
+          !worker_.intranode.folder.empty());
+}
+
 // Endpoints keep UCX's default error mode: its peer mode rules out shared memory, and it is the
 // launcher that notices a death. Even so, UCX reports a network connection that breaks.
-void Endpoints::create(ProcessId process) {
+int Endpoints::open(ProcessId process, const std::string& address, ucp_ep*& endpoint) {
   const Job& job = bootstrap_.job();
-  const bool is_self = process == job.rank;
-  const std::string address = is_self ? worker_.address() : directory_.address_of(process);
-  if (!is_self) admit_own_hosts();
   const DefaultFloatingPoint for_its_scores;
   ucp_ep_params_t parameters{};
   parameters.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS;
@@ -63,27 +72,36 @@ void Endpoints::create(ProcessId process) {
     parameters.err_handler.arg = this;
     parameters.err_handler.cb = [](void* endpoints, ucp_ep_h broken, ucs_status_t) {
       auto& self = *static_cast<Endpoints*>(endpoints);
-      const auto peer = std::ranges::find(self.peers_, broken, &Peer::endpoint);
-      if (peer == self.peers_.end()) return;
-      self.directory_.connection_broke(static_cast<ProcessId>(peer - self.peers_.begin()),
-                                       or_die(take_complaint));
+      if (const auto lost = self.peers_.at_end_of(broken))
+        self.directory_.connection_broke(*lost, or_die(take_complaint));
     };
   }
-  const Locality ours = Locality::of(worker_.address());
-  const Locality theirs = Locality::of(address);
+  const ucs_status_t status = ucx.ucp_ep_create(worker_.handle(), &parameters, &endpoint);
+  if (status != UCS_OK) return status;
+  worker_.intranode.has_networks_apart |=
+      shares_memory_with(process, address) &&
+      Locality::of(address).network != Locality::of(worker_.address()).network;
+  ++activity_.starts;
+  return UCS_OK;
+}
+
+void Endpoints::create(ProcessId process) {
+  const Job& job = bootstrap_.job();
+  const bool is_self = process == job.rank;
+  const std::string address = address_of(process);
+  if (!is_self) admit_own_hosts();
   const bool is_local = directory_.is_local(process);
-  const bool shares_memory =
-      is_local && (theirs.ipc == ours.ipc || !worker_.intranode.folder.empty());
+  const bool shares_memory = shares_memory_with(process, address);
   std::unique_ptr<LocalPeer> local;
   if (worker_.tuning().copies_within_host() && !is_self && shares_memory) {
     // A process of another job may go at any time, and would never give its channel back.
     local = std::make_unique<LocalPeer>(settings_, ChannelRequest{job.rank, process},
                                         directory_.is_of_this_job(process));
   }
-  ucp_ep_h endpoint = nullptr;
-  if (const auto status = ucx.ucp_ep_create(worker_.handle(), &parameters, &endpoint);
-      status != UCS_OK) {
-    check_ucx(status,
+  const auto spare = spares_.extract(process);
+  ucp_ep_h endpoint = spare ? spare.mapped().endpoint : nullptr;
+  if (const int status = endpoint ? UCS_OK : open(process, address, endpoint); status != UCS_OK) {
+    check_ucx(static_cast<ucs_status_t>(status),
               text("reach ", directory_.describe(process),
                    " with UCX_TLS=", worker_.tuning().transports(),
                    is_local && !shares_memory ? " (it has another IPC namespace; share that, "
@@ -91,17 +109,44 @@ void Endpoints::create(ProcessId process) {
                                               : " (UCX_NET_DEVICES chooses the interfaces)")
                   .c_str());
   }
-  worker_.intranode.has_networks_apart |= shares_memory && theirs.network != ours.network;
-  ++activity_.starts;
   ++counters.connections;
-  peers_[process] = {endpoint, credit_window, std::move(local)};
+  peers_.add(process, {endpoint, credit_window, std::move(local)});
+}
+
+void Endpoints::keep_address(ProcessId rank) {
+  if (is_connected(rank) || spares_.contains(rank)) return;
+  try {
+    spares_.emplace(rank, Spare{address_of(rank)});
+  } catch (const Error&) {
+    return;  // It has exited without starting MPI.
+  }
+}
+
+std::optional<ReturnPath> Endpoints::try_path_to(ProcessId process) {
+  if (is_connected(process)) return path_to(process);
+  const ExpectedFailures quietly;
+  if (!directory_.is_of_this_job(process)) {
+    try {
+      return path_to(process);
+    } catch (const Error&) {
+      return std::nullopt;
+    }
+  }
+  keep_address(process);
+  const auto found = spares_.find(process);
+  if (found == spares_.end()) return std::nullopt;
+  Spare& spare = found->second;
+  if (ucp_ep_h endpoint = nullptr; !spare.endpoint) {
+    admit_own_hosts();
+    if (open(process, spare.address, endpoint) != UCS_OK) return std::nullopt;
+    spare.endpoint = endpoint;
+  }
+  return ReturnPath{spare.endpoint};
 }
 
 ProcessId Endpoints::admit(ProcessAddress address) {
   if (TcpFilter* filter = worker_.tcp_filter()) filter->allow(Locality::sources_of(address.worker));
-  const ProcessId process = directory_.admit(std::move(address));
-  peers_.resize(directory_.size());
-  return process;
+  return directory_.admit(std::move(address));
 }
 
 void Endpoints::connect_if_local(ProcessId remote) {
@@ -126,7 +171,7 @@ bool Endpoints::destroy(ProcessId remote) {
   const auto is_for_it = [&](const PendingSend& send) { return send.to == remote; };
   if (std::ranges::any_of(activity_.pending().sends, is_for_it)) return false;
 
-  const Peer peer = std::exchange(peers_[remote], {});
+  const Peer peer = peers_.remove(remote);
   ++destroyed_;
   if (UCS_PTR_IS_ERR(request)) {
     request = ucx.ucp_ep_close_nbx(peer.endpoint, &parameters);

@@ -2,6 +2,9 @@
 // peer's address.
 #pragma once
 
+#include <map>
+#include <optional>
+
 #include "runtime/transport/active_message.hpp"
 #include "runtime/transport/activity.hpp"
 #include "runtime/transport/directory.hpp"
@@ -26,6 +29,12 @@ class Endpoints {
   // Lets the job's hosts connect. It waits for the fence after which their addresses are known.
   void admit_own_hosts();
 
+  // For the search for deadlocks, whose peers may exit at any time. Until the program needs the
+  // endpoint too, it counts as unconnected, and may break without ending the job.
+  std::optional<ReturnPath> try_path_to(ProcessId process);
+  // Looks it up now, so that try_path_to() will not have to ask the launcher.
+  void keep_address(ProcessId rank);
+
   // The rest is for the processes of other jobs, which come and go.
 
   ProcessId admit(ProcessAddress address);
@@ -38,7 +47,16 @@ class Endpoints {
   std::uint64_t destroyed() const { return destroyed_; }
 
  private:
+  struct Spare {
+    std::string address;
+    ucp_ep* endpoint = nullptr;
+  };
+
   void create(ProcessId process);
+  std::string address_of(ProcessId process) const;
+  // Gives UCX's status.
+  int open(ProcessId process, const std::string& address, ucp_ep*& endpoint);
+  bool shares_memory_with(ProcessId process, const std::string& address) const;
 
   Peers peers_;
   Bootstrap& bootstrap_;
@@ -46,6 +64,7 @@ class Endpoints {
   Worker& worker_;
   Activity& activity_;
   Directory directory_;
+  std::map<ProcessId, Spare> spares_;  // Of ranks that only the search for deadlocks has needed.
   bool has_admitted_own_hosts_ = false;
   std::uint64_t destroyed_ = 0;
 };

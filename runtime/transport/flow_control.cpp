@@ -1,5 +1,7 @@
 #include "runtime/transport/flow_control.hpp"
 
+#include <algorithm>
+
 #include "runtime/base/assert.hpp"
 #include "runtime/base/counters.hpp"
 #include "runtime/base/wire.hpp"
@@ -64,6 +66,24 @@ std::vector<Send> SendCredits::held() const {
     for (const auto& [send, transfer] : account.held) sends.push_back(send);
   }
   return sends;
+}
+
+std::int64_t SendCredits::count_held(ProcessId to, Envelope envelope) const {
+  const auto found = accounts_.find(to);
+  if (found == accounts_.end()) return 0;
+  return std::ranges::count(found->second.held, envelope.bits,
+                            [](const auto& one) { return one.first.envelope.bits; });
+}
+
+bool SendCredits::withdraw(ProcessId to, const Transfer& transfer) {
+  const auto found = accounts_.find(to);
+  if (found == accounts_.end()) return false;
+  auto& held = found->second.held;
+  const auto one = std::ranges::find(held, &transfer, &std::pair<Send, Transfer*>::second);
+  if (one == held.end()) return false;
+  held.erase(one);
+  --held_;
+  return true;
 }
 
 Backlog::Backlog(AmPort& port, std::int64_t limit) : port_(port), limit_(limit) {

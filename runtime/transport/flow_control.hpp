@@ -42,6 +42,9 @@ class SendCredits final : private AmHandler {
 
   bool holds_any() const { return held_ > 0; }
   std::vector<Send> held() const;
+  std::int64_t count_held(ProcessId to, Envelope envelope) const;
+  // False unless the send was held back. If it was, it will never go.
+  bool withdraw(ProcessId to, const Transfer& transfer);
   // For a peer whose endpoint is gone.
   void forget(ProcessId peer) { accounts_.erase(peer); }
 

@@ -5,6 +5,8 @@
 #include "runtime/base/counters.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/base/settings.hpp"
+#include "runtime/base/wire.hpp"
+#include "runtime/transport/send_cancellation.hpp"
 #include "runtime/transport/ucx/library.hpp"
 
 namespace tagline {
@@ -24,9 +26,12 @@ Receiver::Receiver(Worker& worker, const Directory& directory, AmPort& port, Act
                    const Settings& settings)
     : worker_(worker.handle()),
       activity_(activity),
+      port_(port),
       backlog_(port, settings.number(Setting::backlog)),
       stream_type_(worker.stream_type()),
-      channels_(worker, directory, port, settings.number(Setting::pipes)) {}
+      channels_(worker, directory, port, settings.number(Setting::pipes)) {
+  port.set_handler(AmType::cancel_request, this);
+}
 
 inline void Receiver::count(std::int64_t bytes) {
   backlog_.consume(bytes);
@@ -75,7 +80,7 @@ inline bool Receiver::continue_in_channel(Transfer& transfer) noexcept {
     transfer.room_ = start;
     transfer.stream_ = nullptr;
   }
-  if (message->length >= rendezvous_bytes) {
+  if (message->is_rendezvous()) {
     message->reader->begin_rendezvous(*message, sink_of(transfer));
   } else if (!transfer.stream_ && read(*message, transfer) && message->is_done()) {
     return true;
@@ -151,12 +156,16 @@ template <class Start>
 }
 
 void Receiver::post(Pattern pattern, void* data, Transfer& transfer) {
+  if (rarely(!set_aside_.empty())) {
+    if (const Arrival older = probe_set_aside(pattern, true)) return post(older, data, transfer);
+  }
+  transfer.claim_ = nullptr;
   start(pattern, data, transfer, [&](std::size_t items, ucp_request_param_t& how) {
     return ucx.ucp_tag_recv_nbx(worker_, data, items, pattern.envelope.bits, pattern.mask, &how);
   });
 }
 
-void Receiver::post(const Arrival& claimed, void* data, Transfer& transfer) {
+[[gnu::noinline]] void Receiver::post(const Arrival& claimed, void* data, Transfer& transfer) {
   transfer.claim_ = claimed.handle;
   start({claimed.envelope}, data, transfer, [&](std::size_t items, ucp_request_param_t& how) {
     return ucx.ucp_tag_msg_recv_nbx(worker_, data, items, claimed.handle, &how);
@@ -170,7 +179,23 @@ void Receiver::receive_watched(ProcessId from, Pattern pattern, const Buffer& ro
   post(pattern, open_stream(room.base, room.count, *room.type, transfer), transfer);
 }
 
+[[gnu::noinline]] Arrival Receiver::probe_set_aside(Pattern pattern, bool claims) {
+  const auto found = std::ranges::find_if(
+      set_aside_, [&](const Arrival& one) { return pattern.accepts(one.envelope); });
+  if (found == set_aside_.end()) return {};
+  const Arrival arrival = *found;
+  if (claims) set_aside_.erase(found);
+  return arrival;
+}
+
 inline Arrival Receiver::probe(Pattern pattern, bool claims) {
+  if (rarely(!set_aside_.empty())) {
+    if (const Arrival older = probe_set_aside(pattern, claims)) return older;
+  }
+  return probe_in_ucx(pattern, claims);
+}
+
+inline Arrival Receiver::probe_in_ucx(Pattern pattern, bool claims) {
   ucp_tag_recv_info_t found;
   ucp_tag_message_h handle =
       ucx.ucp_tag_probe_nb(worker_, pattern.envelope.bits, pattern.mask, claims ? 1 : 0, &found);
@@ -181,6 +206,12 @@ inline Arrival Receiver::probe(Pattern pattern, bool claims) {
   return {handle, envelope, channels_.matcher().probe(envelope, claims ? handle : nullptr)};
 }
 
+bool Receiver::has_none(Pattern pattern) noexcept {
+  ucp_tag_recv_info_t found;
+  return set_aside_.empty() &&
+         !ucx.ucp_tag_probe_nb(worker_, pattern.envelope.bits, pattern.mask, 0, &found);
+}
+
 Arrival Receiver::peek(Pattern pattern) { return probe(pattern, false); }
 
 Arrival Receiver::claim(Pattern pattern) { return probe(pattern, true); }
@@ -189,6 +220,31 @@ void Receiver::discard(Pattern pattern) {
   while (const Arrival message = claim(pattern)) {
     receive(message, byte_buffer(nullptr, 0), *new Discarded);
   }
+}
+
+// UCX gives up only the oldest message that fits a pattern. Those with other tags are claimed too,
+// since a wildcard must still meet them in order.
+bool Receiver::preview(ActiveMessage& message) {
+  std::string_view payload = message.payload;
+  auto request = take<CancelRequest>(payload);
+  const Pattern any_tag{request.envelope, ~std::uint64_t{Envelope::tag_mask}};
+  while (const Arrival older = probe_in_ucx(any_tag, true)) set_aside_.push_back(older);
+  std::int64_t newer = 0;
+  for (auto one = set_aside_.end(); one != set_aside_.begin() && !request.found;) {
+    if ((--one)->envelope.bits != request.envelope.bits || newer++ < request.sent_since) continue;
+    request.found = one->handle;
+    one = set_aside_.erase(one);
+  }
+  message.payload = bytes_of(request);
+  return true;
+}
+
+void Receiver::handle(ActiveMessage& message) {
+  std::string_view payload = message.payload;
+  const auto request = take<CancelRequest>(payload);
+  if (request.found)
+    receive(Arrival{request.found, request.envelope}, byte_buffer(nullptr, 0), *new Discarded);
+  port_.send(message.sender, AmType::cancel_reply, message.payload);
 }
 
 void Receiver::cancel(Transfer& transfer) {

@@ -2,6 +2,8 @@
 // then comes from a channel.
 #pragma once
 
+#include <list>
+
 #include "runtime/transport/activity.hpp"
 #include "runtime/transport/endpoints.hpp"
 #include "runtime/transport/flow_control.hpp"
@@ -18,7 +20,7 @@ struct Arrival {
   std::int64_t bytes = 0;
 };
 
-class Receiver {
+class Receiver final : private AmHandler {
  public:
   Receiver(Worker& worker, const Directory& directory, AmPort& port, Activity& activity,
            const Settings& settings);
@@ -32,13 +34,15 @@ class Receiver {
   // peek() leaves the message in place. What claim() finds must be passed to receive().
   Arrival peek(Pattern pattern);
   Arrival claim(Pattern pattern);
+  // True only if peek() would find nothing.
+  bool has_none(Pattern pattern) noexcept;
   void receive(const Arrival& claimed, const Buffer& room, Transfer& transfer) {
     post(claimed, prepare(room, transfer), transfer);
   }
   // Drops the messages that have arrived and fit the pattern.
   void discard(Pattern pattern);
 
-  // A receive that has met no message completes as cancelled. UCX cannot take back a send.
+  // A receive that has met no message completes as cancelled.
   void cancel(Transfer& transfer);
   // The same, but perhaps only in cancel_gathered(). `owner` keeps the transfer in being until
   // then.
@@ -85,10 +89,19 @@ class Receiver {
   bool read(ChannelReader::Message& message, Transfer& transfer);
   void count(std::int64_t bytes);
   Arrival probe(Pattern pattern, bool claims);
+  Arrival probe_in_ucx(Pattern pattern, bool claims);
+  Arrival probe_set_aside(Pattern pattern, bool claims);
+  // Both are for a CancelRequest.
+  bool preview(ActiveMessage& message) override;
+  void handle(ActiveMessage& message) override;
 
   ucp_worker* worker_;
   Activity& activity_;
+  AmPort& port_;
   Backlog backlog_;
+  // What had to be claimed to reach a cancelled message. It is older than anything that UCX has
+  // from the same senders, so receives and probes look here first.
+  std::list<Arrival> set_aside_;
   std::vector<std::pair<ChannelReader::Message*, Transfer*>> streams_;
   std::vector<Cancellation> cancellations_;
   std::uint64_t stream_type_;

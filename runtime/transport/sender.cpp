@@ -2,6 +2,7 @@
 
 #include "runtime/base/assert.hpp"
 #include "runtime/base/wire.hpp"
+#include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/transport/shm/channel_writer.hpp"
 #include "runtime/transport/ucx/library.hpp"
 
@@ -58,8 +59,10 @@ Sender::Sender(Worker& worker, Endpoints& endpoints, AmPort& port, Activity& act
       endpoints_(endpoints),
       port_(port),
       stream_type_(worker.stream_type()),
+      local_byte_type_(worker.local_byte_type()),
       credits_(port, peers_,
-               [this](const Send& held, Transfer& transfer) { attach(start(held), transfer); }) {
+               [this](const Send& held, Transfer& transfer) { attach(start(held), transfer); }),
+      cancellations_(port, credits_) {
   port.set_handler(AmType::channel_reply, this);
 }
 
@@ -77,7 +80,7 @@ void Sender::send(ProcessId to, Envelope envelope, const Buffer& data, Delivery 
     send.bytes = transfer.stream_->size();
     if (send.bytes > 0) send.stream = transfer.stream_.get();
   }
-  // A callback of the datatype may have let another thread add peers.
+  cancellations_.count(to, envelope);
   if (SendCredits::try_spend(peers_[to], send.bytes) || credits_.borrow_or_hold(send, transfer)) {
     attach(start(send), transfer);
   }
@@ -100,6 +103,14 @@ void Sender::attach(Started started, Transfer& transfer) {
     }
   }
   return is_long ? Protocol::ucx_rendezvous : Protocol::eager;
+}
+
+inline std::uint64_t Sender::ucx_type_for(const Send& send, LocalPeer* local) const {
+  if (send.stream) return stream_type_;
+  if (const std::uint64_t streamed = local ? local->ucx_type_for(send.bytes) : plain_bytes)
+    return streamed;
+  if (send.bytes < rendezvous_bytes) return plain_bytes;
+  return local || send.to == endpoints_.directory().job().rank ? local_byte_type_ : plain_bytes;
 }
 
 [[gnu::always_inline]] inline Sender::Started Sender::start_in_ucx(const Send& send,
@@ -140,10 +151,7 @@ void Sender::attach(Started started, Transfer& transfer) {
     case Protocol::eager:
       if (local && rarely(send.bytes == rts_bytes)) local->escape(port_, send.envelope);
       [[fallthrough]];
-    case Protocol::ucx_rendezvous:
-      return start_in_ucx(send, send.stream ? stream_type_
-                                : local     ? local->ucx_type_for(send.bytes)
-                                            : plain_bytes);
+    case Protocol::ucx_rendezvous: return start_in_ucx(send, ucx_type_for(send, local));
     case Protocol::channel_eager: return start_channel_eager(send, *local);
     case Protocol::channel_rendezvous: return start_channel_rendezvous(Send(send), *local);
   }
@@ -152,6 +160,7 @@ void Sender::attach(Started started, Transfer& transfer) {
 
 Sender::Started Sender::start(ProcessId to, Envelope envelope, const void* data, std::int64_t bytes,
                               Delivery delivery) {
+  cancellations_.count(to, envelope);
   return start({to, envelope, data, bytes, delivery});
 }
 
@@ -205,7 +214,7 @@ bool Sender::stream(bool is_idle) {
 void Sender::handle(ActiveMessage& channel_reply) {
   std::string_view payload = channel_reply.payload;
   const auto request = take<ChannelRequest>(payload);
-  peers_.at(request.receiver).local->open_channel(payload);
+  peers_[request.receiver].local->open_channel(payload);
 }
 
 std::vector<PendingSend> Sender::unfinished() const {

@@ -7,6 +7,7 @@
 #include "runtime/transport/activity.hpp"
 #include "runtime/transport/endpoints.hpp"
 #include "runtime/transport/flow_control.hpp"
+#include "runtime/transport/send_cancellation.hpp"
 
 namespace tagline {
 
@@ -47,6 +48,7 @@ class Sender final : private AmHandler {
     }
     peer.credits -= pinned_by(bytes);
     counters.count_send(bytes);
+    cancellations_.count(to, envelope);
     return true;
   }
 
@@ -55,6 +57,7 @@ class Sender final : private AmHandler {
   // True if any data moved. `is_idle` says that this process has none to receive.
   bool stream(bool is_idle);
 
+  SendCancellations& cancellations() { return cancellations_; }
   SendCredits& credits() { return credits_; }
   const SendCredits& credits() const { return credits_; }
   // Held-back ones too.
@@ -74,6 +77,7 @@ class Sender final : private AmHandler {
   Started start(const Send& send);
   Started start(ProcessId to, Envelope envelope, const void* data, std::int64_t bytes,
                 Delivery delivery);
+  std::uint64_t ucx_type_for(const Send& send, LocalPeer* local) const;
   Started start_in_ucx(const Send& send, std::uint64_t ucx_type);
   Started start_channel_eager(const Send& send, LocalPeer& local);
   Started start_channel_rendezvous(const Send& send, LocalPeer& local);
@@ -89,7 +93,9 @@ class Sender final : private AmHandler {
   Endpoints& endpoints_;
   AmPort& port_;
   std::uint64_t stream_type_;
+  std::uint64_t local_byte_type_;
   SendCredits credits_;
+  SendCancellations cancellations_;
 };
 
 }  // namespace tagline

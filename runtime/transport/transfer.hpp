@@ -1,4 +1,4 @@
-// One send or receive that the transport is carrying out.
+// One send, receive or remote access that the transport is carrying out.
 #pragma once
 
 #include <cstdint>
@@ -39,8 +39,10 @@ class Transfer {
   virtual void completed() noexcept = 0;
 
  private:
+  friend class CancellableSend;
   friend class Sender;
   friend class Receiver;
+  friend class RemoteMemory;
   void end(int ucx_status) noexcept {
     ucx_request_ = nullptr;
     ucx_status_ = static_cast<std::int8_t>(ucx_status);
@@ -57,9 +59,9 @@ class Transfer {
   std::int64_t length_ = 0;
 
   std::int64_t capacity_ = 0;
-  ucp_recv_desc* claim_ = nullptr;  // What a matched probe found.
   void* ucx_request_ = nullptr;
-  // These two are set when a receive starts.
+  // These three are set when a receive starts.
+  ucp_recv_desc* claim_;  // What a matched probe found, or null.
   class Receiver* receiver_;
   void* room_;          // What UCX takes as its buffer.
   Ref<Stream> stream_;  // Null for contiguous data, unless its room is watched.

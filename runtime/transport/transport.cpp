@@ -10,7 +10,17 @@
 namespace tagline {
 
 Transport::Transport(Bootstrap& bootstrap, const Settings& settings, Intranode intranode)
-    : worker(bootstrap.job(), settings, std::move(intranode)),
+    : Transport(bootstrap, settings,
+                std::make_unique<Worker>(bootstrap.job(), settings, std::move(intranode)),
+                nullptr) {}
+
+Transport::Transport(Bootstrap& bootstrap, const Settings& settings, Worker& shared)
+    : Transport(bootstrap, settings, nullptr, &shared) {}
+
+Transport::Transport(Bootstrap& bootstrap, const Settings& settings, std::unique_ptr<Worker> own,
+                     Worker* shared)
+    : own_worker_(std::move(own)),
+      worker(shared ? *shared : *own_worker_),
       endpoints(bootstrap, settings, worker, activity),
       active_messages(worker, endpoints, activity),
       sender(worker, endpoints, active_messages, activity),
@@ -19,7 +29,7 @@ Transport::Transport(Bootstrap& bootstrap, const Settings& settings, Intranode i
 // The worker goes first, while the parts that it may call back are still there.
 Transport::~Transport() {
   receiver.drop_cancellations();
-  worker.close();
+  if (own_worker_) worker.close();
 }
 
 void Transport::rest() noexcept {
@@ -34,7 +44,7 @@ bool Transport::poll() noexcept {
     receiver.cancel_gathered();
     return true;
   }
-  const bool moved = ucx.ucp_worker_progress(worker.handle()) != 0;
+  const bool moved = ucx.ucp_worker_progress(handle_) != 0;
   if (!active_messages.has_arrivals() && !receiver.backlog().has_waiting_senders() &&
       !is_streaming()) [[likely]] {
     return moved;
@@ -57,6 +67,13 @@ bool Transport::has_work_besides(const Pending& pending) const {
   return activity.unfinished_sends > std::ssize(pending.sends) || sender.credits().holds_any() ||
          active_messages.has_arrivals() || receiver.has_cancellations() ||
          receiver.backlog().has_waiting_senders() || is_streaming();
+}
+
+void Transport::note_fruitless_poll() {
+  const bool is_quiet = worker.fifo() && worker.tuning().is_shared_memory_only() &&
+                        activity.unfinished_sends == 0 && !is_streaming();
+  polls_to_skip_ = is_quiet ? most_polls_skipped : 0;
+  activity_when_quiet_ = activity.starts + activity.changes;
 }
 
 bool Transport::arm() {

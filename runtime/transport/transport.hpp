@@ -4,16 +4,30 @@
 #include "runtime/transport/active_messages.hpp"
 #include "runtime/transport/receiver.hpp"
 #include "runtime/transport/sender.hpp"
+#include "runtime/transport/ucx/fifo.hpp"
 
 namespace tagline {
 
 class Transport {
+  std::unique_ptr<Worker> own_worker_;  // It goes last.
+
  public:
   Transport(Bootstrap& bootstrap, const Settings& settings, Intranode intranode);
+  // On a worker that outlives it. That is how one process can simulate many.
+  Transport(Bootstrap& bootstrap, const Settings& settings, Worker& shared);
   ~Transport();
 
   // True if anything happened.
   bool poll() noexcept;
+  // A program that tests in a loop mostly finds nothing. After one such poll, a look at the FIFO
+  // stands for the next few, unless something has been started since. They are few, because UCX may
+  // have work of its own.
+  void note_fruitless_poll();
+  bool skips_poll() {
+    if (polls_to_skip_ == 0) return false;
+    --polls_to_skip_;
+    return activity.starts + activity.changes == activity_when_quiet_ && fifo_->is_empty();
+  }
   // The caller found nothing of what it wants, so no sender may be held back any longer.
   void release_senders() {
     if (receiver.backlog().has_waiting_senders()) receiver.backlog().grant();
@@ -33,15 +47,23 @@ class Transport {
   Directory& directory() { return endpoints.directory(); }
 
   Activity activity;
-  Worker worker;
+  Worker& worker;
   Endpoints endpoints;
   ActiveMessages active_messages;
   Sender sender;
   Receiver receiver;
 
  private:
+  Transport(Bootstrap& bootstrap, const Settings& settings, std::unique_ptr<Worker> own,
+            Worker* shared);
   bool is_streaming() const { return receiver.is_streaming() || sender.is_streaming(); }
   bool poll_slowly() noexcept;
+
+  static constexpr int most_polls_skipped = 15;
+  ucp_worker* handle_ = worker.handle();
+  const FifoReceivingEnd* fifo_ = worker.fifo();
+  int polls_to_skip_ = 0;
+  std::uint64_t activity_when_quiet_ = 0;
 };
 
 }  // namespace tagline

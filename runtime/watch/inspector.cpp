@@ -4,11 +4,12 @@
 
 #include <algorithm>
 
+#include "runtime/base/caller.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/coll/exchange.hpp"
 #include "runtime/comm/group_wire.hpp"
 #include "runtime/process/connections.hpp"
-#include "runtime/progress/caller.hpp"
 #include "runtime/transport/directory.hpp"
 #include "runtime/watch/async_wakeup.hpp"
 #include "runtime/watch/threads.hpp"
@@ -75,10 +76,6 @@ bool Inspector::is_finalizing(const std::vector<BlockedCall>& all) {
   return all.size() == 1 && all.front().needs.is_final;
 }
 
-bool Inspector::knows_other_job() const {
-  return process::Connections::of(services_).knows_other_job();
-}
-
 bool Inspector::is_leaving_other_jobs() const {
   return process::Connections::of(services_).is_finalizing();
 }
@@ -91,7 +88,8 @@ Snapshot Inspector::snapshot() const {
                     .barriers = barriers,
                     .changes = {services_.progress.changes()},
                     .pending = transport.activity.pending()};
-  snapshot.has_work = transport.has_work_besides(snapshot.pending);
+  snapshot.has_work =
+      transport.has_work_besides(snapshot.pending) || services_.progress.helper().is_polling();
   for (const BlockedCall& one : all) snapshot.changes.push_back(one.wait->number);
   snapshot.depends_on_other_job =
       std::ranges::any_of(all, [](const BlockedCall& one) { return one.needs.awaits_other_job; });
@@ -148,26 +146,43 @@ void Inspector::test_other_threads(const std::vector<BlockedCall>& all, Snapshot
   if (engine_lock.is_wanted()) snapshot.has_work = true;
 }
 
-Snapshot Inspector::describe() const {
-  Snapshot snapshot = this->snapshot();
-  for (const auto& [wait, is_main_thread, needs] : blocked_calls())
-    snapshot.waits.push_back(report_on(*wait, needs));
-  snapshot.unreceived = describe_unreceived(services_);
-  snapshot.collectives = latest_collectives();
-  return snapshot;
+std::vector<ProcessId> Inspector::connected_ranks() const {
+  Transport& transport = services_.progress.transport();
+  std::vector<ProcessId> ranks;
+  for (ProcessId rank = 0; rank < transport.directory().job_size(); ++rank) {
+    if (transport.endpoints.is_connected(rank)) ranks.push_back(rank);
+  }
+  return ranks;
 }
 
-std::vector<CollectiveCall> Inspector::latest_collectives() const {
-  std::vector<CollectiveCall> calls;
+Survey Inspector::describe() const {
+  Description own;
+  for (const auto& [wait, is_main_thread, needs] : blocked_calls())
+    own.waits.push_back(report_on(*wait, needs));
+  const Snapshot now = snapshot();
+  own.doubts = {now.outside_doubt, now.thread_doubt, now.timer_doubt, now.signal_doubt};
+  std::erase(own.doubts, "");
+  return survey_of(std::move(own));
+}
+
+Survey Inspector::describe_polling() const {
+  return survey_of({{{text("polling in vain with ", engine_lock.call), place_of(find_caller())}}});
+}
+
+Survey Inspector::survey_of(Description description) const {
+  const ProcessId self = services_.progress.transport().directory().job().rank;
+  description.unreceived = describe_unreceived(services_);
+  Survey survey{{{self, std::move(description)}}};
   for (const CollectiveHistory::Entry& entry : services_.history.entries()) {
     const Comm* comm = entry.counts ? services_.contexts.owner_of(entry.context) : nullptr;
     if (!comm) continue;
     // On an intercommunicator, ranks that agree name the root in different ways.
-    calls.push_back({sequence_on(*comm, entry.sequence), comm->label(),
-                     coll::name_of(static_cast<coll::Kind>(entry.kind)),
-                     comm->is_inter() ? coll::no_root : entry.root});
+    const CollectiveCall call{sequence_on(*comm, entry.sequence), comm->label(),
+                              coll::name_of(static_cast<coll::Kind>(entry.kind)),
+                              comm->is_inter() ? coll::no_root : entry.root};
+    survey.callers[call] = {self};
   }
-  return calls;
+  return survey;
 }
 
 }  // namespace tagline::watch

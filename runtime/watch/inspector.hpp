@@ -17,11 +17,12 @@ class Inspector final : public RankState {
 
   std::vector<BlockedCall> blocked_calls() const override;
   bool is_finalizing() const override { return is_finalizing(blocked_calls()); }
-  bool knows_other_job() const;
   bool is_leaving_other_jobs() const override;
   Snapshot snapshot() const override;
-  // With the parts for a report.
-  Snapshot describe() const;
+  Survey describe() const override;
+  // For a thread whose test has just found nothing.
+  Survey describe_polling() const;
+  std::vector<ProcessId> connected_ranks() const override;
 
   bool is_stalled = false;
   FinalizeBarriers barriers;
@@ -32,7 +33,7 @@ class Inspector final : public RankState {
   bool may_be_met_by_other_job(const Need& need) const;
   std::string outside_doubt(const std::vector<BlockedCall>& all) const;
   void test_other_threads(const std::vector<BlockedCall>& all, Snapshot& snapshot) const;
-  std::vector<CollectiveCall> latest_collectives() const;
+  Survey survey_of(Description description) const;
 
   Services& services_;
 };

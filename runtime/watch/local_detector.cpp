@@ -1,18 +1,12 @@
 #include "runtime/watch/local_detector.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "runtime/base/assert.hpp"
 #include "runtime/base/wire.hpp"
-#include "runtime/watch/protocol.hpp"
+#include "runtime/watch/pace.hpp"
 
 namespace tagline::watch {
-namespace {
-
-constexpr Nanoseconds never = std::numeric_limits<Nanoseconds>::max();
-
-}  // namespace
 
 void LocalDetector::restart() {
   step_ = Step::find_orphan;
@@ -63,17 +57,9 @@ void LocalDetector::ask_who_finalizes() {
         if (allowed == 0 || provider < 0) break;
         const bool has_answered = provider == self_ || finalizing_.contains(provider);
         allowed += has_answered ? 1 : -1;
-        if (!has_answered && asked_.insert(provider).second) ask_if_finalizing(provider);
+        if (!has_answered && asked_.insert(provider).second) ask(provider, 0);
       }
     }
-  }
-}
-
-void LocalDetector::ask_if_finalizing(ProcessId rank) {
-  try {
-    ask(rank, 0);
-  } catch (const Error&) {
-    return;  // It has exited, and that is for the launcher to deal with.
   }
 }
 

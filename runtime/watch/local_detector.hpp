@@ -1,5 +1,5 @@
-// The proof that needs no launcher: this rank waits for what only finalizing ranks could provide.
-// It does no I/O itself, and reads no clock.
+// The proof that needs only some ranks: this one waits for what only finalizing ranks could
+// provide. It does no I/O itself, and reads no clock.
 //
 // It asks the ranks that it waits for to say when they are finalizing. Once enough have, it takes
 // two snapshots of them and of itself, and each query and reply is a marker.
@@ -16,9 +16,8 @@ namespace tagline::watch {
 
 class LocalDetector {
  public:
-  // Both send a marker, which follows all that this rank has sent to that process.
+  // Sends a marker, which follows all that this rank has sent to that process.
   using Send = std::function<void(ProcessId to, std::string_view bytes)>;
-  using Reply = std::function<void(std::string_view bytes)>;
 
   LocalDetector(const RankState& rank, Send send, ProcessId self, int job_size, Nanoseconds pause)
       : rank_(rank), send_(std::move(send)), self_(self), job_size_(job_size), pause_(pause) {}
@@ -32,7 +31,6 @@ class LocalDetector {
   // After a verdict.
   const std::set<ProcessId>& providers() const { return orphan_.providers; }
 
-  // For any but mpiexec's markers. `reply` leads back to its sender, and may be called much later.
   void receive(const Marker& marker, std::string_view payload, Reply reply, Nanoseconds now);
   // For a rank that has stalled, too.
   void answer_queries();
@@ -46,7 +44,6 @@ class LocalDetector {
 
   std::optional<OrphanedWait> find_orphan() const;
   void ask_who_finalizes();
-  void ask_if_finalizing(ProcessId rank);
   void ask_providers();
   void ask(ProcessId rank, std::uint32_t round);
   void take_reply(const Marker& marker, std::string_view snapshot, Nanoseconds now);

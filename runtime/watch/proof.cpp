@@ -1,27 +1,9 @@
 #include "runtime/watch/proof.hpp"
 
 #include <algorithm>
-#include <climits>
 
 namespace tagline::watch {
 namespace {
-
-// A rank's receives, kept so that many sends can be checked against many of them.
-class Receives {
- public:
-  explicit Receives(const std::vector<Pattern>& patterns) {
-    for (const auto& [envelope, mask] : patterns) by_mask_[mask].insert(envelope.bits & mask);
-  }
-
-  bool accept(Envelope envelope) const {
-    return std::ranges::any_of(by_mask_, [&](const auto& alike) {
-      return alike.second.contains(envelope.bits & alike.first);
-    });
-  }
-
- private:
-  std::map<std::uint64_t, std::set<std::uint64_t>> by_mask_;
-};
 
 template <class Predicate>
 bool any_rank(const Snapshots& ranks, Predicate holds) {
@@ -38,21 +20,23 @@ bool has_matched_send(const Snapshots& ranks) {
   });
 }
 
-// The last rank has come, and only the launcher's word of it is missing.
-bool is_barrier_complete(const Snapshots& ranks) {
-  int begun_by_all = INT_MAX;
-  for (const auto& [rank, snapshot] : ranks) {
-    begun_by_all = std::min(begun_by_all, snapshot.barriers.begun);
-  }
-  return any_rank(ranks, [&](const Snapshot& rank) { return rank.barriers.ended < begun_by_all; });
+bool is_at_rest(const Snapshot& before, const Snapshot& after) {
+  const auto rests = [](const Snapshot& rank) { return rank.is_stalled && !rank.has_work; };
+  // Another thread may start a transfer without any other trace.
+  return rests(before) && rests(after) && before.changes == after.changes &&
+         before.pending.sends.size() == after.pending.sends.size() &&
+         before.pending.receives.size() == after.pending.receives.size();
 }
+
+// The last rank has come, and only the launcher's word of it is missing.
+bool is_barrier_complete(FinalizeBarriers fewest) { return fewest.ended < fewest.begun; }
 
 bool is_at_rest(const Snapshots& before, const Snapshots& after) {
   const auto is_same = [](const auto& first, const auto& second) {
-    return first.first == second.first && first.second.changes == second.second.changes;
+    return first.first == second.first && is_at_rest(first.second, second.second);
   };
-  return std::ranges::equal(before, after, is_same) && !shows_movement(before) &&
-         !shows_movement(after);
+  return std::ranges::equal(before, after, is_same) && !has_matched_send(before) &&
+         !has_matched_send(after);
 }
 
 // Every Python program catches SIGINT. That must not keep a job alive in which a rank has died of
@@ -87,30 +71,53 @@ std::optional<OrphanedWait> orphaned_need(const Need& need, const std::set<Proce
 
 }  // namespace
 
-bool shows_movement(const Snapshots& ranks) {
-  return any_rank(ranks, [](const Snapshot& rank) { return !rank.is_stalled || rank.has_work; }) ||
-         is_barrier_complete(ranks) || has_matched_send(ranks);
+Receives::Receives(const std::vector<Pattern>& patterns) {
+  for (const auto& [envelope, mask] : patterns) by_mask_[mask].insert(envelope.bits & mask);
 }
 
-Verdict judge_job(const Snapshots& before, const Snapshots& after) {
-  if (after.empty() || !is_at_rest(before, after)) return Verdict::moving;
-  const auto finalizing =
-      std::ranges::count_if(after, [](const auto& rank) { return rank.second.is_finalizing; });
-  Verdict verdict = Verdict::stuck;
-  for (const auto& [rank, second] : after) {
-    const Snapshot& first = before.at(rank);
-    // Disconnecting from another job frees a rank only to wait for the rest of this one.
-    const bool is_finalizing = first.is_finalizing && second.is_finalizing;
-    if (is_finalizing && finalizing < std::ssize(after)) continue;
-    if (first.depends_on_other_job || second.depends_on_other_job) return Verdict::moving;
-    if (is_finalizing) continue;
-    if (first.main_thread_is_busy || second.main_thread_is_busy) return Verdict::moving;
-    if (!first.outside_doubt.empty() || !second.outside_doubt.empty() || has_timer(first, second) ||
-        !passes_thread_test(first, second, finalizing > 0)) {
-      verdict = Verdict::doubtful;
-    }
+bool Receives::accept(Envelope envelope) const {
+  return std::ranges::any_of(by_mask_, [&](const auto& alike) {
+    return alike.second.contains(envelope.bits & alike.first);
+  });
+}
+
+Tally Tally::of(const Snapshot& before, const Snapshot& after) {
+  Tally tally{.shows_movement = !is_at_rest(before, after),
+              .ranks = 1,
+              .finalizing = after.is_finalizing ? 1 : 0,
+              .fewest_barriers = after.barriers};
+  const bool depends_on_other_job = before.depends_on_other_job || after.depends_on_other_job;
+  // Disconnecting from another job frees a rank only to wait for the rest of this one.
+  if (before.is_finalizing && after.is_finalizing) {
+    tally.parts_from_other_job = depends_on_other_job;
+    return tally;
   }
-  return verdict;
+  tally.shows_movement |=
+      depends_on_other_job || before.main_thread_is_busy || after.main_thread_is_busy;
+  tally.has_doubt = !before.outside_doubt.empty() || !after.outside_doubt.empty() ||
+                    has_timer(before, after) || !passes_thread_test(before, after, true);
+  tally.catches_pythons_interrupt = !passes_thread_test(before, after, false);
+  return tally;
+}
+
+void Tally::add(const Tally& more) {
+  shows_movement |= more.shows_movement;
+  has_doubt |= more.has_doubt;
+  catches_pythons_interrupt |= more.catches_pythons_interrupt;
+  parts_from_other_job |= more.parts_from_other_job;
+  ranks += more.ranks;
+  finalizing += more.finalizing;
+  fewest_barriers = {std::min(fewest_barriers.begun, more.fewest_barriers.begun),
+                     std::min(fewest_barriers.ended, more.fewest_barriers.ended)};
+}
+
+Verdict Tally::verdict() const {
+  if (ranks == 0 || shows_movement || is_barrier_complete(fewest_barriers) ||
+      (parts_from_other_job && finalizing == ranks)) {
+    return Verdict::moving;
+  }
+  return has_doubt || (catches_pythons_interrupt && finalizing == 0) ? Verdict::doubtful
+                                                                     : Verdict::stuck;
 }
 
 std::optional<OrphanedWait> find_orphaned_wait(const Needs& needs,

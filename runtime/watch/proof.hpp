@@ -7,6 +7,7 @@
 // receive.
 #pragma once
 
+#include <climits>
 #include <map>
 #include <optional>
 #include <set>
@@ -24,11 +25,33 @@ enum class Verdict : std::uint8_t {
   stuck,
 };
 
-// Whether one round of snapshots already shows that something is under way among these ranks.
-bool shows_movement(const Snapshots& ranks);
+// A rank's receives, kept so that many sends can be checked against many of them.
+class Receives {
+ public:
+  explicit Receives(const std::vector<Pattern>& patterns);
+  bool accept(Envelope envelope) const;
 
-// The ranks are all that are left of the job.
-Verdict judge_job(const Snapshots& before, const Snapshots& after);
+ private:
+  std::map<std::uint64_t, std::set<std::uint64_t>> by_mask_;
+};
+
+// What the verdict on a job needs to know of any number of its ranks, so that it can be added up
+// along a tree. Whether a send fits another rank's receive has to be found out besides.
+struct Tally {
+  // Of one rank.
+  static Tally of(const Snapshot& before, const Snapshot& after);
+  void add(const Tally& more);
+  // The ranks are all that are left of the job.
+  Verdict verdict() const;
+
+  bool shows_movement = false;
+  bool has_doubt = false;
+  bool catches_pythons_interrupt = false;  // A doubt, unless some rank finalizes.
+  bool parts_from_other_job = false;       // Movement, if all ranks finalize.
+  int ranks = 0;
+  int finalizing = 0;
+  FinalizeBarriers fewest_barriers{INT_MAX, INT_MAX};
+};
 
 // A wait that can be ended only by ranks that are finalizing, or by the rank's own threads.
 struct OrphanedWait {

@@ -4,24 +4,12 @@
 
 namespace tagline::watch {
 
-auto wire_members(MaybeConst<CodePlace> auto& place) {
-  return std::tie(place.file, place.address, place.symbol);
-}
-auto wire_members(MaybeConst<CollectiveCall> auto& call) {
-  return std::tie(call.sequence, call.comm_label, call.kind, call.root);
-}
-auto wire_members(MaybeConst<NeedReport> auto& need) {
-  return std::tie(need.what, need.sequence, need.awaited);
-}
-auto wire_members(MaybeConst<WaitReport> auto& wait) {
-  return std::tie(wait.call, wait.caller, wait.needs, wait.further_needs, wait.one_suffices);
-}
 auto wire_members(MaybeConst<Snapshot> auto& rank) {
   return std::tie(rank.is_stalled, rank.has_work, rank.is_finalizing, rank.barriers, rank.changes,
                   rank.thread_changes, rank.pending.sends, rank.pending.receives,
                   rank.outside_doubt, rank.thread_doubt, rank.timer_doubt, rank.signal_doubt,
                   rank.catches_only_pythons_interrupt, rank.main_thread_is_busy,
-                  rank.depends_on_other_job, rank.waits, rank.unreceived, rank.collectives);
+                  rank.depends_on_other_job);
 }
 
 std::string encode(const Snapshot& snapshot) { return serialize(snapshot); }

@@ -1,4 +1,4 @@
-// What one rank says of itself while it sleeps in MPI. It is plain data, for mpiexec or for a peer.
+// What one rank says of itself while it sleeps in MPI, for a proof. It is plain data.
 #pragma once
 
 #include <cstdint>
@@ -7,39 +7,8 @@
 #include <vector>
 
 #include "runtime/transport/activity.hpp"
-#include "runtime/watch/code_place.hpp"
 
 namespace tagline::watch {
-
-// One collective call, named alike by all the ranks that make it.
-struct Turn {
-  auto operator<=>(const Turn&) const = default;
-
-  std::uint64_t comm = 0;
-  std::uint64_t number = 0;
-};
-
-struct CollectiveCall {
-  Turn sequence;
-  std::string comm_label;
-  std::string kind;  // "a broadcast"
-  int root = -1;     // Negative for none.
-};
-
-struct NeedReport {
-  std::string what;
-  // Only of a collective, whose `what` leaves the ranks out.
-  Turn sequence;
-  std::vector<int> awaited;
-};
-
-struct WaitReport {
-  std::string call;
-  CodePlace caller;
-  std::vector<NeedReport> needs;  // The first few.
-  int further_needs = 0;
-  bool one_suffices = false;
-};
 
 // Ranks wait for each other in MPI_Finalize, and at exit if they have used MPI outside it.
 struct FinalizeBarriers {
@@ -71,11 +40,6 @@ struct Snapshot {
   bool main_thread_is_busy = false;
   // Another job could set it going. To wait long for one is no cause for suspicion.
   bool depends_on_other_job = false;
-
-  // The rest is filled in only for a report.
-  std::vector<WaitReport> waits;
-  std::vector<std::string> unreceived;
-  std::vector<CollectiveCall> collectives;
 };
 
 std::string encode(const Snapshot& snapshot);

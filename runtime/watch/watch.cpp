@@ -1,11 +1,9 @@
 #include "runtime/watch/watch.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
+#include <ctime>
 
-#include "runtime/base/assert.hpp"
+#include "runtime/base/counters.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/base/wire.hpp"
@@ -16,51 +14,35 @@
 namespace tagline::watch {
 namespace {
 
-std::int64_t delay_milliseconds(const Settings& settings) {
-  return std::clamp<std::int64_t>(settings.number(Setting::deadlock_milliseconds), 1, INT32_MAX);
-}
+// How often a rank that polls looks for mpiexec's questions.
+constexpr Nanoseconds look_interval = 20 * millisecond;
 
-std::string describe(const WaitReport& wait) {
-  std::string line = wait.call;
-  const char* link = " ";
-  for (const NeedReport& need : wait.needs) {
-    line += text(std::exchange(link, wait.one_suffices ? "; or " : "; and "), need.what);
-  }
-  const std::string caller = describe(wait.caller);
-  return caller.empty() ? line : text(line, ", in ", caller);
-}
-
-std::string describe_providers(std::set<ProcessId> ranks, const Job& job) {
-  ranks.erase(job.rank);
-  if (ranks.empty()) return "it waits for itself";
-  if (*ranks.begin() >= job.size) return "it waits for another job, which is finalizing";
-  return text(
-      "it waits for rank ", *ranks.begin(),
-      ranks.size() == 1 ? ", which is" : text(" and ", ranks.size() - 1, " more, which are"),
-      " finalizing");
+Nanoseconds delay_in(const Settings& settings) {
+  return std::clamp<std::int64_t>(settings.number(Setting::deadlock_milliseconds), 1, INT32_MAX) *
+         millisecond;
 }
 
 }  // namespace
 
 Watch::Watch(Services& services, Bootstrap& bootstrap, const std::vector<int>& earlier_threads,
-             EndJob end_job)
+             Announcer::EndJob end_job)
     : progress_(services.progress),
       transport_(progress_.transport()),
       bootstrap_(bootstrap),
-      end_job_(end_job),
-      action_(services.settings.text(Setting::on_deadlock)),
-      delay_(delay_milliseconds(services.settings) * millisecond),
+      is_on_(services.settings.text(Setting::on_deadlock) != "off"),
+      delay_(delay_in(services.settings)),
       inspector_(services),
       local_detector_(
-          inspector_,
-          [this](ProcessId to, std::string_view bytes) {
-            transport_.active_messages.send_marker(transport_.endpoints.path_to(to), bytes);
-          },
-          bootstrap.job().rank, bootstrap.job().size,
-          pause_milliseconds(delay_ / millisecond) * millisecond) {
+          inspector_, [this](ProcessId to, std::string_view bytes) { send_marker(to, bytes); },
+          bootstrap.job().rank, bootstrap.job().size, pause_for(delay_)),
+      job_detector_(inspector_, *this, bootstrap.job().rank, bootstrap.job().size,
+                    pause_for(delay_)),
+      announcer_(inspector_, job_detector_, *this, socket_,
+                 {bootstrap.job().rank, bootstrap.job().size, pause_for(delay_),
+                  services.settings.text(Setting::on_deadlock) == "abort" ? end_job : nullptr}) {
   find_library_threads(earlier_threads);
   if (bootstrap.descriptor() >= 0) socket_.adopt(bootstrap.reconnected_watch_socket);
-  socket_.send(Notice::Kind::hello, delay_ / millisecond);
+  socket_.send(Notice::Kind::hello);
   transport_.active_messages.set_handler(AmType::watch, this);
   progress_.sleepers().watch_with(this);
 }
@@ -80,36 +62,70 @@ void Watch::find_library_threads(const std::vector<int>& earlier_threads) {
   inspector_.library_threads = watch::find_library_threads(earlier_threads);
 }
 
+// Only mpiexec is sure to give addresses during a barrier, or after it.
+void Watch::begin_finalize_barrier() {
+  have_all_started_ = true;
+  if (inspector_.barriers.begun++ > 0 || !is_on_ || socket_.descriptor() >= 0) return;
+  for (const Subtree child :
+       children_of(subtree_of(bootstrap_.job().rank, bootstrap_.job().size))) {
+    transport_.endpoints.keep_address(child.root);
+  }
+}
+
 // A failure here is none of the program's, and only means that no deadlock will be proved.
+void Watch::give_up() noexcept {
+  or_die([] { log_line(text("no longer watching for deadlocks: ", current_error().what())); });
+  progress_.sleepers().watch_with(nullptr);
+}
+
 Nanoseconds Watch::found_nothing() noexcept {
   try {
-    return advance();
+    const Nanoseconds now = monotonic_now();
+    return std::clamp<Nanoseconds>(advance(now) - now, 0, second);
   } catch (...) {
-    or_die([] { log_line(text("no longer watching for deadlocks: ", current_error().what())); });
-    progress_.sleepers().watch_with(nullptr);
+    give_up();
     return 0;
   }
 }
 
-Nanoseconds Watch::advance() {
-  const Nanoseconds now = monotonic_now();
+// Gives the time at which there is more to do.
+Nanoseconds Watch::advance(Nanoseconds now) {
   detect_stall(now);
   if (!unanswered_.empty()) {
-    // One at a time, since each answer must follow a poll.
-    const auto question = unanswered_.extract(unanswered_.begin());
-    answer(question.key(), question.mapped());
-    return 0;
+    answer_one(false);  // Each answer must follow a poll.
+    return now;
   }
-  TAGLINE_ASSERT(markers_out_ >= 0 && (marked_round_ != 0 || markers_out_ == 0));
-  if (marked_round_ != 0 && markers_out_ == 0) {
-    answer(Question::Kind::snapshot, std::exchange(marked_round_, 0));
-  }
-  if (action_ == "off") return second;
-  if (!inspector_.is_stalled) return unchanged_since_ + delay_ - now;
+  if (!is_on_) return never;
+  const Nanoseconds stall = inspector_.is_stalled ? never : unchanged_since_ + delay_;
+  if (!inspector_.is_stalled && !job_detector_.is_in_wave()) return stall;
+  if (have_all_started_) return std::min(stall, search(now));
+  // No address can be looked up until then. That may be just what this thread waits for.
+  have_all_started_ = bootstrap_.fence_has_ended();
+  return have_all_started_ ? now : stall;
+}
+
+// The search's own messages wake threads, which then spin for a while. One that waits within a wait
+// counts twice, and so seems never to sleep.
+bool Watch::awaits_other_threads(Nanoseconds now) {
+  const bool are_asleep = progress_.waits() == 1 ||
+                          progress_.waits() == std::ssize(progress_.sleepers().fruitless_waits());
+  some_thread_awake_since_ = are_asleep ? never : std::min(some_thread_awake_since_, now);
+  return !are_asleep && now - some_thread_awake_since_ < delay_;
+}
+
+// A part that has sent something, or let go of the engine lock, is followed by a poll.
+Nanoseconds Watch::search(Nanoseconds now) {
+  if (awaits_other_threads(now)) return now + millisecond;
+  Nanoseconds due = job_detector_.advance(now, inspector_.is_stalled);
+  if (due <= now || !inspector_.is_stalled) return due;
+  transport_.endpoints.admit_own_hosts();
   local_detector_.answer_queries();
-  if (!may_detect_locally()) return second;
-  announce(local_detector_.advance(now));
-  return std::max<Nanoseconds>(local_detector_.due() - now, 0);
+  if (announcer_.own_verdict() != Verdict::stuck && inspector_.barriers.begun == 0) {
+    const Verdict verdict = local_detector_.advance(now);
+    announcer_.announce_orphan(verdict, local_detector_.providers(), now);
+    due = std::min(due, local_detector_.due());
+  }
+  return std::min(due, announcer_.advance(now));
 }
 
 void Watch::detect_stall(Nanoseconds now) {
@@ -118,103 +134,103 @@ void Watch::detect_stall(Nanoseconds now) {
     unchanged_since_ = now;
     inspector_.is_stalled = false;
     local_detector_.restart();
+    job_detector_.restart();
+    announcer_.restart();
   }
-  if (inspector_.is_stalled || now - unchanged_since_ < delay_ || action_ == "off") return;
+  if (inspector_.is_stalled || now - unchanged_since_ < delay_ || !is_on_) return;
   inspector_.is_stalled = true;
-  socket_.send(Notice::Kind::stalled, inspector_.is_finalizing() ? 1 : 0);
+  tell_stall();
   // Another launcher gives no warning when a peer has it end the job.
   if (socket_.descriptor() < 0) flush_standard_output();
 }
 
+void Watch::tell_stall() { socket_.send(Notice::Kind::stalled, job_detector_.gone().size()); }
+
 void Watch::read_descriptor() noexcept {
-  for (const Question& question : or_die([&] { return socket_.read(); })) {
-    if (question.kind == Question::Kind::some_rank_finalizes) {
-      some_rank_finalizes_ = true;
-    } else if (question.kind == Question::Kind::rank_is_gone) {
-      or_die([&] { gone_.insert(static_cast<ProcessId>(question.number)); });
-    } else {
-      or_die([&] { unanswered_[question.kind] = question.number; });
+  or_die([&] {
+    const std::size_t gone = job_detector_.gone().size();
+    for (const Question& question : socket_.read()) {
+      if (question.kind == Question::Kind::rank_is_gone) {
+        job_detector_.exclude(static_cast<ProcessId>(question.number));
+      } else {
+        unanswered_[question.kind] = question.number;
+      }
     }
+    if (job_detector_.gone().size() > gone && inspector_.is_stalled) tell_stall();
+  });
+}
+
+void Watch::answer_one(bool is_polling) {
+  const auto question = unanswered_.extract(unanswered_.begin());
+  Survey survey;
+  if (question.key() == Question::Kind::flush) {
+    flush_output();
+  } else {
+    survey = is_polling ? inspector_.describe_polling() : inspector_.describe();
+  }
+  socket_.send(Notice::Kind::answer, question.mapped(), serialize(survey));
+}
+
+void Watch::tested_in_vain() noexcept {
+  timespec coarse{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &coarse);
+  const Nanoseconds now = coarse.tv_sec * second + coarse.tv_nsec;
+  if (usually(now < next_look_)) return;
+  next_look_ = now + look_interval;
+  try {
+    look_while_polling();
+  } catch (...) {
+    give_up();
   }
 }
 
-void Watch::answer(Question::Kind kind, std::uint32_t round) {
-  if (kind == Question::Kind::mark && inspector_.is_stalled) return send_markers(round);
-  const Snapshot snapshot =
-      kind == Question::Kind::describe ? inspector_.describe() : inspector_.snapshot();
-  if (kind == Question::Kind::flush) flush_program_output();
-  socket_.send(Notice::Kind::answer, round, encode(snapshot));
-}
-
-void Watch::send_markers(std::uint32_t round) {
-  marked_round_ = round;
-  markers_out_ = 0;
-  const Job& job = bootstrap_.job();
-  for (ProcessId rank = 0; rank < job.size; ++rank) {
-    if (!transport_.endpoints.is_connected(rank) || gone_.contains(rank)) continue;
-    transport_.active_messages.send_marker(transport_.endpoints.path_to(rank),
-                                           bytes_of(Marker{Marker::Kind::outward, round, rank}));
-    ++markers_out_;
-  }
+// It answers only if nothing has happened since the last look, and no other thread can.
+void Watch::look_while_polling() {
+  const std::uint64_t traffic =
+      progress_.changes() + counters.messages_sent + counters.messages_received;
+  if (std::exchange(traffic_at_look_, traffic) != traffic) return;
+  if (socket_.descriptor() < 0 || progress_.has_waits()) return;
+  read_descriptor();
+  if (!unanswered_.empty()) answer_one(true);
 }
 
 void Watch::handle(ActiveMessage& message) {
   std::string_view payload = message.payload;
   const auto marker = take<Marker>(payload);
-  if (marker.kind == Marker::Kind::outward) {
-    transport_.active_messages.send_marker(
-        message.sender, bytes_of(Marker{Marker::Kind::returned, marker.round, marker.subject}));
-  } else if (marker.kind == Marker::Kind::returned) {
-    markers_out_ -= marker.round == marked_round_ ? 1 : 0;
+  // The endpoint to another job may have been destroyed by the time of the reply.
+  const auto reply = [this, path = message.sender, destroyed = transport_.endpoints.destroyed(),
+                      is_remote =
+                          marker.kind == Marker::Kind::query_from_remote](std::string_view bytes) {
+    if (!is_remote || destroyed == transport_.endpoints.destroyed())
+      transport_.active_messages.send_marker(path, bytes);
+  };
+  if (marker.kind <= Marker::Kind::answer) {
+    job_detector_.receive(marker.kind, payload, reply);
+  } else if (marker.kind == Marker::Kind::orphaned) {
+    announcer_.receive(payload, monotonic_now());
   } else {
-    // The endpoint to another job may have been destroyed by the time of the reply.
-    const auto reply = [this, path = message.sender, destroyed = transport_.endpoints.destroyed(),
-                        is_remote = marker.kind ==
-                                    Marker::Kind::query_from_remote](std::string_view bytes) {
-      if (!is_remote || destroyed == transport_.endpoints.destroyed())
-        transport_.active_messages.send_marker(path, bytes);
-    };
     local_detector_.receive(marker, payload, reply, monotonic_now());
   }
   // The thread that heard it may not be the one that sleeps on the descriptors.
   progress_.sleepers().alert();
 }
 
-// mpiexec knows whether any rank of this job finalizes, which spares healthy jobs the questions.
-// And a peer's address cannot be looked up before all ranks have started.
-bool Watch::may_detect_locally() {
-  return announced_ != Verdict::stuck && inspector_.barriers.begun == 0 &&
-         (some_rank_finalizes_ || socket_.descriptor() < 0 || inspector_.knows_other_job()) &&
-         bootstrap_.fence_has_ended();
+void Watch::send(ProcessId to, std::string_view bytes) {
+  if (const auto path = transport_.endpoints.try_path_to(to)) {
+    transport_.active_messages.send(*path, AmType::watch, bytes);
+  }
 }
 
-void Watch::announce(Verdict verdict) {
-  if (verdict <= announced_) return;
-  announced_ = verdict;
-  const bool is_proved = verdict == Verdict::stuck;
-  if (socket_.descriptor() >= 0) {
-    return socket_.send(is_proved ? Notice::Kind::deadlocked : Notice::Kind::suspicious);
+void Watch::send_marker(ProcessId to, std::string_view bytes) {
+  if (const auto path = transport_.endpoints.try_path_to(to)) {
+    transport_.active_messages.send_marker(*path, bytes);
   }
-  report_alone(verdict);
-  if (!is_proved || action_ != "abort") return;
-  // If flushing blocks, the alarm ends the process, and the launcher then ends the job.
-  std::signal(SIGALRM, SIG_DFL);
-  alarm(1);
-  flush_program_output();
-  end_job_(deadlock_status);
 }
 
-void Watch::report_alone(Verdict verdict) const {
-  const Snapshot snapshot = inspector_.describe();
-  std::string report = text(verdict == Verdict::stuck ? "deadlock: " : "it may be stuck: ",
-                            describe_providers(local_detector_.providers(), bootstrap_.job()));
-  for (const WaitReport& wait : snapshot.waits) report += text("\n  ", describe(wait));
-  for (const std::string& line : snapshot.unreceived) report += text("\n  ", line);
-  for (const std::string& doubt :
-       {snapshot.thread_doubt, snapshot.timer_doubt, snapshot.signal_doubt}) {
-    if (verdict != Verdict::stuck && !doubt.empty()) report += text("\n  but ", doubt);
-  }
-  log_line(report);
+void Watch::found(Verdict verdict, const Survey& all_ranks) {
+  announcer_.announce_job(verdict, all_ranks, monotonic_now());
 }
+
+void Watch::flush_output() { flush_program_output(); }
 
 }  // namespace tagline::watch

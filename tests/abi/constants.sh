@@ -7,7 +7,7 @@
 source "$(dirname "$0")/reference.sh"
 abi=$1
 find_reference "$2-$abi"
-our_folders=(-I"$STAGE" -I"$root")
+our_folders=(-I"$STAGE" -I"$STAGE/include" -I"$root")
 our_flags=("${our_folders[@]}" -include "$root/libmpi/abi/$abi/abi.hpp")
 
 # Names in capitals that are no constants of an ABI: status fields, helpers for format strings,
@@ -71,10 +71,11 @@ comm -23 their_names our_names | expect_none "constants of $header that the $abi
 comm -23 standard_names our_names | expect_none "constants of mpi.h that the $abi ABI lacks"
 
 objects=()
-if [[ -f $root/libmpi/abi/$abi/symbols.cpp ]]; then
-  c++ -std=c++20 -fPIC "${our_folders[@]}" -c "$root/libmpi/abi/$abi/symbols.cpp" -o symbols.o
-  objects=(symbols.o)
-fi
+for source in "$root/libmpi/abi/$abi/symbols.cpp" "$root/libmpi/fortran/sentinels.cpp"; do
+  [[ -f $source ]] || continue
+  objects+=("$(basename "$source" .cpp).o")
+  c++ -std=c++20 -fPIC "${our_folders[@]}" -I"$root/libmpi/abi/$abi" -c "$source"
+done
 facts their_names "${reference_flags[@]}" >theirs
 facts our_names "${our_flags[@]}" >ours
 

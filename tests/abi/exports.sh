@@ -9,10 +9,11 @@ source "$(dirname "$0")/reference.sh"
 function_name='P?MPIX?_\w*[a-z]\w*'
 
 # What an ABI exports besides functions. symbols.sh compares these with the packaged libraries.
+fortran_names='P?MPIX?_[A-Z0-9_]+|p?mpix?_\w+|__mpi_\w+_MOD_\w+|tagline_adopt_sentinels'
 declare -A other_names=(
-  [standard]=''
-  [mpich]='MPI_[A-Z0-9_]+|MPI[IR]_\w+|mpi_\w+_'
-  [openmpi]='MPI_[A-Z0-9_]+|OMPI_C_MPI_\w+_FN|ompi_\w+|mpi_\w+_'
+  [standard]='MPI_F(08)?_STATUS(ES)?_IGNORE|p?mpi_\w+_'
+  [mpich]="$fortran_names|MPI[IR]_\w+|pmpir_\w+|mpi(priv|fcmb)._"
+  [openmpi]="$fortran_names|OMPI_C_MPI_\w+_FN|ompi_\w+"
 )
 # The other two ABIs add extensions, and what MPI 3.0 removed.
 additions='P?MPIX_\w+|P?MPI_(Address|Errhandler_(create|get|set)|Type_(extent|hindexed|hvector|lb|struct|ub))'

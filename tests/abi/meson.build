@@ -1,6 +1,7 @@
 on_stage = {'env': test_environment, 'depends': stage, 'timeout': 120}
 
 test('mpi.h is valid C99 and C++11', find_program('languages.sh'), suite: 'abi', kwargs: on_stage)
+test('Clang checks buffers', find_program('type_tags.sh'), suite: 'interop', kwargs: on_stage)
 test('prototypes match the standard ABI', find_program('prototypes.sh'),
   suite: ['abi', 'interop'], kwargs: on_stage)
 test('libraries export only MPI', find_program('exports.sh'), args: get_option('abis'),

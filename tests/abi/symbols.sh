@@ -11,7 +11,7 @@ find_reference "$2-$abi"
 exports_of "$library" >theirs
 exports_of "$(library_of "$abi")" >ours
 
-# Left out: the objects that only MPICH's Fortran 2008 module uses.
+# tests/fortran/symbols.sh has the objects that only MPICH's Fortran 2008 module uses.
 preprocess -dD "${reference_flags[@]}" | grep -owE '\w+' | sort -u | join - theirs |
   awk '$2 == "OBJECT" || $1 ~ /^(OMPI_C|MPIR)_.*_(FN|fn)$/ { print $1 }' |
   matching -vE '^MPIR_(F08|C)_' >public

@@ -60,6 +60,16 @@ test_mpiexec_uses_the_allocation_without_ssh() {
   matching Accepted "$TESTBED"/*.sshd.log | expect_none "ssh was used"
 }
 
+test_ranks_see_all_the_jobs_gpus_on_their_node() {
+  local request
+  for request in --gpus=6 --gpus-per-task=1 --gpus-per-node=2 "--gpus=6 --ntasks-per-gpu=1"; do
+    # shellcheck disable=SC2086
+    run 0 "${allocation[@]}" $request mpiexec sh -c 'echo "$0 $SLURMD_NODENAME $CUDA_VISIBLE_DEVICES"' "$request"
+    expect_lines "$request node"{1,1,2,2,3,3}" 0,1"
+  done
+  run 0 "${allocation[@]}" --gpus=4 mpiexec -ppn 1 printenv SLURM_GPUS_ON_NODE && expect_lines 1 1 2
+}
+
 # The node does not come back, so the name of this test must sort last.
 test_with_a_link_cut_mpiexec_ends_the_job() {
   start "${allocation[@]}" mpiexec --host-timeout 3 "$client" loop

@@ -91,6 +91,20 @@ test_a_deadlock_across_hosts_is_reported() {
   grep -qE '^ +rank 3 +MPI_Sendrecv .*from rank 0' err || fail "rank 3 is not shown in: $(<err)"
 }
 
+# The search then runs all through MPI_Finalize, and reaches for ranks that are about to exit.
+test_the_search_for_deadlocks_lets_a_job_end() {
+  local turn
+  for turn in {1..5}; do
+    TAGLINE_DEADLOCK_MILLISECONDS=1 run 0 mpiexec --host node1,node2,node3 --map-by cyclic -n 30 "$client"
+    expect_equal "$(<err)" ""
+  done
+}
+
+test_the_time_limit_finds_a_rank_on_another_host() {
+  run 124 mpiexec --timeout 3 --host node1,node2 "$client" wait 1
+  grep -qE '^ +rank 1 +outside MPI +(act|main) \(client\)' err || fail "rank 1 is not shown in: $(<err)"
+}
+
 test_a_quiet_job_outlasts_the_host_timeout() {
   run 0 mpiexec --host node1,localhost --host-timeout 2 sleep 3
 }

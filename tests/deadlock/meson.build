@@ -16,7 +16,7 @@ endforeach
 # Ranks wait in another way where they outnumber the cores, which depends on the machine.
 foreach run : [
   ['stuck', 'on'], ['stuck', 'off'], ['healthy', 'on'], ['healthy', 'off'],
-  ['random_programs', 'auto'], ['random_kills', 'auto'],
+  ['mpiexec', 'auto'], ['random_programs', 'auto'], ['random_kills', 'auto'],
 ]
   test('@0@, crowded @1@'.format(run[0], run[1]), find_program(run[0] + '.sh'),
     suite: 'deadlock',

@@ -1,9 +1,10 @@
-// The proofs, the detector and the report, without processes.
+// The proofs, the detector, mpiexec's reporter and the report, without processes.
 #include <algorithm>
 #include <deque>
 
-#include "launcher/deadlock/detector.hpp"
+#include "launcher/deadlock/reporter.hpp"
 #include "runtime/base/wire.hpp"
+#include "runtime/watch/job_detector.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace tagline;
@@ -23,56 +24,107 @@ void make_finalizing(Snapshot& rank) {
   rank.barriers = {1, 0};
 }
 
-// Ranks that answer as their snapshots say, and a clock that jumps to the next timer.
-struct FakeJob final : Detector::Owner {
-  void ask(int rank, std::string_view bytes) override {
-    const auto question = take<Question>(bytes);
-    if (question.kind > Question::Kind::flush || silent.contains(rank)) return;
-    if (question.kind == Question::Kind::mark && on_marker) on_marker();
-    events.emplace_back(
-        [=, this] { tell(rank, Notice::Kind::answer, question.number, encode(ranks.at(rank))); });
+Verdict judge_job(const Snapshots& before, const Snapshots& after) {
+  Tally all;
+  for (const auto& [rank, snapshot] : after) all.add(Tally::of(before.at(rank), snapshot));
+  return all.verdict();
+}
+
+// Ranks that are as their snapshots say, and are all connected.
+struct FakeJob {
+  struct Rank final : RankState, JobDetector::Owner {
+    Rank(FakeJob& whole, int own) : job(whole), self(own), detector(*this, *this, own, size, 1) {}
+
+    std::vector<BlockedCall> blocked_calls() const override { return {}; }
+    Snapshot snapshot() const override { return job.ranks.at(self); }
+    Survey describe() const override { return {{{self, {}}}}; }
+    bool is_finalizing() const override { return false; }
+    bool is_leaving_other_jobs() const override { return false; }
+    std::vector<ProcessId> connected_ranks() const override { return {0, 1, 2, 3}; }
+
+    void send(ProcessId to, std::string_view bytes) override {
+      job.messages.push_back({self, to, std::string(bytes)});
+    }
+    void send_marker(ProcessId to, std::string_view bytes) override {
+      if (job.on_marker) job.on_marker();
+      ++job.markers;
+      send(to, bytes);
+    }
+    void found(Verdict verdict, const Survey& all_ranks) override {
+      CHECK(all_ranks.ranks.size() == job.ranks.size());
+      job.verdicts.push_back(verdict);
+    }
+    void flush_output() override {}
+
+    FakeJob& job;
+    int self;
+    JobDetector detector;
+  };
+  struct Message {
+    int from;
+    int to;
+    std::string bytes;
+  };
+  static constexpr int size = 4;
+
+  FakeJob() {
+    for (int rank = 0; rank < size; ++rank) members.emplace_back(*this, rank);
   }
+  void run() {
+    for (int turn = 0; turn < 300; ++turn, ++now) {
+      for (const auto& [rank, state] : ranks) members[rank].detector.advance(now, state.is_stalled);
+      for (const Message& message : std::exchange(messages, {})) {
+        if (!ranks.contains(message.to)) continue;
+        std::string_view payload = message.bytes;
+        const Marker::Kind kind = take<Marker>(payload).kind;
+        members[message.to].detector.receive(kind, payload,
+                                             [this, message](std::string_view bytes) {
+                                               members[message.to].send(message.from, bytes);
+                                             });
+      }
+    }
+  }
+
+  Snapshots ranks = stalled_ranks(size);
+  std::deque<Rank> members;
+  std::vector<Message> messages;
+  std::function<void()> on_marker;
+  std::vector<Verdict> verdicts;
+  int markers = 0;
+  Nanoseconds now = 0;
+};
+
+// Two ranks that have started MPI and answer nothing, and a clock that jumps to the next timer.
+struct FakeLauncher final : Reporter::Owner {
+  FakeLauncher() {
+    for (const int rank : {0, 1}) tell(rank, Notice::Kind::hello, "");
+  }
+  void ask(int /*rank*/, std::string_view /*bytes*/) override {}
   void after(Duration /*delay*/, std::function<void()> action) override {
     events.push_back(std::move(action));
   }
-  void say(const std::string& report) override { said.push_back(report); }
-  void end_deadlocked(const std::string& /*report*/) override { ++endings; }
+  void say(const std::string& report) override { said += report; }
+  void end_deadlocked(const std::string& report) override { said += text("end: ", report); }
   bool is_output_held() const override { return false; }
+  void locate(const std::set<int>& /*ranks*/) override {}
 
-  void tell(int rank, Notice::Kind kind, std::uint32_t number, const std::string& payload = "") {
-    for (const char byte : text(bytes_of(Notice{kind, number, payload.size()}), payload)) {
-      detector.received(rank, {&byte, 1});
+  void tell(int rank, Notice::Kind kind, const std::string& report) {
+    for (const char byte : text(bytes_of(Notice{kind, 0, report.size()}), report)) {
+      reporter.received(rank, {&byte, 1});
     }
-  }
-  void stall_and_run() {
-    for (const auto& [rank, snapshot] : ranks) {
-      tell(rank, Notice::Kind::hello, 1000);
-      tell(rank, Notice::Kind::stalled, 0);
-    }
-    run();
-  }
-  void run() {
-    for (int sequences = 0; sequences < 300 && !events.empty(); ++sequences) {
-      const auto event = std::move(events.front());
-      events.pop_front();
-      event();
-    }
+    for (; !events.empty(); events.pop_front()) events.front()();
   }
 
-  Snapshots ranks = stalled_ranks(3);
-  std::set<int> silent;
-  std::function<void()> on_marker;
   std::deque<std::function<void()>> events;
-  std::vector<std::string> said;
-  int endings = 0;
-  Detector detector{*this, 3, OnDeadlock::abort};
+  std::string said;
+  Reporter reporter{*this, 2};
 };
 
 template <class Describe>
 std::string report_on(int size, Describe describe_wait) {
-  Snapshots ranks = stalled_ranks(size);
-  for (auto& [rank, snapshot] : ranks) snapshot.waits = {describe_wait(rank)};
-  return format_report(std::vector(size, Presence::started), ranks, {});
+  Survey survey;
+  for (int rank = 0; rank < size; ++rank) survey.ranks[rank].waits = {describe_wait(rank)};
+  return format_report(std::vector(size, Presence::started), survey, false);
 }
 
 WaitReport receive(int source, int tag) {
@@ -83,9 +135,6 @@ WaitReport receive(int source, int tag) {
 
 TEST_CASE("ranks that stay as they were are stuck, unless anything is under way") {
   Snapshots before = stalled_ranks(3);
-  before[0].pending.sends = {{{0x15}, 1}};
-  before[1].pending.receives = {{{0x16}}};
-  before[2].pending.receives = {{{0x15}}};
   Snapshots after = before;
   REQUIRE(judge_job(before, after) == Verdict::stuck);
 
@@ -93,10 +142,9 @@ TEST_CASE("ranks that stay as they were are stuck, unless anything is under way"
   SECTION("a wait that has ended") { after[2].changes = {}; }
   SECTION("a rank that has only just come") { after[1].is_stalled = false; }
   SECTION("a send that is held back") { after[0].has_work = true; }
-  SECTION("a matched send") { after[1].pending.receives.push_back({{0x15}}); }
-  SECTION("a send matched by a wildcard") { after[1].pending.receives.push_back({{0x11}, ~0xfUL}); }
+  SECTION("a receive that a thread has started") { after[1].pending.receives.push_back({{0x15}}); }
+  SECTION("a wait for another job") { after[1].depends_on_other_job = true; }
   SECTION("a main thread at work") { after[1].main_thread_is_busy = true; }
-  SECTION("a missing answer") { after.erase(1); }
   SECTION("the end of the last finalize barrier") {
     for (auto& [rank, snapshot] : after) snapshot.barriers = {1, 1};
     make_finalizing(after[0]);
@@ -151,56 +199,100 @@ TEST_CASE("a rank with an orphaned wait is stuck only while the others really fi
   CHECK(judge_orphaned_wait(ranks, ranks, 0, false) == Verdict::moving);
 }
 
-TEST_CASE("the detector ends a job once, on proof") {
+TEST_CASE("the ranks find a job stuck once, and only on proof") {
   FakeJob job;
-  job.stall_and_run();
-  CHECK(job.endings == 1);
-  CHECK(job.said.empty());
-}
-
-TEST_CASE("the detector says nothing without proof") {
-  FakeJob job;
-  SECTION("a rank no longer answers") { job.silent = {1}; }
+  job.ranks[0].pending.sends = {{{0x15}, 3}};
+  job.ranks[3].pending.receives = {{{0x16}}};
+  job.ranks[2].pending.receives = {{{0x15}}};
+  std::vector<Verdict> expected;
+  SECTION("no send fits a receive at its destination") { expected = {Verdict::stuck}; }
+  SECTION("a matched send") { job.ranks[3].pending.receives.push_back({{0x15}}); }
+  SECTION("a send matched by a wildcard") { job.ranks[3].pending.receives = {{{0x11}, ~0xfUL}}; }
+  SECTION("a rank no longer answers") { job.ranks.erase(3); }
   SECTION("a rank has gone on") { job.ranks[1].is_stalled = false; }
   SECTION("messages arrive with the markers") {
-    job.on_marker = [&] { ++job.ranks[2].changes[0]; };
+    job.on_marker = [&] { ++job.ranks[3].changes[0]; };
   }
-  SECTION("a rank wrote rubbish") { job.detector.received(1, std::string(64, 'x')); }
-  SECTION("a rank's script has exited, but not its program") {
-    job.ranks.erase(2);
-    job.detector.exited(2);
-  }
-  job.stall_and_run();
-  CHECK(job.endings == 0);
-  CHECK(job.said.empty());
+  job.run();
+  CHECK(job.verdicts == expected);
+}
+
+TEST_CASE("no marker is sent while a rank is busy") {
+  FakeJob job;
+  job.ranks[3].is_stalled = false;
+  job.run();
+  CHECK(job.markers == 0);
+  job.ranks[3].is_stalled = true;
+  job.run();
+  CHECK(job.verdicts == std::vector{Verdict::stuck});
 }
 
 TEST_CASE("a rank that is gone saves nobody") {
-  FakeJob job;
-  job.ranks.erase(2);
-  job.stall_and_run();
-  job.detector.exited(2);
-  job.detector.disconnected(2);
-  job.run();
-  CHECK(job.endings == 1);
+  for (int gone = 0; gone < FakeJob::size; ++gone) {
+    FakeJob job;
+    job.ranks.erase(gone);
+    job.run();
+    CHECK(job.verdicts.empty());
+    for (const auto& [rank, state] : job.ranks) job.members[rank].detector.exclude(gone);
+    job.run();
+    CHECK(job.verdicts == std::vector{Verdict::stuck});
+  }
 }
 
 TEST_CASE("a suspicion is told once, and proof may still follow") {
   FakeJob job;
   job.ranks[1].timer_doubt = "armed";
-  job.stall_and_run();
-  CHECK(job.said.size() == 1);
-  CHECK(job.endings == 0);
+  job.run();
+  CHECK(job.verdicts == std::vector{Verdict::doubtful});
   job.ranks[1].timer_doubt = "";
   job.run();
-  CHECK(job.endings == 1);
+  CHECK(job.verdicts == std::vector{Verdict::doubtful, Verdict::stuck});
 }
 
-TEST_CASE("a snapshot that is cut short is refused") {
-  const std::string bytes = encode({.waits = {receive(1, 2)}, .unreceived = {"one"}});
-  CHECK(encode(decode(bytes)) == bytes);
+TEST_CASE("each rank knows its subtree, and the subtrees hold every rank once") {
+  for (const int size : {1, 2, 7, 64, 1000}) {
+    std::vector<int> visits(size);
+    for (std::vector<Subtree> open{{0, size}}; !open.empty();) {
+      const Subtree tree = open.back();
+      open.pop_back();
+      ++visits[tree.root];
+      REQUIRE(subtree_of(tree.root, size).end == tree.end);
+      for (const Subtree child : children_of(tree)) open.push_back(child);
+    }
+    CHECK(std::ranges::count(visits, 1) == size);
+  }
+}
+
+TEST_CASE("mpiexec tells a suspicion once, and ends a job once") {
+  FakeLauncher launcher;
+  for (const int rank : {0, 1}) launcher.tell(rank, Notice::Kind::suspicion, "perhaps ");
+  for (const int rank : {0, 1}) launcher.tell(rank, Notice::Kind::deadlock, "surely");
+  CHECK(launcher.said == "perhaps end: surely");
+}
+
+TEST_CASE("mpiexec no longer hears a rank that has written rubbish") {
+  FakeLauncher launcher;
+  launcher.reporter.received(1, std::string(64, 'x'));
+  launcher.tell(1, Notice::Kind::deadlock, "surely");
+  CHECK(launcher.said.empty());
+}
+
+TEST_CASE("a rank whose script has exited is heard until its program has too") {
+  FakeLauncher launcher;
+  launcher.reporter.exited(1);
+  launcher.tell(1, Notice::Kind::suspicion, "perhaps");
+  launcher.reporter.disconnected(1);
+  launcher.tell(1, Notice::Kind::deadlock, "surely");
+  CHECK(launcher.said == "perhaps");
+}
+
+TEST_CASE("a survey that is cut short is refused") {
+  const std::string bytes = serialize(Survey{{{3, {{receive(1, 2)}, {"one"}}}}, {{{}, {3}}}});
+  std::string_view whole = bytes;
+  CHECK(serialize(take<Survey>(whole)) == bytes);
   for (std::size_t length = 0; length < bytes.size(); ++length) {
-    CHECK_THROWS_AS(decode(bytes.substr(0, length)), Error);
+    std::string_view part(bytes.data(), length);
+    CHECK_THROWS_AS(take<Survey>(part), Error);
   }
 }
 
@@ -224,4 +316,11 @@ TEST_CASE("a thousand ranks that wait in a hundred ways still fit on a screen") 
   });
   CHECK(std::ranges::count(report, '\n') <= 12);
   CHECK(report.find("odd") != std::string::npos);
+}
+
+TEST_CASE("rows of several lines fit on a screen too") {
+  const std::string report = report_on(1000, [](int rank) {
+    return WaitReport{std::string(1 + rank % 10, 'x'), {}, {{"a"}, {"b"}, {"c"}}};
+  });
+  CHECK(std::ranges::count(report, '\n') <= 17);
 }

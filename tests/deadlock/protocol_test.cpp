@@ -1,7 +1,8 @@
-// mpiexec's detector and the ranks' own, with their I/O and their clocks in the test's hands.
+// The ranks' detectors and mpiexec's collector, with their I/O and their clocks in the test's
+// hands.
 #include <random>
 
-#include "launcher/deadlock/snapshot_collector.hpp"
+#include "launcher/deadlock/collector.hpp"
 #include "runtime/base/wire.hpp"
 #include "runtime/watch/local_detector.hpp"
 #include "tests/deadlock/model_job.hpp"
@@ -18,7 +19,7 @@ using watch::Verdict;
 Programs random_programs(unsigned seed) {
   std::mt19937 random(seed);
   const auto below = [&](std::size_t limit) { return static_cast<int>(random() % limit); };
-  const int size = 2 + below(3);
+  const int size = 2 + below(5);
   Programs programs(size);
   for (int left = 2 + below(7); left > 0; --left) {
     const int from = below(size);
@@ -47,7 +48,10 @@ struct WaitingRank final : watch::RankState {
   bool is_finalizing() const override { return own.is_finalizing; }
   bool is_leaving_other_jobs() const override { return own.is_finalizing; }
 
-  watch::LocalDetector::Reply recorder() {
+  watch::Survey describe() const override { return {}; }
+  std::vector<ProcessId> connected_ranks() const override { return {}; }
+
+  watch::Reply recorder() {
     return [this](std::string_view bytes) { sent.push_back(take<Marker>(bytes)); };
   }
   void reply_to(Marker query) {
@@ -74,13 +78,17 @@ struct WaitingRank final : watch::RankState {
 };
 
 // Two ranks that have started MPI, and a round of questions to both.
-struct Round final : launcher::SnapshotCollector::Io {
-  Round() {
+struct Round final : launcher::Collector::Io {
+  explicit Round(bool must_wait = false) {
     for (const int rank : {0, 1}) notify(rank, watch::Notice::Kind::hello, 0);
-    number = collector.ask(watch::Question::Kind::snapshot, {0, 1},
-                           [this](watch::Snapshots all) { answers = std::move(all); });
+    number = collector.ask(watch::Question::Kind::describe,
+                           {.missing = {0, 1},
+                            .then = [this](watch::Survey all) { answers = std::move(all); },
+                            .must_wait = [=] { return must_wait; }});
   }
-  void ask(int /*rank*/, std::string_view /*bytes*/) override {}
+  void ask(int /*rank*/, std::string_view bytes) override {
+    questions += static_cast<int>(bytes.size() / sizeof(watch::Question));
+  }
   void after(launcher::Duration /*delay*/, std::function<void()> action) override {
     timer = std::move(action);
   }
@@ -90,7 +98,7 @@ struct Round final : launcher::SnapshotCollector::Io {
     collector.received(rank, serialize(watch::Notice{kind, round, payload.size()}) + payload);
   }
   void answer(int rank, std::uint32_t round) {
-    notify(rank, watch::Notice::Kind::answer, round, watch::encode({}));
+    notify(rank, watch::Notice::Kind::answer, round, serialize(watch::Survey{{{rank, {}}}}));
   }
   int run_timers(int most) {
     int count = 0;
@@ -98,43 +106,64 @@ struct Round final : launcher::SnapshotCollector::Io {
     return count;
   }
 
-  launcher::SnapshotCollector collector{*this, 2, [](int, const watch::Notice&) {}};
+  launcher::Collector collector{*this, 4, nullptr};
   std::uint32_t number;
-  std::optional<watch::Snapshots> answers;
+  int questions = 0;
+  std::optional<watch::Survey> answers;
   std::function<void()> timer;
 };
 
-}  // namespace
-
-TEST_CASE("mpiexec declares a deadlock in exactly the jobs that cannot finish") {
-  int finished = 0;
-  int found_by_mpiexec_alone = 0;
-  constexpr int jobs = 600;
-  for (unsigned seed = 0; seed < jobs; ++seed) {
-    CAPTURE(seed);
-    const Outcome outcome = run_job(random_programs(seed), Launcher::mpiexec, seed);
-    REQUIRE_FALSE(outcome.has_defied_verdict);
-    REQUIRE(outcome.mpiexec_found_deadlock != outcome.has_finished);
-    REQUIRE(outcome.suspicions == 0);
-    finished += outcome.has_finished ? 1 : 0;
-    found_by_mpiexec_alone += !outcome.has_finished && outcome.orphaned_ranks.empty() ? 1 : 0;
-  }
-  CHECK(finished > jobs / 4);
-  CHECK(found_by_mpiexec_alone > jobs / 50);
+void require_true_verdicts(const Outcome& outcome) {
+  REQUIRE_FALSE(outcome.has_defied_verdict);
+  REQUIRE(outcome.found_job_stuck != outcome.has_finished);
+  REQUIRE(outcome.ranks_that_found_deadlock == outcome.orphaned_ranks);
+  REQUIRE(outcome.suspicions == 0);
 }
 
-TEST_CASE("under another launcher, exactly the ranks that wait for finalizing ones say so") {
+}  // namespace
+
+TEST_CASE("exactly the jobs that cannot finish are found stuck, and so are the orphaned ranks") {
+  int finished = 0;
+  int found_by_all_ranks_only = 0;
   std::size_t orphaned = 0;
-  constexpr int jobs = 300;
+  constexpr int jobs = 500;
   for (unsigned seed = 0; seed < jobs; ++seed) {
     CAPTURE(seed);
-    const Outcome outcome = run_job(random_programs(seed), Launcher::other, seed);
-    REQUIRE_FALSE(outcome.has_defied_verdict);
-    REQUIRE(outcome.ranks_that_found_deadlock == outcome.orphaned_ranks);
-    REQUIRE(outcome.suspicions == 0);
+    const Outcome outcome = run_job(random_programs(seed), seed);
+    require_true_verdicts(outcome);
+    finished += outcome.has_finished ? 1 : 0;
+    found_by_all_ranks_only += !outcome.has_finished && outcome.orphaned_ranks.empty() ? 1 : 0;
     orphaned += outcome.orphaned_ranks.size();
   }
+  CHECK(finished > jobs / 4);
+  CHECK(found_by_all_ranks_only > jobs / 100);
   CHECK(orphaned > jobs / 20);
+}
+
+TEST_CASE("the tree closes over ranks that exit, its root among them") {
+  int stuck = 0;
+  constexpr int jobs = 150;
+  for (unsigned seed = 0; seed < jobs; ++seed) {
+    CAPTURE(seed);
+    Programs programs = random_programs(seed);
+    for (std::size_t rank = 0; rank < programs.size(); ++rank) {
+      if ((seed >> rank) % 2 == 1) programs[rank].push_back({Step::Kind::exit});
+    }
+    const Outcome outcome = run_job(programs, seed);
+    require_true_verdicts(outcome);
+    stuck += outcome.found_job_stuck ? 1 : 0;
+  }
+  CHECK(stuck > jobs / 20);
+}
+
+TEST_CASE("no rank of 256 asks more than 8 others") {
+  constexpr int size = 256;
+  Programs ring(size);
+  for (int rank = 0; rank < size; ++rank) ring[rank] = {{Step::Kind::receive, (rank + 1) % size}};
+  const Outcome outcome = run_job(ring, 1);
+  require_true_verdicts(outcome);
+  CHECK(outcome.found_job_stuck);
+  CHECK(outcome.most_tree_peers == 8);
 }
 
 TEST_CASE("a rank with a timer only doubts that it is stuck, until the timer is gone") {
@@ -200,21 +229,29 @@ TEST_CASE("a round of questions ends when each rank has answered that round, or 
     expected = 2;
   }
   SECTION("an exit") { round.collector.set_gone(1); }
-  CHECK(round.answers.value_or(watch::Snapshots{}).size() == expected);
+  CHECK(round.answers.value_or(watch::Survey{}).ranks.size() == expected);
 }
 
-TEST_CASE(
-    "a limited round waits longer for a rank that has stalled, and not while it may not give up") {
-  const auto ticks_until_end = [](bool has_stalled, bool may_give_up) {
-    Round round;
+TEST_CASE("a round waits longer for a rank that has stalled, and does not end while it must wait") {
+  const auto ticks_until_end = [](bool has_stalled, bool must_wait) {
+    Round round(must_wait);
     if (has_stalled) round.notify(1, watch::Notice::Kind::stalled, 0);
-    round.collector.limit(round.number, [=] { return may_give_up; });
     const int ticks = round.run_timers(100);
-    CHECK(round.answers.has_value() == may_give_up);
+    CHECK(round.answers.has_value() != must_wait);
     return ticks;
   };
-  CHECK(ticks_until_end(false, true) < ticks_until_end(true, true));
-  CHECK(ticks_until_end(false, false) == 100);
+  CHECK(ticks_until_end(false, false) < ticks_until_end(true, false));
+  CHECK(ticks_until_end(false, true) == 100);
+}
+
+TEST_CASE("a stalled rank is told of exits once, and again only when it asks") {
+  Round round;
+  round.questions = 0;
+  round.notify(0, watch::Notice::Kind::stalled, 0);
+  for (const int rank : {1, 2, 3}) round.collector.set_gone(rank);
+  CHECK(round.questions == 1);
+  round.notify(0, watch::Notice::Kind::stalled, 1);
+  CHECK(round.questions == 3);
 }
 
 }  // namespace tagline::model

@@ -9,10 +9,12 @@ count=${1:-36} jobs=${2:-4} first=${3:-1}
 check_seed() {
   local seed=$1 ranks verdict status=0 wanted=0 shm=on
   read -r ranks verdict < <(random_program model "$seed")
-  [[ $verdict == finishes ]] || wanted=123
+  [[ $verdict == finishes ]] || wanted=$stuck_status
   ((seed % 4 != 0)) || shm=off
-  TAGLINE_SHM=$shm mpiexec -n "$ranks" random_program run "$seed" >out 2>&1 || status=$?
-  if ((status != wanted)) || [[ $verdict == finishes && -s out ]]; then
+  TAGLINE_SHM=$shm "${launch[@]}" "$ranks" random_program run "$seed" >out 2>&1 || status=$?
+  drop_launchers_noise out
+  if [[ ! $status =~ ^($wanted)$ ]] || [[ $verdict == finishes && -s out ]] ||
+    [[ $verdict != finishes && $(<out) != *deadlock:* ]]; then
     fail "seed $seed $verdict, but ended with status $status:"$'\n'"$(<out)"
   fi
   echo "$verdict" >>"$scratch/verdicts"

@@ -12,7 +12,7 @@ namespace {
 
 void sum() {
   int value = 1;
-  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);  // It reduces here.
 }
 
 void broadcast(int root) {
@@ -59,8 +59,24 @@ void orphaned_wait() {
   receive_from(1, 7);
 }
 
+// The last rank is at work, but outside the communicator.
 void orphaned_wildcard() {
-  if (rank == 0) receive_from(MPI_ANY_SOURCE);
+  MPI_Comm others = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, rank == size - 1 ? 1 : 0, 0, &others);
+  if (rank == size - 1) sleep_for_good();
+  if (rank == 0) receive_from(MPI_ANY_SOURCE, 0, others);
+}
+
+// All have been waiting for a while when rank 1 finalizes.
+void orphans() {
+  MPI_Barrier(MPI_COMM_WORLD);
+  if (rank == 0) sleep_for_good();
+  rank == 1 ? void(usleep(200'000)) : receive_from(1, 7);
+}
+
+void last_two_wait() {
+  std::printf("printf %d\n", rank);
+  if (rank >= size - 2) receive_from(2 * size - 3 - rank);
 }
 
 void different_collectives() {
@@ -95,13 +111,23 @@ void window_and_file() {
   MPI_File_close(&file);
 }
 
-template <int status>
 void session_left() {
   MPI_Session session = MPI_SESSION_NULL;
   MPI_Comm comm = open_session(session);
   if (rank == 0) receive_from(1, 0, comm);
   MPI_Session_finalize(&session);
-  std::exit(status);
+}
+
+// Rank 7 waits for the one that LEAVER names, and the others wait at their exit.
+void session_failed() {
+  const char* variable = std::getenv("LEAVER");
+  const int leaver = variable ? *variable - '0' : 0;
+  MPI_Session session = MPI_SESSION_NULL;
+  MPI_Comm comm = open_session(session);
+  MPI_Barrier(comm);
+  if (rank == 7) receive_from(leaver, 0, comm);
+  MPI_Session_finalize(&session);
+  std::exit(rank == leaver ? 3 : 0);
 }
 
 void idle_threads() {
@@ -129,6 +155,20 @@ void one_computes() {
     require(usleep(60'000'000) == 0);
   }
   sum();
+}
+
+void each_state() {
+  static volatile int is_over = 0;
+  MPI_Request request = start_receive(0, 1);
+  int flag = 0;
+  if (rank == 0) send_to(3, 8);
+  if (rank == 0) receive_from(1);
+  // clang-format off
+  if (rank == 1) while (is_over == 0) {}  // It computes here.
+  // clang-format on
+  while (rank == 2) MPI_Test(&request, &flag, MPI_STATUS_IGNORE);                // It tests here.
+  while (rank == 3) MPI_Iprobe(0, 7, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);  // It probes here.
+  require(usleep(60'000'000) == 0);                                              // It sleeps here.
 }
 
 // It is not stuck, but runs until it is killed.
@@ -184,17 +224,20 @@ constexpr Scenario scenarios[] = {
     {"early_finalize", early_finalize},
     {"orphaned_wait", orphaned_wait, MPI_THREAD_MULTIPLE},
     {"orphaned_wildcard", orphaned_wildcard},
+    {"orphans", orphans},
+    {"last_two_wait", last_two_wait},
     {"different_collectives", different_collectives},
     {"different_roots", different_roots},
     {"named_communicator", named_communicator},
     {"window_and_file", window_and_file},
-    {"session_left", session_left<0>, no_world},
-    {"session_failed", session_left<3>, no_world},
+    {"session_left", session_left, no_world},
+    {"session_failed", session_failed, no_world},
     {"idle_threads", idle_threads, MPI_THREAD_MULTIPLE},
     {"busy_thread", busy_thread, MPI_THREAD_MULTIPLE},
     {"funneled_busy_thread", busy_thread, MPI_THREAD_FUNNELED},
     {"timer", timer},
     {"one_computes", one_computes},
+    {"each_state", each_state},
     {"churn", churn},
 };
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compiles an example with the installed mpicc, runs it, and checks what it prints.
+# Compiles an example with the installed mpicc or mpifort, runs it, and checks what it prints.
 #
 # Usage: examples.sh NAME
 # shellcheck source=tests/support/shell.sh
@@ -54,6 +54,13 @@ check_halo_exchange() {
     'Rank 4 has 1 above, 1 below, 3 to the left and 5 to the right'
 }
 
+check_heat() {
+  local alone
+  alone=$(run 1)
+  [[ $alone == 'Mean temperature after 200 steps: '[1-9]* ]] || fail "$name printed: $alone"
+  run 7 | expect "$alone"
+}
+
 check_custom_packing() {
   run 2 | expect \
     'Rank 0 received 50000 nodes; their sum is 1250025000' \
@@ -90,5 +97,9 @@ check_osu_latency() {
   run 2 -m 64M:64M -i 1 -x 0 | expect_table 'Latency \(us\)' 67108864
 }
 
-"$STAGE/bin/mpicc" -O2 -Wall -Wextra -Werror "$root/examples/$name.c" -o "$name"
+if [[ -f $root/examples/$name.f90 ]]; then
+  "$STAGE/bin/mpifort" -O2 -std=f2018 -Wall -Wextra -Werror "$root/examples/$name.f90" -o "$name"
+else
+  "$STAGE/bin/mpicc" -O2 -Wall -Wextra -Werror "$root/examples/$name.c" -o "$name"
+fi
 "check_$name"

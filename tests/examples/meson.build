@@ -1,5 +1,5 @@
 check_example = find_program('examples.sh')
-foreach name : example_names
+foreach name : example_names + (has_fortran ? ['heat'] : [])
   test(name, check_example, args: name,
     suite: 'examples', env: test_environment, depends: stage, timeout: 180)
 endforeach

@@ -6,9 +6,13 @@ test('corpus', corpus_test, suite: 'unit', workdir: meson.current_source_dir() /
 if cxx.has_argument('-fsanitize=fuzzer-no-link')
   fuzzed = []
   foreach folder, names : {
-    'launcher/command': ['allocation', 'config_file', 'host_list', 'options', 'rank_environment'],
-    'launcher/host': ['elf_file', 'substitution'],
-    'launcher/job': ['job_spec', 'pmi_server'],
+    'launcher/command': [
+      'allocation', 'command_line', 'config_file', 'foreign_options', 'foreign_variables', 'given',
+      'host_choice', 'host_list', 'intel_pinning', 'launcher_choice', 'node_list', 'option_table',
+      'options', 'placement_policy', 'rank_environment', 'rank_file', 'stream_options',
+    ],
+    'launcher/host': ['cpus', 'elf_file', 'substitution'],
+    'launcher/job': ['job_spec', 'output_pattern', 'pmi_server'],
     'launcher/remote': ['link'],
     'launcher/system': ['connection', 'event_loop', 'sink'],
     'runtime/base': [

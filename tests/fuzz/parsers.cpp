@@ -6,6 +6,7 @@
 #include "launcher/command/config_file.hpp"
 #include "launcher/command/host_list.hpp"
 #include "launcher/command/options.hpp"
+#include "launcher/command/rank_file.hpp"
 #include "launcher/job/job_spec.hpp"
 #include "launcher/remote/link.hpp"
 #include "launcher/system/pipes.hpp"
@@ -15,6 +16,7 @@
 #include "runtime/bootstrap/pmi_wire.hpp"
 #include "runtime/config.hpp"
 #include "runtime/process/port_name.hpp"
+#include "runtime/watch/description.hpp"
 #include "runtime/watch/snapshot.hpp"
 
 namespace tagline::fuzz {
@@ -52,6 +54,12 @@ void require_safe(const HostList& hosts) {
 }
 
 void host_file(std::string_view input) { require_safe(parse_host_file(input, "hosts")); }
+
+void rank_file(std::string_view input) {
+  for (const RankPlace& place : parse_rank_file(input, "ranks", CpuChoice::Unit::core, {{"a"}})) {
+    require_safe({{place.host}});
+  }
+}
 
 // The node list, a line break, and the tasks on each node.
 void allocation(std::string_view input) {
@@ -198,6 +206,13 @@ void snapshot(std::string_view input) {
   require(watch::encode(first).size() == input.size(), "a snapshot keeps its length");
 }
 
+// A rank that is named twice counts once.
+void survey(std::string_view input) {
+  std::string_view rest = input;
+  const auto read = take<watch::Survey>(rest);
+  require(serialize(read).size() + rest.size() <= input.size(), "a survey does not grow");
+}
+
 constexpr Parser table[] = {
     {"allocation", unless<Failure, allocation>},
     {"config_file", unless<Failure, config_file>},
@@ -209,8 +224,10 @@ constexpr Parser table[] = {
     {"pmi_requests", unless<Failure, pmi_requests>},
     {"port_name", unless<Error, port_name>},
     {"process_mapping", process_mapping},
+    {"rank_file", unless<Failure, rank_file>},
     {"setting", setting},
     {"snapshot", unless<Error, snapshot>},
+    {"survey", unless<Error, survey>},
 };
 
 }  // namespace

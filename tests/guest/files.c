@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
+#include <sys/wait.h>
 
 #include "tests/guest/scenario.h"
 
@@ -14,6 +16,7 @@ static int is_counting;
 static int locked_accesses;
 static int bare_accesses;
 static int truncates_after_write;
+static volatile sig_atomic_t bus_errors;
 
 int fstatfs64(int fildes, struct statfs64* buf) {
   int (*real)(int, struct statfs64*) = dlsym(RTLD_NEXT, "fstatfs64");
@@ -149,6 +152,68 @@ static int is_mapped(void) {
   return found;
 }
 
+static void count_bus_error(int signal) { bus_errors += signal == SIGBUS; }
+
+// The program's handler and its mask stay, and the handler sees nothing of a truncation.
+static void write_through_truncation(MPI_File file, int how) {
+  sigset_t mask;
+  sigemptyset(&mask);
+  sigaddset(&mask, SIGBUS);
+  sigprocmask(how, &mask, NULL);
+  signal(SIGBUS, count_bus_error);
+  truncates_after_write = 1;
+  CHECK(write_strided(file, 3) == MPI_SUCCESS);
+  CHECK(signal(SIGBUS, SIG_DFL) == count_bus_error && bus_errors == 0);
+  sigprocmask(SIG_UNBLOCK, &mask, &mask);
+  CHECK(sigismember(&mask, SIGBUS) == (how == SIG_BLOCK));
+}
+
+// Gives how many integers came.
+static int read_strided(MPI_File file, int first) {
+  static int values[pieces];
+  MPI_Status status;
+  int count = 0;
+  CHECK(MPI_File_read_at(file, 0, values, pieces, MPI_INT, &status) == MPI_SUCCESS);
+  MPI_Get_count(&status, MPI_INT, &count);
+  for (int i = 0; i < count; ++i) CHECK(values[i] == first + i);
+  return count;
+}
+
+static void strided_read(char** arguments) {
+  (void)arguments;
+  MPI_File file = open_strided(MPI_MODE_RDWR);
+  CHECK(write_strided(file, 1) == MPI_SUCCESS);
+  is_counting = 1;
+  CHECK(read_strided(file, 1) == pieces);
+  is_counting = 0;
+  CHECK(bare_accesses == 0);
+  CHECK(truncate("data", first_piece + 8 * (off_t)(pieces - 2)) == 0);
+  CHECK(read_strided(file, 1) == pieces - 2);
+  MPI_File_close(&file);
+  MPI_Finalize();
+}
+
+static void leave_quietly(int signal) { _exit(signal == SIGBUS ? 0 : 1); }
+
+// The buffer is a mapping of an empty file, so the fault is the program's.
+static void strided_from_bad_buffer(char** arguments) {
+  (void)arguments;
+  MPI_File file = open_strided(MPI_MODE_RDWR);
+  const size_t page = getpagesize();
+  const int source = open("source", O_CREAT | O_RDWR, 0600);
+  char* buffer = mmap(NULL, 2 * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  CHECK(mmap(buffer, page, PROT_READ, MAP_SHARED | MAP_FIXED, source, 0) == buffer);
+  if (fork() == 0) {
+    signal(SIGBUS, leave_quietly);
+    MPI_File_write_at(file, 0, buffer, (int)(2 * page / sizeof(int)), MPI_INT, MPI_STATUS_IGNORE);
+    _exit(1);
+  }
+  int status = 1;
+  CHECK(wait(&status) > 0 && status == 0);
+  MPI_File_close(&file);
+  MPI_Finalize();
+}
+
 // Prints whether the pieces took few writes.
 static void strided(char** arguments) {
   MPI_File file =
@@ -163,8 +228,8 @@ static void strided(char** arguments) {
   CHECK(write_strided(file, 2) == MPI_SUCCESS);
   CHECK(stat("data", &facts) == 0 && facts.st_mtime > 0);
 
-  truncates_after_write = 1;
-  CHECK(write_strided(file, 3) == MPI_SUCCESS);
+  write_through_truncation(file, SIG_UNBLOCK);
+  write_through_truncation(file, SIG_BLOCK);
 
   signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &(struct rlimit){32 << 20, 32 << 20});
@@ -186,6 +251,8 @@ int main(int count, char** arguments) {
   static const struct scenario scenarios[] = {{"neighbours", neighbours},
                                               {"full_disk", full_disk},
                                               {"strided", strided},
+                                              {"strided_read", strided_read},
+                                              {"strided_from_bad_buffer", strided_from_bad_buffer},
                                               {"strided_on_full_disk", strided_on_full_disk},
                                               {0}};
   return count < 2 ? 2 : run_scenario(scenarios, arguments);

@@ -55,13 +55,17 @@ static void take_signal(int number) {
 static void signals(char** unused) {
   (void)unused;
   struct sigaction before[NSIG] = {0};
+  signal(SIGBUS, _exit);
+  signal(SIGFPE, SIG_IGN);
   for (int number = 1; number < NSIG; ++number) sigaction(number, NULL, &before[number]);
   start_and_talk();
   take_signal(SIGUSR1);
   for (int number = 1; number < NSIG; ++number) {
     struct sigaction now = {0};
     sigaction(number, NULL, &now);
-    CHECK(now.sa_handler == before[number].sa_handler);
+    // For a backtrace, Tagline takes the signals of a crash, but only if nobody else has.
+    const int is_free_for_backtrace = number == SIGSEGV || number == SIGILL || number == SIGABRT;
+    CHECK((now.sa_handler == before[number].sa_handler) != is_free_for_backtrace);
   }
   MPI_Finalize();
   take_signal(SIGUSR2);

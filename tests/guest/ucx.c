@@ -1,9 +1,12 @@
 // What Tagline does with UCX, as the program or another library of its process can see it.
 #include <dirent.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "tests/guest/scenario.h"
@@ -17,10 +20,90 @@ static void plain(char** unused) {
 }
 
 // ADAPTERS names a folder that stands in for the kernel's list.
+static const char* stand_in_for(const char* path) {
+  static const char list[] = "/sys/class/infiniband";
+  static _Thread_local char replaced[4096];
+  const char* folder = strncmp(path, list, strlen(list)) == 0 ? getenv("ADAPTERS") : NULL;
+  if (!folder) return path;
+  snprintf(replaced, sizeof replaced, "%s%s", folder, path + strlen(list));
+  return replaced;
+}
+
 DIR* opendir(const char* name) {
   DIR* (*real)(const char*) = dlsym(RTLD_NEXT, "opendir");
-  const char* stand_in = strcmp(name, "/sys/class/infiniband") == 0 ? getenv("ADAPTERS") : NULL;
-  return real(stand_in ? stand_in : name);
+  return real(stand_in_for(name));
+}
+
+#define OPEN_STAND_IN(folder, path, flags)                           \
+  va_list rest;                                                      \
+  va_start(rest, flags);                                             \
+  const int mode = ((flags) & O_CREAT) != 0 ? va_arg(rest, int) : 0; \
+  va_end(rest);                                                      \
+  return (int)syscall(SYS_openat, folder, stand_in_for(path), flags, mode)
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved.
+int open64(const char* path, int flags, ...) { OPEN_STAND_IN(AT_FDCWD, path, flags); }
+int openat(int folder, const char* path, int flags, ...) { OPEN_STAND_IN(folder, path, flags); }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+// The start of one of UCX's components.
+struct component {
+  char name[16];
+  signed char (*list_adapters)(struct component*, void**, unsigned*);
+};
+static struct component unchanged;
+
+// Only Tagline, which asks first, is told of an adapter. UCX itself goes on with TCP.
+static signed char list_one_adapter(struct component* component, void** list, unsigned* count) {
+  *component = unchanged;
+  *list = calloc(1, 1024);
+  *count = 1;
+  return 0;
+}
+
+static unsigned long long counted(const char* name) {
+  static MPI_T_pvar_session session;
+  static MPI_T_pvar_handle handles[64];
+  int index = 0;
+  int count = 0;
+  unsigned long long value = 0;
+  if (!session) MPI_T_pvar_session_create(&session);
+  CHECK(MPI_T_pvar_get_index(name, MPI_T_PVAR_CLASS_COUNTER, &index) == MPI_SUCCESS);
+  if (!handles[index]) MPI_T_pvar_handle_alloc(session, index, NULL, &handles[index], &count);
+  MPI_T_pvar_start(session, handles[index]);
+  MPI_T_pvar_read(session, handles[index], &value);
+  return value;
+}
+
+// The argument names the counter that must grow.
+static void beside_adapter(char** arguments) {
+  signed char (*query)(struct component***, unsigned*) = in_uct("uct_query_components");
+  struct component** components = NULL;
+  unsigned count = 0;
+  CHECK(query(&components, &count) == 0);
+  while (count > 0 && strcmp(components[count - 1]->name, "ib") != 0) --count;
+  CHECK(count > 0);
+  struct component* adapters = components[count - 1];
+  unchanged = *adapters;
+  adapters->list_adapters = list_one_adapter;
+
+  int level = 0;
+  int value = 0;
+  MPI_Win window = MPI_WIN_NULL;
+  MPI_T_init_thread(MPI_THREAD_SINGLE, &level);
+  start();
+  CHECK(adapters->list_adapters != list_one_adapter && counted(arguments[0]) == 0);
+  MPI_Win_create(&value, sizeof value, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+  for (int round = 1; round <= 3; ++round) {
+    talk(MPI_COMM_WORLD);
+    MPI_Win_fence(0, window);
+    MPI_Put(&round, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, window);
+    MPI_Win_fence(0, window);
+    CHECK(value == round);
+  }
+  MPI_Win_free(&window);
+  CHECK(counted(arguments[0]) > 0);
+  MPI_Finalize();
 }
 
 static void eager(char** unused) {
@@ -137,6 +220,7 @@ static void exhaust(char** arguments) {
 int main(int count, char** arguments) {
   static const struct scenario scenarios[] = {{"plain", plain},
                                               {"eager", eager},
+                                              {"beside_adapter", beside_adapter},
                                               {"handles_crashes", handles_crashes},
                                               {"second_user", second_user},
                                               {"long_silence", long_silence},

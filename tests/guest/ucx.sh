@@ -31,6 +31,15 @@ test_an_adapter_that_does_not_work_changes_nothing() {
   ADAPTERS=adapters TAGLINE_NETWORK=on passes eager
 }
 
+test_beside_an_adapter_a_host_keeps_its_channels_and_windows_take_rdma() {
+  mkdir -p adapters/mlx5_0/ports/1
+  echo '1: CA' >adapters/mlx5_0/node_type
+  echo '4: ACTIVE' >adapters/mlx5_0/ports/1/state
+  local -x ADAPTERS=$PWD/adapters TAGLINE_NETWORK=on
+  quietly mpiexec -n 2 "$program" beside_adapter messages_piped
+  TAGLINE_SHM=off quietly mpiexec -n 2 "$program" beside_adapter rdma_accesses
+}
+
 test_another_user_of_ucx_gets_all_of_it() {
   quietly mpiexec -n 2 "$program" second_user first
   quietly mpiexec -n 2 "$program" second_user second

@@ -2,6 +2,7 @@
 # Debian's HPC Challenge passes its own verification on four ranks.
 # shellcheck source=tests/interop/common.sh
 source "$(dirname "$0")/common.sh"
+export TAGLINE_CHECK_IGNORE=hpcc # docs/checking.md says why
 need_program hpcc
 
 # Its input is a value a line: the size 200, blocks of 20, a grid of 2 by 2, and the usual choices.

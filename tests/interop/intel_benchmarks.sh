@@ -5,6 +5,7 @@
 # Usage: intel_benchmarks.sh PROGRAM
 # shellcheck source=tests/interop/common.sh
 source "$(dirname "$0")/common.sh"
+export TAGLINE_CHECK_IGNORE=IMB-RMA # docs/checking.md says why
 need_conda intel
 
 printf '%s\n' 0 4 8 4096 262144 >lengths

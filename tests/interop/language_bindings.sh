@@ -1,25 +1,11 @@
 #!/usr/bin/env bash
-# Programs that a packaged MPI's compilers build: C++ and MPI-1 ones run, the Fortran libraries
-# load, and a Fortran program is told that it cannot run.
+# Programs that a packaged MPI's compilers build: C++ and MPI-1 ones run, and its own libraries of
+# bindings load. tests/fortran has the Fortran programs.
 #
 # Usage: language_bindings.sh ABI PACKAGER
 # shellcheck source=tests/interop/common.sh
 source "$(dirname "$0")/common.sh"
-abi=$1
-ours=$(library_of "$abi")
-
-if [[ $2 == debian ]]; then
-  need_program "mpicc.$abi"
-  wrapper() { "$1.$abi" "${@:2}"; }
-  libraries=$system_libraries
-  [[ $abi != mpich ]] || ours=$(dirname "$ours")/libmpich.so.12
-else
-  need_conda "${abi}5"
-  prefix=$(conda_prefix "${abi}5")
-  libraries=$prefix/lib
-  export {MPICH,OMPI}_CC=cc {MPICH,OMPI}_CXX=c++ {MPICH,OMPI}_FC=gfortran
-  wrapper() { "$prefix/bin/$1" "${@:2}" -Wl,--allow-shlib-undefined,--disable-new-dtags,-rpath,"$libraries"; }
-fi
+use_packaged_mpi "$1" "$2"
 preloaded=(--abi none env "LD_PRELOAD=$ours")
 
 binding_libraries_load() {
@@ -45,7 +31,7 @@ cxx_programs_run() {
 removed_calls_work() {
   wrapper mpicc -w -DOMPI_OMIT_MPI1_COMPAT_DECLS=0 "$here/removed_calls.c" -o removed
   run 1 ./removed
-  diff - <(grep -v '^tagline' output) <<'END' || fail "the removed calls gave wrong results"
+  diff - <(grep -vE '^(tagline|  rank )' output) <<'END' || fail "the removed calls gave wrong results"
 lower: -3 to 5, extent 8, size 4
 lower inside: -3 to 105, extent 108, size 8
 upper: 0 to 6, extent 6, size 4
@@ -64,14 +50,6 @@ END
 expect_refusal() {
   if attempt "${@:2}"; then fail "${*:3} ran"; fi
   [[ $(grep -c "$1" output) == 1 ]] || fail "${*:3} did not say '$1' once, but: $(cat output)"
-}
-
-fortran_is_refused() {
-  need_program gfortran
-  printf 'call MPI_Init(ierror)\ncall MPI_Finalize(ierror)\nend\n' >old.f90
-  wrapper mpifort old.f90 -o old
-  expect_refusal 'no Fortran bindings' 2 ./old
-  expect_refusal 'no Fortran bindings' 2 "${preloaded[@]}" ./old
 }
 
 wrong_preloads_are_explained() {
@@ -99,7 +77,6 @@ binding_libraries_load
 # Open MPI 5 has no C++ bindings.
 [[ $2-$abi == conda-openmpi ]] || cxx_programs_run
 removed_calls_work
-fortran_is_refused
 wrong_preloads_are_explained
 [[ $2-$abi != debian-mpich ]] || nothing_falls_through
 end_of_cases

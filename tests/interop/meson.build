@@ -5,6 +5,10 @@ interop_tests = [
   ['GROMACS', 'openmpi', 'gromacs.sh', []],
   ['Boost.MPI', 'openmpi', 'boost_mpi.sh', []],
   ['PETSc', 'openmpi', 'petsc.sh', []],
+  ['MUMPS', 'openmpi', 'mumps.sh', []],
+  ['CP2K', 'openmpi', 'cp2k.sh', []],
+  ['Rmpi', 'openmpi', 'rmpi.sh', []],
+  ['NWChem', 'mpich', 'nwchem.sh', []],
   ['ChainerMN', 'mpich', 'python.sh', ['chainer', 'chainermn']],
 ]
 foreach program : ['IMB-MPI1', 'IMB-NBC', 'IMB-P2P', 'IMB-RMA']
@@ -16,7 +20,9 @@ foreach abi, netpipe : {'mpich': 'NPmpich2', 'openmpi': 'NPopenmpi'}
   endforeach
   foreach packager : ['debian', 'conda']
     interop_tests += [[f'@abi@ language bindings of @packager@', abi, 'language_bindings.sh', [abi, packager]]]
+    interop_tests += [[f'a rank starts the @abi@ launcher of @packager@', abi, 'nested_launcher.sh', [abi, packager]]]
   endforeach
+  interop_tests += [[f'libraries for @abi@ are linked', abi, 'linked_libraries.sh', [abi]]]
   interop_tests += [[f'ScaLAPACK for @abi@', abi, 'scalapack.sh', [abi]]]
 endforeach
 python_cases = {

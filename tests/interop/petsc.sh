@@ -2,10 +2,11 @@
 # Debian's PETSc, which loads Open MPI's C++ and Fortran libraries, solves a system in several ways.
 # shellcheck source=tests/interop/common.sh
 source "$(dirname "$0")/common.sh"
+export TAGLINE_CHECK_IGNORE=C_RdTree_ # docs/checking.md says why
 pkg-config --exists PETSc || skip "libpetsc-real-dev is not installed; run scripts/setup"
 
 read -ra flags < <(pkg-config --cflags --libs PETSc)
-mpicc.openmpi "$here/petsc_solve.c" "${flags[@]}" -o solve
+"$STAGE/bin/mpicc" --abi=openmpi "$here/petsc_solve.c" "${flags[@]}" -o solve
 
 solves() {
   run 3 "$@"
@@ -17,6 +18,7 @@ solves ./solve -pc_type hypre
 solves --abi none env "LD_PRELOAD=$(library_of openmpi)" \
   ./solve -pc_type lu -pc_factor_mat_solver_type superlu_dist
 
-# MUMPS is written in Fortran.
-if attempt 3 ./solve -pc_type lu -pc_factor_mat_solver_type mumps; then fail "MUMPS ran"; fi
-expect_output 'Tagline has no Fortran bindings'
+# The default parallel LU is MUMPS, which calls MPI from Fortran.
+solves ./solve -pc_type lu -ksp_view
+expect_output 'package used to perform factorization: mumps'
+solves --abi none env "LD_PRELOAD=$(library_of openmpi)" ./solve -pc_type lu

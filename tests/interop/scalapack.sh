@@ -4,6 +4,7 @@
 # Usage: scalapack.sh ABI [PROGRAM...]      (default: the main factorizations)
 # shellcheck source=tests/interop/common.sh
 source "$(dirname "$0")/common.sh"
+export TAGLINE_CHECK_IGNORE=BI_ # docs/checking.md says why
 tests=$system_libraries/scalapack/$1-tests
 [[ -d $tests ]] || skip "scalapack-mpi-test is not installed; run scripts/setup"
 shift

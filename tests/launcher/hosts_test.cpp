@@ -3,6 +3,7 @@
 #include "launcher/job/mapper.hpp"
 #include "launcher/remote/message.hpp"
 #include "launcher/remote/route.hpp"
+#include "launcher/remote/slurm_gpus.hpp"
 #include "launcher/system/failure.hpp"
 #include "runtime/base/machine.hpp"
 #include "runtime/bootstrap/placement.hpp"
@@ -50,6 +51,8 @@ TEST_CASE("host files are read as people write them") {
     CHECK(from_file(content) == "a*2 b*1");
   }
   CHECK(from_file("me@n-1.x_y:3\n::2\n[::3]:4\n[::4] slots=5") == "me@n-1.x_y*3 ::2*1 ::3*4 ::4*5");
+  CHECK(from_file("a slots=2 max_slots=4\nb max-slots = 3\nc cpu=2 username=me port=22\n"
+                  "d:2 ifhn=d-ib binding=user:0,2 user=you\ne\n^E") == "a*2 b*3 me@c*2 you@d*2");
   CHECK(from_file("localhost\n127.0.0.1\n" + own_host_name()) == "localhost*3");
 }
 
@@ -65,8 +68,14 @@ TEST_CASE("any other line of a host file is an error with its place") {
                            "a,b",
                            "a:2 slots=2",
                            "a slots=",
-                           "a slots=2 max_slots=4",
-                           "a cpu=2",
+                           "a slots=4 max_slots=2",
+                           "a gpus=2",
+                           "a port=65536",
+                           "a user=-l",
+                           "me@a user=you",
+                           "a ifhn=;",
+                           "+n0",
+                           "^",
                            "a:99999999999",
                            "-oProxyCommand=x",
                            "-l@a",
@@ -118,6 +127,24 @@ TEST_CASE("a Slurm allocation is the default list of hosts") {
   }
 }
 
+TEST_CASE("each node's GPUs are counted from what scontrol says") {
+  CHECK(
+      parse_gpu_counts("   NumNodes=4\n"
+                       "     Nodes=n[1-2] CPU_IDs=0-1 Mem=0 GRES=gpu:2(IDX:0-1)\n"
+                       "     Nodes=n3 Mem=0 GRES=nic:1,gpu:a:2(IDX:0,3),gpu:b:1(IDX:1),mps(IDX:0)\n"
+                       "     Nodes=n4 CPU_IDs=0 Mem=0 GRES=\n") ==
+      GpuCounts{{"n1", 2}, {"n2", 2}, {"n3", 3}, {"n4", 0}});
+}
+
+TEST_CASE("an allocation of LSF is read in any of its forms") {
+  CHECK(hosts_of("x", {{"LSB_MCPU_HOSTS", "a 1 b 2 a 1"}}) == "a a b b");
+  CHECK(hosts_of("x", {{"LSB_HOSTS", "a b b"}}) == "a b b");
+  CHECK(hosts_of("-rmk user x", {{"LSB_HOSTS", "a b b"}}) == own_host_name());
+  for (const char* hosts : {"a", "a 0", "a 1 b", "-a 1"}) {
+    CHECK_THROWS_AS(hosts_of("x", {{"LSB_MCPU_HOSTS", hosts}}), Failure);
+  }
+}
+
 TEST_CASE("srun reaches the allocation's hosts, and ssh takes no host for an option") {
   const auto starter = [](const std::string& line, const std::string& host) {
     const Options options = parse_options(split(line, ' '), allocation("n[1-2]", "1(x2)"));
@@ -126,7 +153,12 @@ TEST_CASE("srun reaches the allocation's hosts, and ssh takes no host for an opt
   CHECK(starter("x", "N2").starts_with("srun "));
   CHECK(starter("x", "N2").ends_with(" --nodelist=n2 /it's/mpiexec --agent 30000"));
   CHECK(starter("--ssh rsh x", "n2").starts_with("rsh n2 exec "));
-  CHECK(starter("x", "far").ends_with(" -- far exec '/it'\\''s/mpiexec' '--agent' '30000'"));
+  CHECK(starter("x", "far").ends_with(" -- far exec '/it'\\''s/mpiexec' --agent 30000"));
+  CHECK(starter("-launcher rsh x", "n2").starts_with("rsh n2 exec "));
+  CHECK(starter("-bootstrap slurm -bootstrap-exec /s -bootstrap-exec-args -v x", "far")
+            .starts_with("/s -v --nodes=1 "));
+  const HostOptions with_port{.details = {{"far", {.ssh_port = 2222}}}, .ssh = {"ssh"}};
+  CHECK(join(route_to("far", with_port, "/m").starter.command, ' ').starts_with("ssh -p 2222 "));
 }
 
 TEST_CASE("a placement keeps who shares a host, in a few words") {
@@ -155,14 +187,16 @@ TEST_CASE("a placement keeps who shares a host, in a few words") {
 
 TEST_CASE("a plan crosses a link whole, and a part of one is refused") {
   const Program program{{"a", "", "b\0c"s}, 3, "/d", "/p", {{"X", "1"}}};
+  const BindingPolicy binding{.bind = {Level::numa}, .lists = {{{.numbers = {3, 5}}}}};
   const std::string bytes = serialize(
-      RemotePlan{{{program}, {{5, 2, 0, true}}, 6, "mpich", Binding::numa}, "/w", 027, {{"H"}}});
+      RemotePlan{{{program}, {{5, 2, 0, true}}, 6, "mpich", binding}, "/w", 027, {{"H"}}});
   const auto read = [](std::string_view fields) { return take_plan(fields); };
   const RemotePlan copy = read(bytes);
   CHECK(copy.plan.programs.at(0).command == program.command);
   CHECK(copy.plan.programs.at(0).environment == program.environment);
   CHECK(copy.plan.processes.at(0).reads_input);
-  CHECK(copy.plan.binding == Binding::numa);
+  CHECK(copy.plan.binding.bind.level == Level::numa);
+  CHECK(copy.plan.binding.lists.at(0).at(0).numbers == std::vector{3, 5});
   CHECK(copy.host_variables == std::vector<Words>{{"H"}});
   for (std::size_t length = 0; length < bytes.size(); ++length) {
     CHECK_THROWS_AS(read({bytes.data(), length}), MalformedMessage);

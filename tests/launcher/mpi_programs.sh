@@ -33,6 +33,8 @@ test_a_script_can_run_one_program_after_another() {
 test_the_child_of_a_rank_is_no_rank() {
   run 0 mpiexec -n 2 "$client" run "$client && mpiexec -n 3 $client"
   expect_lines "0 of 1" {0,1}" of 2" {0..2}" of 3"
+  run 0 mpiexec -n 2 "$client" run "env -u PMI_RANK -u PMI_SIZE $client"
+  expect_lines "0 of 1" {0,1}" of 2"
 }
 
 interop_mpich_itself_can_use_the_pmi_server() {

@@ -31,7 +31,7 @@ TEST_CASE("options take one dash or two, and end at the program") {
   CHECK(options.programs[0].count == 3);
   CHECK(options.programs[0].command == Words{"a", "-n", "2"});
   CHECK(options.programs[1].command == Words{"-b"});
-  CHECK(options.binding == Binding::core);
+  CHECK(options.binding.bind.level == Level::core);
   CHECK(options.timeout == Duration(1500));
   CHECK(parse("a", {{"MPIEXEC_TIMEOUT", "4"}}).timeout == Duration(4000));
   CHECK(parse("--mca btl self a").warnings.size() == 1);
@@ -40,7 +40,11 @@ TEST_CASE("options take one dash or two, and end at the program") {
 TEST_CASE("a program's own variables win over those for all") {
   const Environment inherited{{"A", "0"}, {"B", "0"}};
   CHECK(environments("-x A=1 -env B 1 p : -x A=2 -genv C=x=y q : r", inherited) ==
-        Words{"A=1 B=1 C=x=y", "A=2 B=0 C=x=y", "A=1 B=0 C=x=y"});
+        Words{"A=1 B=1 C=x=y", "A=2 B=0 C=x=y", "A=0 B=0 C=x=y"});
+  CHECK(environments("-genvexcl A p : -envexcl B q : -x A r", inherited) ==
+        Words{"B=0", "", "A=0 B=0"});
+  CHECK(environments("--mca mca_base_env_list A=1;B --prefix /p p", {{"PATH", "/bin"}}) ==
+        Words{"A=1 LD_LIBRARY_PATH=/p/lib PATH=/p/bin:/bin"});
   CHECK(environments("-genvnone p : -envlist B q : -envall r : -x A s", inherited) ==
         Words{"", "B=0", "A=0 B=0", "A=0"});
 }
@@ -75,7 +79,11 @@ TEST_CASE("a bad command line is refused") {
                            "-x =1 a",
                            "-env A",
                            "--stdin 1 a",
-                           "--stdin all a",
+                           "--stdin 0,1 a",
+                           "-outfile-pattern %x a",
+                           "--output xml a",
+                           "-launcher ll a",
+                           "-rmk pbs a",
                            "--host -oProxyCommand=x a",
                            "- a",
                            "-x TAGLINE_SHM=perhaps a"}) {

@@ -18,8 +18,51 @@ test_a_program_is_found_from_its_directory() {
   mkdir work
   echo 'echo "$PWD"' >work/where
   chmod +x work/where
-  run 0 mpiexec -wdir work where : ./where : -wd / work/where : -wd / -path work where
+  run 0 mpiexec -gwdir work where : ./where : -wd / work/where : -wd / -path work where
   expect_lines "$(realpath work)" "$(realpath work)" / /
+}
+
+test_a_directory_path_or_variable_is_one_programs_alone() {
+  local report='echo "$0 ${PWD##*/} ${A-}"'
+  mkdir work
+  run 0 mpiexec -wdir work -x A=1 sh -c "$report" first : sh -c "$report" second
+  expect_lines "first work 1" "second ${PWD##*/} "
+  cp /bin/true work/found
+  run 127 mpiexec -path work found : found
+  run 0 mpiexec -gpath work found : found
+}
+
+test_options_beside_a_file_of_programs_hold_for_all() {
+  mkdir work
+  printf '%s\r\n' '// Options alone' '-genv B 2 -x C=3' "-n 1 sh -c 'echo \${PWD##*/} \$A\$B\$C' :" \
+    "-np 1 -wdir / -x A=4 sh -c 'echo \$PWD \$A\$B\$C'" >programs
+  run 0 mpiexec -wdir work --app programs -x A=1 && expect_lines "work 123" "/ 423"
+  run 2 mpiexec --app programs true && expect_message "--app names the programs, but 'true' follows"
+}
+
+test_scripts_find_their_rank_under_any_launchers_names() {
+  run 0 mpiexec -launcher fork --host a:2,b --map-by node sh -c 'echo $MPI_LOCALRANKID/$MPI_LOCALNRANKS \
+    $OMPI_COMM_WORLD_RANK/$OMPI_COMM_WORLD_SIZE $OMPI_COMM_WORLD_LOCAL_RANK/$OMPI_COMM_WORLD_LOCAL_SIZE'
+  expect_lines "0/2 0/3 0/2" "0/1 1/3 0/1" "1/2 2/3 1/2"
+}
+
+test_a_program_built_for_mpich_sees_no_sign_of_open_mpi() {
+  [[ -e $(library_of mpich) ]] || { skip_case "the MPICH ABI is not built" && return; }
+  echo 'int execlp(const char*, const char*, ...); int main(void) { execlp("env", "env", (char*)0); }' |
+    cc -x c - -x none -Wl,--no-as-needed "$(library_of mpich)" -o on_mpich
+  run 0 mpiexec ./on_mpich
+  expect_equal "$(grep -E '^(OMPI_COMM|MPI_LOCAL)' out | xargs)" "MPI_LOCALRANKID=0 MPI_LOCALNRANKS=1"
+}
+
+test_the_network_interface_can_be_named() {
+  UCX_NET_DEVICES=other run 0 mpiexec -iface lo printenv UCX_NET_DEVICES && expect_lines lo
+  echo 'localhost ifhn=127.0.0.1' >hosts
+  UCX_NET_DEVICES=other run 0 mpiexec -f hosts printenv UCX_NET_DEVICES && expect_lines lo
+}
+
+test_quiet_leaves_only_the_status() {
+  run 3 mpiexec -q --mca btl self sh -c 'exit 3' && expect_equal "$(<err)" ""
+  run 127 mpiexec -q no-such-program && expect_message "no-such-program"
 }
 
 test_bad_input_gets_one_line() {

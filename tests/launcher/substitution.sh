@@ -16,10 +16,31 @@ cc -c -o main.o -xc - <<<'int puts(const char*); const char* owner(void); int ma
 for library in "${libraries[@]}"; do
   name=${library##*/}
   cc -shared -Wl,-soname,"$name" ours.o -o "moved/lib/$library"
+  ln -s "$name" "moved/lib/${library%.*}"
   cc -shared -Wl,-soname,"$name" theirs.o -o "other/$name"
   cc main.o "other/$name" -Wl,--enable-new-dtags,-rpath,'$ORIGIN/other' -o "runpath-$name"
   cc main.o "other/$name" -Wl,--disable-new-dtags,-rpath,'$ORIGIN/other' -o "rpath-$name"
 done
+
+# A Fortran program may name only a Fortran library, which names the C one.
+for pair in mpich/libmpifort.so.12:libmpi.so.12 mpich/libmpichfort.so.12:libmpich.so.12 \
+  openmpi/libmpi_{mpifh,usempi_ignore_tkr,usempif08}.so.40:libmpi.so.40; do
+  library=${pair%:*}
+  name=${library#*/}
+  for copy in "moved/lib/tagline/$library:ours.o" "other/$name:theirs.o"; do
+    cc -shared -Wl,-soname,"$name",--no-as-needed "${copy#*:}" "other/${pair#*:}" -o "${copy%:*}"
+  done
+  cc main.o "other/$name" -Wl,--disable-new-dtags,-rpath,'$ORIGIN/other' -o "rpath-$name"
+done
+
+# It opens a library, and says whether a second name leads to the same one.
+cc -o opener -xc - -ldl <<<'#include <dlfcn.h>
+  int puts(const char*);
+  int main(int count, char** names) {
+    void* library = dlopen(names[1], RTLD_NOW);
+    puts(library ? ((const char* (*)(void))dlsym(library, "owner"))() : dlerror());
+    if (count > 2) puts(dlopen(names[2], RTLD_NOW) == library ? "same" : "another");
+  }'
 
 test_every_abi_is_replaced_directly_and_behind_a_script() {
   local program
@@ -71,15 +92,29 @@ test_a_missing_library_is_named() {
 
 test_a_library_that_is_opened_by_its_full_path_is_replaced() {
   local library
-  cc -o opener -xc - -ldl <<<'#include <dlfcn.h>
-    int puts(const char*);
-    int main(int count, char** paths) {
-      puts(((const char* (*)(void))dlsym(dlopen(paths[1], RTLD_NOW), "owner"))());
-    }'
   ln -s "$scratch/other/libmpi.so.40" libmpi.so
   cp "$scratch/other/libmpi.so.12" libmpi-1a2b.so.12.4.0
   for library in "$PWD"/libmpi{.so,-1a2b.so.12.4.0} "$scratch"/other/*; do
-    run 0 mpiexec ./opener "$library" && expect_lines ours
+    run 0 mpiexec "$scratch/opener" "$library" && expect_lines ours
+  done
+}
+
+test_a_library_that_is_opened_by_any_name_is_replaced() {
+  local name
+  for name in libmpi.so{,.12,.12.1.8,.40,.40.30.4} libmpich.so libmpi_abi.so{,.1} libmpifort.so; do
+    run 0 mpiexec "$scratch/opener" "$name" : env -u LD_LIBRARY_PATH "$scratch/opener" "$name" : \
+      env "LD_LIBRARY_PATH=$scratch/other" "$scratch/opener" "$name"
+    expect_lines ours ours ours
+  done
+}
+
+test_a_name_without_a_version_keeps_its_abi() {
+  local version
+  for version in 12 40; do
+    ln -sf "$scratch/other/libmpi.so.$version" libmpi.so
+    LD_LIBRARY_PATH=$PWD run 0 mpiexec "$scratch/opener" libmpi.so "libmpi.so.$version"
+    expect_lines ours same
+    run 0 mpiexec "$scratch/opener" "libmpi.so.$version" libmpi.so && expect_lines ours same
   done
 }
 

@@ -71,7 +71,8 @@ CHANNEL_TEST("a message that stays unreceived holds up no other") {
   finish_sends();
 }
 
-CHANNEL_TEST("a send of 64 KiB needs no matching receive, however many there are") {
+TEST_CASE_METHOD(Channels, "a send of 64 KiB needs no matching receive, however many there are",
+                 "[nonportable]") {
   constexpr int count = 40;
   for (int tag = 0; tag < count; ++tag) {
     OK(MPI_Send(pattern(65536, tag).data(), 65536, MPI_BYTE, next, tag, MPI_COMM_WORLD));

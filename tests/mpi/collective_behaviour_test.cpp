@@ -50,7 +50,7 @@ MPI_TEST("a barrier waits for the last rank, also when the others have gone to s
   OK(MPI_Wait(&barrier, MPI_STATUS_IGNORE));
 }
 
-MPI_TEST("ranks may interleave blocking and nonblocking collectives differently") {
+NONPORTABLE_TEST("ranks may interleave blocking and nonblocking collectives differently") {
   for (int round = 0; round < 40; ++round) {
     int sum = round;
     MPI_Request request = MPI_REQUEST_NULL;
@@ -77,11 +77,12 @@ MPI_TEST("ranks that only send may run far ahead, with blocks of any length") {
   constexpr int lengths[] = {1, 1, 300, 1, 300, 300, 300, 1, 20000};
   if (rank == 0) usleep(5000);
   int wrong = 0;
-  for (int i = 0; i < 150; ++i) {
-    // The first calls are all short, so that the senders fill their rings.
+  for (int i = 0; i < 450; ++i) {
+    // The first calls have one length, so that the senders fill each of their rings.
     std::vector<int> counts(size);
     std::vector<int> places(size);
-    for (int from = 0; from < size; ++from) counts[from] = i < 80 ? 1 : lengths[(i + from) % 9];
+    for (int from = 0; from < size; ++from)
+      counts[from] = i < 300 ? 1 : i < 380 ? 300 : lengths[(i + from) % 9];
     std::exclusive_scan(counts.begin(), counts.end(), places.begin(), 0);
     const std::vector<int> mine(counts[rank], i + rank);
     std::vector<int> all(places.back() + counts.back());
@@ -95,6 +96,71 @@ MPI_TEST("ranks that only send may run far ahead, with blocks of any length") {
     }
   }
   REQUIRE(wrong == 0);
+}
+
+MPI_TEST("short calls whose data goes one way follow each other, with any root") {
+  int wrong = 0;
+  for (int i = 0; i < 150; ++i) {
+    const int root = i / 40 % size;
+    int value = rank == root ? i : -1;
+    MPI_Bcast(&value, 1, MPI_INT, root, world);
+    wrong += value != i ? 1 : 0;
+    const int mine = i + rank;
+    std::vector<int> all(size);
+    MPI_Gather(&mine, 1, MPI_INT, all.data(), 1, MPI_INT, root, world);
+    MPI_Scatter(all.data(), 1, MPI_INT, &value, 1, MPI_INT, root, world);
+    wrong += value != mine ? 1 : 0;
+    MPI_Reduce(&mine, &value, 1, MPI_INT, MPI_MAX, root, world);
+    wrong += rank == root && value != i + size - 1 ? 1 : 0;
+    MPI_Exscan(&mine, &value, 1, MPI_INT, MPI_MAX, world);
+    wrong += rank > 0 && value != mine - 1 ? 1 : 0;
+    value = mine;
+    MPI_Scan(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, world);
+    wrong += value != (i + mine) * (rank + 1) / 2 ? 1 : 0;
+  }
+  REQUIRE(wrong == 0);
+}
+
+// Some of these calls try single copies, and fall back to messages where those are denied.
+MPI_TEST("long blocks that are exchanged again and again arrive whole") {
+  if (size > 4) return;
+  MPI_Comm comm = used_duplicate();
+  MPI_Datatype spread = MPI_DATATYPE_NULL;
+  OK(MPI_Type_create_resized(MPI_INT, 0, 2 * sizeof(int), &spread));
+  OK(MPI_Type_commit(&spread));
+  const auto length = [](int from, int to) { return from == 1 && to == 0 ? 0 : 70000 + 9 * to; };
+  constexpr int room = 70100;
+  std::vector<int> counts[2];
+  std::vector<int> places;
+  for (int peer = 0; peer < size; ++peer) {
+    counts[0].push_back(length(rank, peer));
+    counts[1].push_back(length(peer, rank));
+    places.push_back(peer * room);
+  }
+  const std::size_t total = std::size_t{room} * size;
+  std::vector<int> out(total);
+  std::vector<int> in(2 * total);
+  int wrong = 0;
+  for (int round = 0; round < 28; ++round) {
+    const int step = 1 + round % 2;
+    MPI_Datatype type = step == 1 ? MPI_INT : spread;
+    const auto check = [&](int from, int first, int count, int first_there) {
+      for (int i = 0; i < count; ++i)
+        wrong += in[std::size_t{1} * step * (first + i)] != round + from + first_there + i ? 1 : 0;
+    };
+    std::iota(out.begin(), out.end(), round + rank);
+    OK(MPI_Alltoallv(out.data(), counts[0].data(), places.data(), MPI_INT, in.data(),
+                     counts[1].data(), places.data(), type, comm));
+    for (int from = 0; from < size; ++from) check(from, from * room, counts[1][from], rank * room);
+    OK(MPI_Allgather(out.data(), 9000, MPI_INT, in.data(), 9000, type, comm));
+    for (int from = 0; from < size; ++from) check(from, from * 9000, 9000, 0);
+    OK(MPI_Alltoall(MPI_IN_PLACE, 0, MPI_INT, out.data(), 9000, MPI_INT, comm));
+    for (int i = 0; i < 9000 * size; ++i)
+      wrong += out[i] != round + i / 9000 + rank * 9000 + i % 9000 ? 1 : 0;
+  }
+  REQUIRE(wrong == 0);
+  OK(MPI_Type_free(&spread));
+  OK(MPI_Comm_free(&comm));
 }
 
 MPI_TEST("in an alltoallv, one rank's long block arrives among the others' short ones") {
@@ -305,7 +371,7 @@ MPI_TEST("a bad argument is an error, and takes no turn") {
   REQUIRE(sum == size);
 }
 
-MPI_TEST("ranks that disagree on a length get MPI_ERR_TRUNCATE, and nothing is overrun") {
+NONPORTABLE_TEST("ranks that disagree on a length get MPI_ERR_TRUNCATE, and nothing is overrun") {
   if (size == 1) return;
   constexpr int guard = 0x55;
   // The odd rank's length and the others'. Some pairs lie across the change of algorithm.

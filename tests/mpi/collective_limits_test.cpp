@@ -15,7 +15,7 @@ void require_refusal(int code) {
 
 }  // namespace
 
-MPI_TEST("too little data is an error, at every length and from any rank") {
+NONPORTABLE_TEST("too little data is an error, at every length and from any rank") {
   for (const int room : {3, 20'000}) {
     for (const int miser : {0, size - 1}) {
       INFO("room for " << room << ", and rank " << miser << " gives less");

@@ -148,7 +148,8 @@ MPI_TEST("a duplicate has its own messages and its parent's error handler") {
   REQUIRE(comparison(copy, MPI_COMM_WORLD) == MPI_CONGRUENT);
   REQUIRE(MPI_Send(&rank, 1, MPI_INT, size, 0, copy) == MPI_ERR_RANK);
   int value = -1;
-  OK(MPI_Send(&size, 1, MPI_INT, next, 3, MPI_COMM_WORLD));
+  SendsAhead ahead;
+  ahead.send(&size, 1, MPI_INT, next, 3, MPI_COMM_WORLD);
   MPI_Comm freed = copy;
   verify(copy, every(0, 1, size));
   OK(MPI_Recv(&value, 1, MPI_INT, previous, 3, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
@@ -158,7 +159,7 @@ MPI_TEST("a duplicate has its own messages and its parent's error handler") {
   REQUIRE(MPI_Comm_free(&world) == MPI_ERR_COMM);
 }
 
-MPI_TEST("ten pending duplicates are distinct and usable") {
+NONPORTABLE_TEST("ten pending duplicates are distinct and usable") {
   MPI_Comm copies[10];
   MPI_Request requests[10];
   for (int i = 0; i < 10; ++i) OK(MPI_Comm_idup(MPI_COMM_WORLD, &copies[i], &requests[i]));

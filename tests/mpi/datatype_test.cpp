@@ -179,7 +179,9 @@ MPI_TEST("a partly filled type has elements but no count") {
   const Type pairs(MPI_Type_contiguous, 2, MPI_DOUBLE_INT);
   char memory[64] = {};
   MPI_Status statuses[3];
-  MPI_Send(memory, 3, MPI_DOUBLE_INT, 0, 0, MPI_COMM_SELF);
+  const char sent[48] = {};
+  SendsAhead ahead;
+  ahead.send(sent, 3, MPI_DOUBLE_INT, 0, 0, MPI_COMM_SELF);
   MPI_Probe(0, 0, MPI_COMM_SELF, &statuses[0]);
   MPI_Recv(memory, 2, pairs.handle, 0, 0, MPI_COMM_SELF, &statuses[1]);
   MPI_Status_set_elements(&statuses[2], pairs.handle, 6);

@@ -29,7 +29,27 @@ struct Ranks {
 inline const char* reason_to_skip = nullptr;
 
 #define MPI_TEST(name) TEST_CASE_METHOD(Ranks, name)
+// One that relies on buffering, or breaks a rule to see what happens. --check would end it.
+#define NONPORTABLE_TEST(name) TEST_CASE_METHOD(Ranks, name, "[nonportable]")
 #define OK(call) REQUIRE((call) == MPI_SUCCESS)
+
+// Sends whose receives come later. They are completed when this goes.
+class SendsAhead {
+ public:
+  SendsAhead() = default;
+  SendsAhead(const SendsAhead&) = delete;
+  SendsAhead& operator=(const SendsAhead&) = delete;
+  ~SendsAhead() {
+    MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+  }
+
+  void send(const void* data, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
+    OK(MPI_Isend(data, count, type, to, tag, comm, &requests_.emplace_back()));
+  }
+
+ private:
+  std::vector<MPI_Request> requests_;
+};
 
 using Bytes = std::vector<unsigned char>;
 

@@ -1,3 +1,5 @@
+without_helper = {'TAGLINE_WINDOW_THREAD': 'off'}
+
 # Catch2 programs that run under mpiexec: each on every count of ranks that it lists, over shared
 # memory and over TCP. 'abis' also builds it for the other ABIs; 'environment' adds variables;
 # 'threaded' has scripts/sanitize run it under ThreadSanitizer.
@@ -25,7 +27,7 @@ mpi_suites = {
     'abis': true,
   },
   'windows': {
-    'sources': files('window_access_test.cpp', 'window_rules_test.cpp'),
+    'sources': files('rdma_test.cpp', 'window_access_test.cpp', 'window_rules_test.cpp'),
     'ranks': [1, 2, 4],
     'threaded': true,
     'abis': true,
@@ -43,9 +45,16 @@ mpi_suites = {
   },
   'partitioned': {'sources': files('partitioned_test.cpp'), 'ranks': [1, 3]},
   'channels': {
-    'sources': files('channel_test.cpp', 'channel_window_test.cpp', 'single_copy_test.cpp'),
+    'sources': files('channel_test.cpp', 'channel_window_test.cpp'),
     'ranks': [2, 3],
   },
+  'single_copy': {
+    'sources': files('single_copy_test.cpp'),
+    'ranks': [2, 3],
+    'environment': without_helper,
+  },
+  'overlap': {'sources': files('overlap_test.cpp'), 'ranks': [2, 3], 'threaded': true},
+  'cancelling': {'sources': files('cancel_send_test.cpp'), 'ranks': [1, 2, 3]},
   'traffic': {'sources': files('traffic_test.cpp'), 'ranks': [2, 5]},
   'tools': {'sources': files('tools_test.cpp'), 'ranks': [1, 2], 'abis': true},
   'volume': {'sources': files('volume_test.cpp'), 'ranks': [2], 'environment': {'TEST_PAIR': '1'}},
@@ -93,11 +102,25 @@ foreach abi : abis
   endforeach
 endforeach
 
-# It is not in the suites that scripts/sanitize runs, because LeakSanitizer needs ptrace.
-test('channels 2 without ptrace', executable('untraced', '../restricted/untraced.c'),
-  args: [run_job.full_path(), 'shm', '2', standard_programs['channels']],
-  env: test_environment + {'TEST_NO_PTRACE': '1'},
-  depends: stage, suite: 'restricted', timeout: 200, is_parallel: false)
+# --check accuses none of them.
+foreach name, suite : mpi_suites
+  test(name + ' under --check', run_job,
+    args: ['shm', suite['ranks'][-1].to_string(), standard_programs[name], '~[nonportable]~[.]'],
+    env: test_environment + suite.get('environment', {}) + {'TAGLINE_CHECK': 'on'},
+    depends: stage, suite: name == 'volume' ? 'long' : 'observe', timeout: 200, is_parallel: false)
+endforeach
+
+# These are not in the suites that scripts/sanitize runs, because LeakSanitizer needs ptrace.
+untraced = executable('untraced', '../restricted/untraced.c')
+foreach name : ['channels', 'single_copy', 'overlap']
+  test(name + ' 2 without ptrace', untraced,
+    args: [run_job.full_path(), 'shm', '2', standard_programs[name]],
+    env: test_environment + {'TEST_NO_PTRACE': '1'} + mpi_suites[name].get('environment', {}),
+    depends: stage, suite: 'restricted', timeout: 200, is_parallel: false)
+endforeach
+test('collectives 3 without ptrace', untraced,
+  args: [run_job.full_path(), 'shm', '3', standard_programs['collectives'], 'long blocks*'],
+  env: test_environment, depends: stage, suite: 'restricted', timeout: 200, is_parallel: false)
 
 foreach name, environment : {
   'streaming': {'TAGLINE_STREAMING': 'on'},
@@ -106,14 +129,16 @@ foreach name, environment : {
   'with private memory': {'UCX_ALLOC_PRIO': 'heap', 'TEST_NO_CHANNELS': '1'},
   'always asleep': {'TAGLINE_SPIN_MICROSECONDS': '0', 'TAGLINE_CROWDED': 'on'},
 }
-  test('channels 2 ' + name, run_job,
-    args: ['shm', '2', standard_programs['channels']],
-    env: test_environment + environment,
-    depends: stage,
-    suite: 'mpi',
-    timeout: 200,
-    is_parallel: false,
-  )
+  foreach program : ['channels', 'single_copy']
+    test(program + ' 2 ' + name, run_job,
+      args: ['shm', '2', standard_programs[program]],
+      env: test_environment + environment + mpi_suites[program].get('environment', {}),
+      depends: stage,
+      suite: 'mpi',
+      timeout: 200,
+      is_parallel: false,
+    )
+  endforeach
 endforeach
 
 # What users may set for UCX. A segment may end anywhere in a message of plain bytes.
@@ -123,6 +148,7 @@ small_segments = {
 foreach run : [
   ['datatypes', 'shm', 'with small segments', small_segments, ['~plain bytes*']],
   ['datatypes', 'tcp', 'with small segments', small_segments, ['~plain bytes*']],
+  ['windows', 'tcp', 'by RDMA', {'TAGLINE_RDMA': 'on'}, []],
   ['windows', 'shm', 'with only TCP for UCX', {'UCX_TLS': 'tcp,self'}, []],
 ]
   test('@0@ 2 @1@ @2@'.format(run[0], run[1], run[2]), run_job,
@@ -134,6 +160,17 @@ foreach run : [
     is_parallel: false,
   )
 endforeach
+
+test('accumulates 3 tcp by RDMA', run_job,
+  args: ['tcp', '3', standard_programs['accumulates'], 'random*'],
+  env: test_environment + mpi_suites['accumulates']['environment'] + {
+    'TAGLINE_RDMA': 'on', 'TEST_GRANULARITY': '8'},
+  depends: stage, suite: 'long', timeout: 200, is_parallel: false)
+
+# Many ranks make communicators in another way than few.
+test('communicators 17 shm', run_job,
+  args: ['shm', '17', standard_programs['communicators']],
+  env: test_environment, depends: stage, suite: 'mpi', timeout: 200, is_parallel: false)
 
 # Each algorithm of the collectives on each number of ranks. On shared memory, the persistent forms
 # and the intercommunicators still use messages.
@@ -155,6 +192,7 @@ collective_runs = [
   ['with shortcuts', 'shm', '5', {'TAGLINE_CROWDED': 'off'}, []],
   ['mismatched with shortcuts', 'shm', '3', {'TAGLINE_CROWDED': 'off'}, ['[shared]']],
   ['long and streaming', 'shm', '3', at_once + {'TAGLINE_COLL_ALGORITHM': 'long', 'TAGLINE_STREAMING': 'on'}, []],
+  ['in tiers', 'shm', '18', at_once + {'TAGLINE_CROWDED': 'off'}, ['every*model,a sum*,MPI_MAXLOC*']],
   ['mismatched', 'shm', '2', {}, ['[shared]']],
   ['mismatched', 'shm', '5', {}, ['[shared]']],
 ]

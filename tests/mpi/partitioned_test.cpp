@@ -82,7 +82,8 @@ MPI_TEST("partitioned requests pair in the order in which they were made, and wi
     OK(MPI_Precv_init(&in[i], 1, 1, MPI_INT, previous, 0, MPI_COMM_WORLD, MPI_INFO_NULL,
                       &pairs[i].receive));
   }
-  OK(MPI_Send(&size, 1, MPI_INT, next, 0, MPI_COMM_WORLD));
+  SendsAhead ahead;
+  ahead.send(&size, 1, MPI_INT, next, 0, MPI_COMM_WORLD);
   for (const int i : {1, 0}) {
     pairs[i].start();
     OK(MPI_Pready(0, pairs[i].send));

@@ -91,7 +91,7 @@ MPI_TEST("a synchronous send is not complete before its receive starts") {
   REQUIRE(value == previous);
 }
 
-MPI_TEST("a send of 64 KiB does not wait for its receive") {
+NONPORTABLE_TEST("a send of 64 KiB does not wait for its receive") {
   const Bytes out = pattern(65536, rank);
   Bytes in(out.size());
   OK(MPI_Send(out.data(), length_of(out), MPI_BYTE, next, 0, MPI_COMM_WORLD));
@@ -101,7 +101,8 @@ MPI_TEST("a send of 64 KiB does not wait for its receive") {
 
 MPI_TEST("wildcards see each sender's messages in order, up to the largest tag") {
   constexpr int tags[] = {0, INT32_MAX, 524288};
-  for (const int tag : tags) OK(MPI_Send(&rank, 1, MPI_INT, 0, tag, MPI_COMM_WORLD));
+  SendsAhead ahead;
+  for (const int tag : tags) ahead.send(&rank, 1, MPI_INT, 0, tag, MPI_COMM_WORLD);
   std::vector<int> seen(size);
   for (int i = 0; rank == 0 && i < 3 * size; ++i) {
     int sender = -1;
@@ -117,8 +118,9 @@ MPI_TEST("communicators do not see each other's messages") {
   const int on_world = 2;
   int in = 0;
   MPI_Status status;
-  OK(MPI_Send(&on_self, 1, MPI_INT, 0, 0, MPI_COMM_SELF));
-  OK(MPI_Send(&on_world, 1, MPI_INT, rank, 0, MPI_COMM_WORLD));
+  SendsAhead ahead;
+  ahead.send(&on_self, 1, MPI_INT, 0, 0, MPI_COMM_SELF);
+  ahead.send(&on_world, 1, MPI_INT, rank, 0, MPI_COMM_WORLD);
   OK(MPI_Recv(&in, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &status));
   REQUIRE(in == on_world);
   OK(MPI_Recv(&in, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_SELF, &status));

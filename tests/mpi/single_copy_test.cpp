@@ -1,5 +1,5 @@
-// Long messages from rank 0 to rank 1 while rank 0 is outside MPI. Where rank 1 cannot read its
-// memory they have to wait for it, and must still arrive whole.
+// Long messages from rank 0 to rank 1 while rank 0 is outside MPI and has no helper thread. Where
+// rank 1 cannot read its memory they have to wait for it, and must still arrive whole.
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -7,15 +7,13 @@
 #include <random>
 
 #include "tests/mpi/channel_harness.hpp"
+#include "tests/mpi/recall.hpp"
 
 namespace {
 
 struct Absence : Channels {
   Absence() {
     OK(MPI_T_pvar_start(session, single_copied));
-    // A file, since the sender may not call MPI to learn that it can come back.
-    if (rank == 0) REQUIRE(close(mkstemp(flag)) == 0);
-    OK(MPI_Bcast(flag, sizeof flag, MPI_CHAR, 0, MPI_COMM_WORLD));
     struct {
       std::int64_t process;
       iovec has_channels;
@@ -34,20 +32,13 @@ struct Absence : Channels {
       reason_to_skip = "this machine does not let one rank read another's memory";
     }
   }
-  ~Absence() {
-    MPI_Barrier(MPI_COMM_WORLD);
-    if (rank == 0) unlink(flag);
-  }
 
   void stay_away() const {
-    for (int naps = 0; can_copy && access(flag, F_OK) == 0; ++naps) {
-      if (naps == 60'000) FAIL("the receiver is still waiting for its sender");
-      usleep(1000);
-    }
+    if (can_copy) recall.await();
   }
-  void call_sender_back() const { REQUIRE(unlink(flag) == 0); }
+  void call_sender_back() const { recall.call_back(); }
 
-  char flag[32] = "/tmp/tagline-absence-XXXXXX";
+  const Recall recall{rank};
   bool can_copy = false;
   MPI_T_pvar_handle single_copied = pvar_handle("bytes_fetched", MPI_T_PVAR_CLASS_AGGREGATE);
 };

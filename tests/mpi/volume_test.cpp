@@ -17,7 +17,7 @@ long peak_resident_bytes() {
 }  // namespace
 
 // It comes first, while the peak is still low. The messages add up to 600 MB.
-MPI_TEST("a slow receiver's backlog stays bounded") {
+NONPORTABLE_TEST("a slow receiver's backlog stays bounded") {
   constexpr int messages = 20'000;
   Bytes data(30'000);
   const long before = peak_resident_bytes();
@@ -32,7 +32,7 @@ MPI_TEST("a slow receiver's backlog stays bounded") {
   CHECK(peak_resident_bytes() - before < 150 << 20);
 }
 
-MPI_TEST("flow control lets a receiver take the last of many messages first") {
+NONPORTABLE_TEST("flow control lets a receiver take the last of many messages first") {
   constexpr int messages = 3000;
   std::vector<int> data(500);
   for (int i = 0; i < messages; ++i) {
@@ -88,7 +88,7 @@ MPI_TEST("a message of 2 GiB has an exact large count and an undefined small one
   munmap(data, length);
 }
 
-MPI_TEST("a million duplicates live at once, at under 1 KiB each") {
+NONPORTABLE_TEST("a million duplicates live at once, at under 1 KiB each") {
   // Over TCP each would take system calls, and show nothing more.
   const int count = std::getenv("TAGLINE_SHM") ? 20'000 : 1'000'000;
   const auto allocated = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };

@@ -238,6 +238,32 @@ MPI_TEST("passive-target epochs end while their target computes outside MPI") {
   });
 }
 
+MPI_TEST("long accumulates keep their order, and their requests free their buffers") {
+  constexpr int count = 600001;
+  on_each_window<int>(2 * count, [&](IntWindow& w) {
+    MPI_Datatype alternate = every_nth(count, 2, MPI_INT);
+    Ints sent = counting(count, rank);
+    const int first = -7;
+    const MPI_Aint start = w.at(next, 0);
+    MPI_Request request = MPI_REQUEST_NULL;
+    OK(MPI_Win_lock_all(0, w.win));
+    OK(MPI_Accumulate(sent.data(), count, MPI_INT, next, start, 1, alternate, MPI_REPLACE, w.win));
+    OK(MPI_Accumulate(&first, 1, MPI_INT, next, start, 1, MPI_INT, MPI_REPLACE, w.win));
+    Ints more = sent;
+    OK(MPI_Raccumulate(more.data(), count, MPI_INT, next, start, 1, alternate, MPI_SUM, w.win,
+                       &request));
+    OK(MPI_Type_free(&alternate));
+    OK(MPI_Wait(&request, MPI_STATUS_IGNORE));
+    more.assign(count, -1);
+    OK(MPI_Win_unlock_all(w.win));
+    Ints expected;
+    for (const int value : counting(count, previous))
+      expected.insert(expected.end(), {2 * value, 0});
+    expected[0] = first + previous;
+    REQUIRE((w.settled() == expected));
+  });
+}
+
 MPI_TEST("a flood of accesses in one epoch arrives whole") {
   constexpr int count = 60000;
   on_each_window<int>(count, [&](IntWindow& w) {

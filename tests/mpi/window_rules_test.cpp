@@ -1,13 +1,11 @@
 // What windows tell about themselves, and what they refuse.
 #include <array>
 #include <atomic>
-#include <filesystem>
-#include <fstream>
-#include <map>
 #include <string>
 #include <thread>
 #include <utility>
 
+#include "tests/mpi/helper_thread.hpp"
 #include "tests/mpi/windows.hpp"
 
 namespace {
@@ -32,28 +30,6 @@ std::string hint(MPI_Win win, const char* key) {
   MPI_Info_get_string(info, key, &length, value.data(), &is_set);
   MPI_Info_free(&info);
   return value.data();
-}
-
-// How often each has gone to sleep, by its folder in /proc.
-std::map<std::string, std::string> window_threads() {
-  std::map<std::string, std::string> sleeps;
-  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
-    std::string word;
-    std::ifstream(thread.path() / "comm") >> word;
-    if (word != "tagline-windows") continue;
-    std::ifstream status(thread.path() / "status");
-    while (status >> word && word != "voluntary_ctxt_switches:") continue;
-    status >> sleeps[thread.path()];
-  }
-  return sleeps;
-}
-
-// It does not return while a window thread dozes.
-void await_parking() {
-  for (auto before = window_threads();;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    if (std::exchange(before, window_threads()) == window_threads()) return;
-  }
 }
 
 int raised = 0;
@@ -218,8 +194,9 @@ MPI_TEST("bad arguments to one-sided calls get their own error classes") {
   REQUIRE(MPI_Put(&real, 2, MPI_INT, 0, at, 1, MPI_INT, w.win) == MPI_ERR_TRUNCATE);
   REQUIRE(MPI_Accumulate(&real, 1, MPI_FLOAT, 0, at, 1, MPI_INT, MPI_SUM, w.win) == MPI_ERR_TYPE);
   REQUIRE(MPI_Accumulate(&real, 1, MPI_INT, 0, at, 1, MPI_INT, MPI_NO_OP, w.win) == MPI_ERR_OP);
-  REQUIRE(MPI_Fetch_and_op(&real, &real, MPI_DOUBLE, 0, at, MPI_BXOR, w.win) == MPI_ERR_OP);
-  REQUIRE(MPI_Compare_and_swap(&real, &real, &real, MPI_DOUBLE, 0, at, w.win) == MPI_ERR_TYPE);
+  double fetched = 0;
+  REQUIRE(MPI_Fetch_and_op(&real, &fetched, MPI_DOUBLE, 0, at, MPI_BXOR, w.win) == MPI_ERR_OP);
+  REQUIRE(MPI_Compare_and_swap(&real, &real, &fetched, MPI_DOUBLE, 0, at, w.win) == MPI_ERR_TYPE);
   OK(MPI_Put(&real, 1, MPI_INT, MPI_PROC_NULL, 99, 1, MPI_INT, w.win));
   OK(MPI_Win_unlock_all(w.win));
   OK(MPI_Win_free(&w.win));
@@ -234,24 +211,24 @@ MPI_TEST("bad arguments to one-sided calls get their own error classes") {
 }
 
 MPI_TEST("one thread serves all windows, and runs only while a window needs it") {
-  const std::size_t earlier = window_threads().size();
+  const std::size_t earlier = helper_threads().size();
   if (std::ranges::count(window_kinds(), Kind::shared) > 0) {
     IntWindow direct(Kind::allocated, 1);
-    REQUIRE(window_threads().size() == earlier);
+    REQUIRE(helper_threads().size() == earlier);
     await_parking();
     OK(MPI_Win_free(&direct.win));
   }
   IntWindow first(Kind::created, 1);
   IntWindow second(Kind::dynamic, 1);
   OK(MPI_Win_free(&first.win));
-  const auto threads = window_threads();
+  const auto threads = helper_threads();
   REQUIRE(threads.size() == (size > 1 ? 1 : 0));
   OK(MPI_Win_free(&second.win));
   await_parking();
 
   IntWindow third(Kind::created, 1);
-  REQUIRE(window_threads().size() == threads.size());
-  if (size > 1) REQUIRE(window_threads().contains(threads.begin()->first));
+  REQUIRE(helper_threads().size() == threads.size());
+  if (size > 1) REQUIRE(helper_threads().contains(threads.begin()->first));
   const int one = 1;
   const auto add = [&] {
     return MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, third.win);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "tests/mpi/harness.hpp"
 
@@ -32,6 +33,8 @@ class TestWindow {
   TestWindow(Kind kind, int count) : memory_(count), is_dynamic_(kind == Kind::dynamic) {
     const auto bytes = static_cast<MPI_Aint>(count * sizeof(T));
     MPI_Info info = info_with("tagline_ranks_per_region", kind == Kind::paired ? "2" : "0");
+    if (const char* granularity = std::getenv("TEST_GRANULARITY"))
+      MPI_Info_set(info, "mpi_accumulate_granularity", granularity);
     data = memory_.data();
     if (kind == Kind::created) {
       OK(MPI_Win_create(data, bytes, sizeof(T), info, MPI_COMM_WORLD, &win));

@@ -63,6 +63,10 @@ test_a_lack_of_shared_memory_is_named_and_the_cure_works() {
     refuses "/dev/shm is too small or cannot be written" \
       with $options shmmax=0 mpiexec -n 16 "$client"
   done
+  # Room for next to nothing, and for UCX's FIFO but not its receive buffers.
+  for options in size=4m size=16400k; do
+    refuses "/dev/shm is too small or cannot be written" with $options shmmax=0 mpiexec -n 1 "$client"
+  done
   refuses "raise kernel.shmmni" with ro shmmni=20 mpiexec -n 16 "$client"
   refuses "raise kernel.shmmni" with ro shmmni=6 mpiexec -n 2 "$client" hoard
   refuses "or kernel.shmall" with ro shmall=20000 mpiexec -n 16 "$client"

@@ -150,7 +150,7 @@ TEST_CASE("a datatype of a trillion elements has a short description", "[datatyp
   const auto row = make_vector(1'000'000, 1, 8, int_type());
   const auto plane = make_vector(1'000'000, 1, 10'000'000, *row);
   CHECK(describe(*plane).size() < 256);
-  CHECK(run_at(*plane, plane->size() - 4).displacement == 999'999L * 10'000'008);
+  CHECK(PlacedRun::at(*plane, plane->size() - 4).run.displacement == 999'999L * 10'000'008);
 }
 
 TEST_CASE("a regular list becomes a loop", "[datatype]") {

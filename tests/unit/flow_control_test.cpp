@@ -55,7 +55,7 @@ struct ModelSender final : Transfer {
   }
 
   ModelPort port;
-  Peers peers{1};
+  Peers peers{0, 1};
   SendCredits credits{port, peers, [this](const Send& held, Transfer&) { start(held); }};
   std::uint64_t sent = 0;
   std::uint64_t started = 0;

@@ -3,57 +3,11 @@
 
 #include <cstdint>
 
-using MPI_Aint = long;
-using MPI_Offset = long long;
-using MPI_Count = long long;
-using MPI_Fint = int;
+#include "include/tagline/mpich/mpi.h"
 
-struct MPI_Status {
-  int count_lo;
-  int count_hi_and_cancelled;
-  int MPI_SOURCE;
-  int MPI_TAG;
-  int MPI_ERROR;
-};
-using MPI_F08_status = MPI_Status;
-
-using MPI_Comm = int;
-using MPI_Datatype = int;
-using MPI_Errhandler = int;
-using MPI_File = struct ADIOI_FileD*;
-using MPI_Group = int;
-using MPI_Info = int;
-using MPI_Message = int;
-using MPI_Op = int;
-using MPI_Request = int;
-using MPI_Session = int;
-using MPI_Win = int;
-
-using MPI_T_enum = struct MPI_T_enum_t*;
-using MPI_T_cvar_handle = struct MPI_T_cvar_handle_t*;
-using MPI_T_pvar_handle = struct MPI_T_pvar_handle_t*;
-using MPI_T_pvar_session = struct MPI_T_pvar_session_t*;
-using MPI_T_event_registration = struct MPI_T_event_registration_t*;
-using MPI_T_event_instance = struct MPI_T_event_instance_t*;
-
-#include "constants.hpp"
-#include "include/mpi-functions.h"
-
-// An executable may hold its own copies of these (copy relocations). Default visibility makes the
-// library reach them through the GOT, where it finds those copies too.
-#pragma GCC visibility push(default)
-extern "C" {
-extern int* const MPI_UNWEIGHTED;
-extern int* const MPI_WEIGHTS_EMPTY;
-extern MPI_T_pvar_handle_t* const MPI_T_PVAR_ALL_HANDLES;
-extern MPI_Fint* MPI_F_STATUS_IGNORE;
-extern MPI_Fint* MPI_F_STATUSES_IGNORE;
-extern MPI_F08_status* MPI_F08_STATUS_IGNORE;
-extern MPI_F08_status* MPI_F08_STATUSES_IGNORE;
-
-MPI_Copy_function MPIR_Dup_fn;
-}
-#pragma GCC visibility pop
+// This is not the standard ABI.
+#define MPI_ABI_VERSION (-1)
+#define MPI_ABI_SUBVERSION (-1)
 
 namespace tagline::abi {
 

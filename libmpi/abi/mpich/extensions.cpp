@@ -1,5 +1,5 @@
 // MPICH's own functions, as far as programs and its Fortran library need them.
-#include "libmpi/legacy/fortran.hpp"
+#include "libmpi/legacy/load_only.hpp"
 #include "libmpi/support/arguments.hpp"
 #include "libmpi/support/guard.hpp"
 
@@ -41,17 +41,17 @@ PROFILING_ALIASES(abi_mpich_extensions);
 #include "missing_extensions.def"
 #undef MISSING_EXTENSION
 
-// Only the Fortran library uses these.
+// Only MPICH's Fortran library uses these.
 int MPIR_fortran_false = 0;
 int MPIR_fortran_true = 1;
 
 }  // extern "C"
 #pragma GCC visibility pop
 
-FORTRAN_SYMBOL(MPII_Comm_get_attr)
-FORTRAN_SYMBOL(MPII_Comm_set_attr)
-FORTRAN_SYMBOL(MPII_Grequest_set_lang_f77)
-FORTRAN_SYMBOL(MPII_Type_get_attr)
-FORTRAN_SYMBOL(MPII_Type_set_attr)
-FORTRAN_SYMBOL(MPII_Win_get_attr)
-FORTRAN_SYMBOL(MPII_Win_set_attr)
+LOAD_ONLY(MPII_Comm_get_attr)
+LOAD_ONLY(MPII_Comm_set_attr)
+LOAD_ONLY(MPII_Grequest_set_lang_f77)
+LOAD_ONLY(MPII_Type_get_attr)
+LOAD_ONLY(MPII_Type_set_attr)
+LOAD_ONLY(MPII_Win_get_attr)
+LOAD_ONLY(MPII_Win_set_attr)

@@ -13,9 +13,16 @@ endforeach
 
 openmpi_library = shared_library('mpi', 'cxx_bindings.cpp', 'extensions.cpp', 'symbols.cpp',
   legacy_sources,
-  include_directories: root_include,
+  include_directories: abi_code_options['include_directories'],
   soversion: '40',
   install_dir: get_option('libdir') / 'tagline/openmpi',
   kwargs: abi_options + {'link_args': abi_options['link_args'] + old_names},
 )
 abi_libraries += openmpi_library
+
+modules = has_fortran ? custom_target(kwargs: module_options) : []
+foreach companion, objects : {'mpi_mpifh': modules, 'mpi_usempi_ignore_tkr': [], 'mpi_usempif08': []}
+  abi_libraries += shared_library(companion, companion_source, objects, link_with: openmpi_library,
+    soversion: '40', install: true, install_dir: get_option('libdir') / 'tagline/openmpi',
+    include_directories: abi_code_options['include_directories'])
+endforeach

@@ -4,22 +4,8 @@
 // Handles are recognised by address, so the objects stay empty.
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being defined
 #define HANDLE_OBJECT(symbol, bytes) alignas(32) char symbol[bytes];
-#include "objects.def"
+#include "include/tagline/openmpi/mpi-objects.def"
 #undef HANDLE_OBJECT
-
-// Fortran's MPI_STATUS_IGNORE and MPI_STATUSES_IGNORE are common blocks of these names. A program
-// that has its own takes their place, and the pointers below then lead there.
-#pragma GCC visibility push(default)
-extern "C" {
-MPI_F08_status mpi_fortran_status_ignore_;
-MPI_F08_status mpi_fortran_statuses_ignore_;
-}
-#pragma GCC visibility pop
-
-MPI_Fint* MPI_F_STATUS_IGNORE = &mpi_fortran_status_ignore_.MPI_SOURCE;
-MPI_Fint* MPI_F_STATUSES_IGNORE = &mpi_fortran_statuses_ignore_.MPI_SOURCE;
-MPI_F08_status* MPI_F08_STATUS_IGNORE = &mpi_fortran_status_ignore_;
-MPI_F08_status* MPI_F08_STATUSES_IGNORE = &mpi_fortran_statuses_ignore_;
 
 // The three predefined attribute callbacks of one kind of object.
 #define ATTRIBUTE_CALLBACKS(prefix, Handle)                                       \

@@ -80,9 +80,10 @@ bool ChannelReader::read(Message& message, const Sink& sink) {
     return false;  // The end of another message comes first.
   }
   if (!message.is_done()) return true;
-  if (message.length >= rendezvous_bytes)
+  if (message.is_rendezvous()) {
     tuner_.record(message.length, message.choice, message.matched_at, clock_(),
                   counters.bytes_received + counters.bytes_streamed);
+  }
   release_descriptors();
   return true;
 }

@@ -23,6 +23,7 @@ class ChannelReader {
  public:
   // What this end knows of a descriptor.
   struct Message {
+    bool is_rendezvous() const { return length >= rendezvous_bytes; }
     bool is_done() const { return read == length; }
 
     ChannelReader* reader;

@@ -19,9 +19,14 @@ IncomingChannels::IncomingChannels(const Worker& worker, const Directory& direct
   port.set_handler(AmType::escape, this);
 }
 
+bool IncomingChannels::preview(ActiveMessage& message) {
+  std::string_view payload = message.payload;
+  if (message.type == AmType::escape) matcher_.add(take<Escape>(payload));
+  return message.type != AmType::escape;
+}
+
 void IncomingChannels::handle(ActiveMessage& message) {
   std::string_view payload = message.payload;
-  if (message.type == AmType::escape) return matcher_.add(take<Escape>(payload));
   const auto request = take<ChannelRequest>(payload);
   port_.send(message.sender, AmType::channel_reply, text(bytes_of(request), grant(request.sender)));
 }

@@ -22,6 +22,7 @@ class IncomingChannels final : private AmHandler {
   ChannelMatcher& matcher() { return matcher_; }
 
  private:
+  bool preview(ActiveMessage& message) override;
   void handle(ActiveMessage& message) override;
   std::string grant(ProcessId sender);
 

@@ -10,7 +10,7 @@ namespace tagline {
 
 LocalPeer::LocalPeer(const Settings& settings, ChannelRequest pair, bool may_have_channel)
     : writer(settings),
-      byte_type_(create_byte_type(writer)),
+      byte_type_(create_byte_type(&writer)),
       pair_(pair),
       may_have_channel_(may_have_channel) {}
 
@@ -24,15 +24,15 @@ void LocalPeer::want_channel(AmPort& port, bool is_long) {
 }
 
 void LocalPeer::open_channel(std::string_view grant) {
-  may_have_channel_ = false;
-  if (grant.empty()) return;
-  const auto offset = take<std::size_t>(grant);
-  rts_ = take<Rts>(grant);
-  segment_ = SharedSegment::attach(grant);
-  if (!segment_) return;
-  channel_ =
-      std::make_unique<ChannelWriter>(*reinterpret_cast<Channel*>(segment_->data() + offset));
-  may_have_channel_ = true;
+  if (!grant.empty()) {
+    const auto offset = take<std::size_t>(grant);
+    rts_ = take<Rts>(grant);
+    segment_ = SharedSegment::attach(grant);
+    if (segment_)
+      channel_ =
+          std::make_unique<ChannelWriter>(*reinterpret_cast<Channel*>(segment_->data() + offset));
+  }
+  may_have_channel_ = channel_ != nullptr;
 }
 
 void LocalPeer::escape(AmPort& port, Envelope envelope) const {

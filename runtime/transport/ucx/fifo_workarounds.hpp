@@ -9,9 +9,11 @@
 // takes the head's cache line from the sender, and doubles the latency. So it is shown a copy.
 #pragma once
 
+#include "runtime/transport/ucx/fifo.hpp"
+
 namespace tagline {
 
-// They apply to the workers that are created from now on.
-void install_fifo_workarounds();
+// For a new interface to shared memory. `end` may be null.
+void work_around_fifo(uct_iface* interface, const FifoReceivingEnd* end);
 
 }  // namespace tagline

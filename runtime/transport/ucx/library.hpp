@@ -36,6 +36,7 @@ struct Ucx : SharedLibrary {
   TAGLINE_SYMBOL(ini_parse);
   TAGLINE_SYMBOL(ucm_global_opts);
   TAGLINE_SYMBOL(ucp_am_send_nbx);
+  TAGLINE_SYMBOL(ucp_atomic_op_nbx);
   TAGLINE_SYMBOL(ucp_cleanup);
   TAGLINE_SYMBOL(ucp_config_read);
   TAGLINE_SYMBOL(ucp_config_release);
@@ -45,10 +46,18 @@ struct Ucx : SharedLibrary {
   TAGLINE_SYMBOL(ucp_ep_create);
   TAGLINE_SYMBOL(ucp_ep_disconnected);
   TAGLINE_SYMBOL(ucp_ep_flush_nbx);
+  TAGLINE_SYMBOL(ucp_ep_rkey_unpack);
+  TAGLINE_SYMBOL(ucp_get_nbx);
   TAGLINE_SYMBOL(ucp_get_version_string);
   TAGLINE_SYMBOL(ucp_init_version);
+  TAGLINE_SYMBOL(ucp_mem_map);
+  TAGLINE_SYMBOL(ucp_mem_unmap);
+  TAGLINE_SYMBOL(ucp_put_nbx);
   TAGLINE_SYMBOL(ucp_request_cancel);
   TAGLINE_SYMBOL(ucp_request_free);
+  TAGLINE_SYMBOL(ucp_rkey_buffer_release);
+  TAGLINE_SYMBOL(ucp_rkey_destroy);
+  TAGLINE_SYMBOL(ucp_rkey_pack);
   TAGLINE_SYMBOL(ucp_tag_msg_recv_nbx);
   TAGLINE_SYMBOL(ucp_tag_probe_nb);
   TAGLINE_SYMBOL(ucp_tag_recv_nbx);

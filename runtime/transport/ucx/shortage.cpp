@@ -74,12 +74,18 @@ ucs_log_func_rc_t overhear(const char* /*file*/, unsigned /*line*/, const char* 
   const bool is_ours = engine_lock.is_held();
   const bool is_fault = level == UCS_LOG_LEVEL_ERROR || level == UCS_LOG_LEVEL_WARN;
   if (is_ours && is_fault && expects_failures && !prints_errors) return UCS_LOG_FUNC_RC_STOP;
-  if (level != UCS_LOG_LEVEL_ERROR) return UCS_LOG_FUNC_RC_CONTINUE;
+  if (!is_fault) return UCS_LOG_FUNC_RC_CONTINUE;
   char line[sizeof complaint];
   va_list copy;
   va_copy(copy, values);
   std::vsnprintf(line, sizeof line, format, copy);
   va_end(copy);
+  // Newer UCX leaves the transport out if /dev/shm is nearly full, and only warns.
+  if (is_ours && uses_posix_memory && mentions(line, {"transport 'posix' is not available"})) {
+    last_shortage = Shortage::posix_memory;
+    or_die([] { die(text("UCX cannot go on: ", take_shortage())); });
+  }
+  if (level != UCS_LOG_LEVEL_ERROR) return UCS_LOG_FUNC_RC_CONTINUE;
   const Shortage shortage = shortage_in(line);
   last_shortage = std::max(shortage, last_shortage.load());
   const bool lacks_memory =

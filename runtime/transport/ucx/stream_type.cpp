@@ -58,8 +58,8 @@ std::uint64_t create_stream_type() {
   return create_type({start_pack, start_unpack, packed_size, pack, unpack, finish}, nullptr);
 }
 
-std::uint64_t create_byte_type(SharedWriter& writer) {
-  return create_type({open_bytes, nullptr, packed_size, pack, nullptr, close_bytes}, &writer);
+std::uint64_t create_byte_type(SharedWriter* writer) {
+  return create_type({open_bytes, nullptr, packed_size, pack, nullptr, close_bytes}, writer);
 }
 
 }  // namespace tagline

@@ -9,6 +9,7 @@
 #include "runtime/base/text.hpp"
 #include "runtime/transport/interfaces.hpp"
 #include "runtime/transport/protocol.hpp"
+#include "runtime/transport/ucx/fifo.hpp"
 #include "runtime/transport/ucx/library.hpp"
 #include "runtime/transport/ucx/rdma.hpp"
 
@@ -37,19 +38,21 @@ bool is_fifo_sound(const char* ucx_version, std::string_view architecture) {
 Tuning::Tuning(const Reach& reach)
     : has_rdma_port_(has_active_rdma_port()), config_(has_rdma_port_ && reach.other_hosts) {
   const bool has_chosen = config_.chosen("UCX_TLS") || config_.chosen("UCX_MODULES");
-  const bool has_rdma = has_rdma_port_ && (reach.other_hosts || has_chosen) && ucx_can_use_rdma();
+  has_rdma_ = has_rdma_port_ && (reach.other_hosts || has_chosen) && ucx_can_use_rdma();
   prefer_memory(reach);
-  prefer_transports(reach, has_rdma);
+  prefer_transports(reach);
   prefer_sizes();
+  const bool has_segments =
+      memory_ == "sysv" || (!memory_.empty() && !reach.intranode.folder.empty());
+  // An adapter that matches tags would carry a host's messages too, apart from its active messages.
+  copies_within_host_ = has_segments && !has_chosen && !config_.chosen("UCX_RNDV_THRESH") &&
+                        !config_.has_chosen_any("TM_ENABLE");
   // Only a registration cache needs libc's mapping functions patched.
-  if (has_rdma) {
+  if (has_rdma_) {
     config_.allow_memory_events();
     return;
   }
 
-  const bool has_segments =
-      memory_ == "sysv" || (!memory_.empty() && !reach.intranode.folder.empty());
-  copies_within_host_ = has_segments && !has_chosen && !config_.chosen("UCX_RNDV_THRESH");
   config_.prefer("UCX_RCACHE_ENABLE", "n");
   config_.prefer("UCX_RNDV_THRESH", text(rendezvous_bytes));
   // UCX 1.22 would send even one byte by TCP's "zero copy", which takes a tenth longer.
@@ -62,9 +65,12 @@ Tuning::Tuning(const Reach& reach)
 void Tuning::prefer_network(const Reach& reach) {
   const bool leads_outward = reach.other_hosts || reach.intranode.has_networks_apart;
   config_.prefer("UCX_NET_DEVICES", leads_outward ? join(outward_interfaces(), ',') : "lo");
-  // With TCP's emulated put, UCX 1.13 sends long messages through it even within a host. Between
-  // hosts they are no slower without it.
-  config_.prefer("UCX_TCP_PUT_ENABLE", "n");
+  // TCP's emulated put is received straight into the program's buffer. UCX would use it within a
+  // host too, so the Sender has to know those peers. Older versions gain nothing by it.
+  puts_over_tcp_ = (copies_within_host_ || memory_.empty()) &&
+                   strverscmp(ucx.ucp_get_version_string(), "1.22") >= 0;
+  config_.prefer("UCX_TCP_PUT_ENABLE", puts_over_tcp_ ? "y" : "n");
+  if (puts_over_tcp_) config_.prefer("UCX_RNDV_SCHEME", "put_zcopy");
   // Whichever bridges are listed do lead outward.
   config_.prefer("UCX_TCP_BRIDGE_ENABLE", "y");
   // An address that drops packets is given up within a minute, and not after several.
@@ -79,17 +85,20 @@ void Tuning::prefer_memory(const Reach& reach) {
     return;
   const std::string& folder = reach.intranode.folder;
   memory_ = folder.empty() && system_v_memory_works() ? "sysv" : "posix";
+  // Out of shared memory, UCX 1.22 would fall back on private memory, and crash.
+  config_.prefer("UCX_SYSV_ALLOC", "md");
+  config_.prefer("UCX_POSIX_ALLOC", "md");
   if (!folder.empty()) config_.share_memory_through(folder);
 }
 
 // Single-copy transports (cma, knem) are left out: with two copies both cores work at once, which
 // is two to three times as fast, and needs no right to ptrace. They stay if there is RDMA hardware,
-// since UCX would send long messages within a host through the adapter.
-void Tuning::prefer_transports(const Reach& reach, bool has_rdma) {
+// since UCX would otherwise send the long messages that have no channel through the adapter.
+void Tuning::prefer_transports(const Reach& reach) {
   // A container may have no network at all, and UCX would warn of that.
   const bool helps_containers = reach.intranode.needs_tcp && !own_ip_addresses().empty();
   const bool needs_tcp = reach.other_hosts || memory_.empty() || helps_containers;
-  if (has_rdma && reach.other_hosts) {
+  if (has_rdma_ && reach.other_hosts) {
     transports_ = memory_.empty() ? "^sm" : memory_ == "sysv" ? "^posix" : "^sysv";
   } else {
     transports_ = text("self", memory_.empty() ? "" : ",", memory_, needs_tcp ? ",tcp" : "");
@@ -102,11 +111,9 @@ void Tuning::prefer_transports(const Reach& reach, bool has_rdma) {
 }
 
 void Tuning::prefer_sizes() {
-  constexpr int headers = 128;
-  config_.prefer("UCX_MM_FIFO_ELEM_SIZE", text(inline_bytes + headers));
-  config_.prefer("UCX_MM_SEG_SIZE", text(segment_bytes + headers));
-  // Deep enough for a burst of sends, and small enough that its segments stay in the cache.
-  config_.prefer("UCX_MM_FIFO_SIZE", "128");
+  config_.prefer("UCX_MM_FIFO_ELEM_SIZE", text(fifo_slot_bytes));
+  config_.prefer("UCX_MM_SEG_SIZE", text(segment_bytes + room_for_headers));
+  config_.prefer("UCX_MM_FIFO_SIZE", text(fifo_slots));
   config_.prefer("UCX_MM_FIFO_RELEASE_FACTOR", "0.25");
   // Each growth of a sysv pool takes one of the host's 4,096 segments, so it must be a large one.
   config_.prefer("UCX_MM_RX_BUFS_GROW", "512");

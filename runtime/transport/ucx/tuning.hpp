@@ -28,18 +28,25 @@ class Tuning {
   const UcxConfig& config() const { return config_; }
   // The value of UCX_TLS.
   const std::string& transports() const { return transports_; }
-  // Whether messages within a host are sure to be copied through segments, in order, and eagerly
-  // below rendezvous_bytes.
+  // Whether messages within a host are sure to be copied through segments, and in order.
   bool copies_within_host() const { return copies_within_host_; }
+  // Whether no message under rendezvous_bytes waits for its receive.
+  bool is_surely_eager() const { return copies_within_host_ && !has_rdma_; }
+  // Whether UCX has an adapter for other hosts.
+  bool has_rdma() const { return has_rdma_; }
   // Whether UCX's shared memory comes from /dev/shm.
   bool uses_posix_memory() const { return memory_ == "posix"; }
   bool may_use_tcp() const { return may_use_tcp_; }
+  // Whether UCX would move any rendezvous of plain bytes by a put over TCP.
+  bool puts_over_tcp() const { return puts_over_tcp_; }
+  // Whether all that other processes send arrives in shared memory.
+  bool is_shared_memory_only() const { return copies_within_host_ && !may_use_tcp_; }
   // Data of this length fits a segment of any transport.
   std::int64_t piece_bytes() const { return piece_bytes_; }
 
  private:
   void prefer_memory(const Reach& reach);
-  void prefer_transports(const Reach& reach, bool has_rdma);
+  void prefer_transports(const Reach& reach);
   void prefer_network(const Reach& reach);
   void prefer_sizes();
 
@@ -47,8 +54,10 @@ class Tuning {
   UcxConfig config_;
   std::string memory_;  // The transport within a host. Empty if TCP has to do.
   std::string transports_;
+  bool has_rdma_ = false;
   bool copies_within_host_ = false;
   bool may_use_tcp_ = false;
+  bool puts_over_tcp_ = false;
   std::int64_t piece_bytes_ = 2048;
 };
 

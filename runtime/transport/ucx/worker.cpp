@@ -5,7 +5,7 @@
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/transport/activity.hpp"
 #include "runtime/transport/ucx/async_thread.hpp"
-#include "runtime/transport/ucx/fifo_workarounds.hpp"
+#include "runtime/transport/ucx/fifo.hpp"
 #include "runtime/transport/ucx/library.hpp"
 #include "runtime/transport/ucx/resources.hpp"
 #include "runtime/transport/ucx/shortage.hpp"
@@ -17,12 +17,15 @@ Worker::Worker(const Job& job, const Settings& settings, Intranode within_host)
     : intranode(std::move(within_host)),
       reaches_other_hosts_(!job.placement.is_one_host() || job.parent_has_network ||
                            settings.flag(Setting::network)),
-      tuning_({settings.flag(Setting::shm), reaches_other_hosts_, intranode}) {
+      tuning_({settings.flag(Setting::shm), reaches_other_hosts_, intranode}),
+      offers_rdma_(settings.text(Setting::rdma) == "auto" ? tuning_.has_rdma()
+                                                          : settings.text(Setting::rdma) == "on") {
   allow_descriptors_for(tuning_.may_use_tcp() ? job.size : 0);
   listen_for_shortages(tuning_.uses_posix_memory(), ucx_setting("UCX_LOG_LEVEL").has_value());
   tame_ucx_resources();
   watch_ucx_thread();
-  install_fifo_workarounds();
+  adopt_fifos(!tuning_.config().has_chosen_any("FIFO_SIZE") &&
+              !tuning_.config().has_chosen_any("FIFO_ELEM_SIZE"));
   if (tuning_.may_use_tcp() && settings.flag(Setting::tcp_filter)) {
     tcp_filter_ = std::make_unique<TcpFilter>();
   }
@@ -43,6 +46,7 @@ void Worker::open(const Job& job) {
   context.field_mask =
       UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_REQUEST_SIZE | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS;
   context.features = UCP_FEATURE_TAG | UCP_FEATURE_AM | UCP_FEATURE_WAKEUP;
+  if (offers_rdma_) context.features |= UCP_FEATURE_RMA | UCP_FEATURE_AMO32 | UCP_FEATURE_AMO64;
   context.request_size = sizeof(Posted);
   context.estimated_num_eps = job.size;
   const auto status =
@@ -54,8 +58,10 @@ void Worker::open(const Job& job) {
   worker.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE;
   worker.thread_mode = UCS_THREAD_MODE_SERIALIZED;  // By the engine lock.
   check_ucx(ucx.ucp_worker_create(context_, &worker, &worker_), "create a worker");
+  fifo_ = finish_adopting_fifos();
   check_ucx(ucx.ucp_worker_get_efd(worker_, &descriptor_), "give an event descriptor");
   stream_type_ = create_stream_type();
+  if (tuning_.puts_over_tcp()) local_byte_type_ = create_byte_type(nullptr);
 
   ucp_address_t* address = nullptr;
   std::size_t length = 0;
@@ -73,6 +79,7 @@ void Worker::close() noexcept {
   const ExpectedFailures quietly;
   if (worker_) ucx.ucp_worker_destroy(worker_);
   if (stream_type_) ucx.ucp_dt_destroy(stream_type_);
+  if (local_byte_type_) ucx.ucp_dt_destroy(local_byte_type_);
   ucx.ucp_cleanup(std::exchange(context_, nullptr));
 }
 

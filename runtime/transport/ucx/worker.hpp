@@ -12,6 +12,7 @@ struct ucp_worker;
 namespace tagline {
 
 class Settings;
+struct FifoReceivingEnd;
 
 class Worker {
  public:
@@ -21,10 +22,17 @@ class Worker {
   void close() noexcept;
 
   ucp_worker* handle() const { return worker_; }
+  ucp_context* context() const { return context_; }
+  // Whether windows may use RemoteMemory.
+  bool offers_rdma() const { return offers_rdma_; }
   // Turns readable at the next event, once the worker is armed.
   int descriptor() const { return descriptor_; }
+  // Null if it cannot be looked at.
+  const FifoReceivingEnd* fifo() const { return fifo_; }
   // The UCX datatype whose "buffer" is a Stream.
   std::uint64_t stream_type() const { return stream_type_; }
+  // For a rendezvous within the host: a datatype that keeps it from TCP, or zero if none is needed.
+  std::uint64_t local_byte_type() const { return local_byte_type_; }
   // UCX's, followed by this process's Locality.
   const std::string& address() const { return address_; }
   // UCX's version, path and transports.
@@ -46,10 +54,13 @@ class Worker {
 
   bool reaches_other_hosts_;
   Tuning tuning_;
+  bool offers_rdma_;
   std::unique_ptr<TcpFilter> tcp_filter_;
   ucp_context* context_ = nullptr;
   ucp_worker* worker_ = nullptr;
+  const FifoReceivingEnd* fifo_ = nullptr;
   std::uint64_t stream_type_ = 0;
+  std::uint64_t local_byte_type_ = 0;
   int descriptor_ = -1;
   std::string address_;
 };

@@ -1,0 +1,10 @@
+runtime_sources += files(
+  'crash.cpp',
+  'hook.cpp',
+  'profile/profiler.cpp',
+  'profile/quick_clock.cpp',
+  'profile/record_file.cpp',
+  'profile/recording.cpp',
+  'profile/tables.cpp',
+  'profile/tracer.cpp',
+)
