@@ -211,15 +211,15 @@ class Checker final : public observe::Observer, public AmHandler {
   }
 
   void handle(ActiveMessage& message) override {
-    const std::optional<Letter> letter = open_letter(message.payload);
-    if (!letter) return;
-    switch (letter->topic) {
+    const std::optional<ControlMessage> control = parse_control(message.payload);
+    if (!control) return;
+    switch (control->topic) {
       case Topic::send:
-      case Topic::lost_send: return messages.read(*letter);
-      case Topic::collective: return collectives.read(*letter);
+      case Topic::lost_send: return messages.read(*control);
+      case Topic::collective: return collectives.read(*control);
       case Topic::accesses:
-      case Topic::start: return windows.read(*letter);
-      case Topic::leaks: return leaks.read(*letter);
+      case Topic::start: return windows.read(*control);
+      case Topic::leaks: return leaks.read(*control);
     }
   }
 

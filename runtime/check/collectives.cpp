@@ -146,8 +146,8 @@ Collectives::Key Collectives::begin(Comm& comm, const Description& description, 
   const std::uint32_t sequence = CommState::of(comm)->collectives++;
   description.for_each_peer(true, [&](int peer) {
     const Notice notice{comm.base_of(peer), sequence, description.facts, description.sent_to(peer)};
-    send_letter(comm.services(), comm.peers().process(peer), Topic::collective, site,
-                bytes_of(notice));
+    send_control(comm.services(), comm.peers().process(peer), Topic::collective, site,
+                 bytes_of(notice));
   });
   const Key key{comm.own_range().base(), sequence};
   Round& round = rounds_[key];
@@ -178,9 +178,9 @@ void Collectives::agree(Comm& comm, Key key, std::span<std::int64_t> values) {
   exchange.run(coll::allreduce(exchange, buffer, buffer, greatest));
 }
 
-void Collectives::read(const Letter& letter) {
-  std::string_view body = letter.body;
-  const Heard heard{take<Notice>(body), letter.from, letter.site};
+void Collectives::read(const ControlMessage& control) {
+  std::string_view body = control.body;
+  const Heard heard{take<Notice>(body), control.from, control.site};
   const Key key{heard.notice.context, heard.notice.sequence};
   Round& round = rounds_[key];
   if (!round.site) return round.early.push_back(heard);

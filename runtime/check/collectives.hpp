@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "runtime/check/mail.hpp"
+#include "runtime/check/control.hpp"
 #include "runtime/check/signature.hpp"
 #include "runtime/observe/observer.hpp"
 
@@ -18,8 +18,8 @@ class Collectives {
   // The same for a fence, with the assertions that all must share. Gives the greatest `value`s.
   void fence(Comm& comm, bool no_precede, bool no_succeed, Site& site,
              std::span<std::int64_t> values);
-  void read(const Letter& letter);
-  // Once all letters have arrived.
+  void read(const ControlMessage& control);
+  // Once all control messages have arrived.
   void check_all_called() const;
 
  private:

@@ -21,12 +21,12 @@ std::uint64_t Leaks::digest() const {
 
 void Leaks::tell_next_rank(Services& services) const {
   if (objects_.empty() || services.self + 1 == standing().job_size) return;
-  send_letter(services, services.self + 1, Topic::leaks, standing().sites.current(),
-              bytes_of(digest()));
+  send_control(services, services.self + 1, Topic::leaks, standing().sites.current(),
+               bytes_of(digest()));
 }
 
-void Leaks::read(const Letter& letter) {
-  std::string_view body = letter.body;
+void Leaks::read(const ControlMessage& control) {
+  std::string_view body = control.body;
   previous_digest_ = take<std::uint64_t>(body);
 }
 

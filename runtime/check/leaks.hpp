@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "runtime/check/mail.hpp"
+#include "runtime/check/control.hpp"
 
 namespace tagline::check {
 
@@ -14,7 +14,7 @@ class Leaks {
   void freed(const Object& object) { objects_.erase(&object); }
 
   void tell_next_rank(Services& services) const;
-  void read(const Letter& letter);
+  void read(const ControlMessage& control);
   void list();
 
  private:

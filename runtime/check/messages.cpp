@@ -16,8 +16,8 @@ struct SendNotice {
 void tell_of_send(Topic topic, Comm& comm, const p2p::Outgoing& message, Site& site) {
   const SendNotice notice{comm.envelope_to(message.destination, message.tag),
                           Signature::of(message.data)};
-  send_letter(comm.services(), comm.peers().process(message.destination), topic, site,
-              bytes_of(notice));
+  send_control(comm.services(), comm.peers().process(message.destination), topic, site,
+               bytes_of(notice));
 }
 
 }  // namespace
@@ -30,12 +30,12 @@ void Messages::lose_send(Comm& comm, const p2p::Outgoing& message, Site& site) {
   tell_of_send(Topic::lost_send, comm, message, site);
 }
 
-void Messages::read(const Letter& letter) {
-  std::string_view body = letter.body;
+void Messages::read(const ControlMessage& control) {
+  std::string_view body = control.body;
   const auto notice = take<SendNotice>(body);
   Stream& stream = streams_[notice.envelope.bits];
-  stream.is_lost |= letter.topic == Topic::lost_send;
-  stream.sends.push_back({notice.signature, letter.from, letter.site});
+  stream.is_lost |= control.topic == Topic::lost_send;
+  stream.sends.push_back({notice.signature, control.from, control.site});
   pair_up(notice.envelope);
 }
 

@@ -9,7 +9,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "runtime/check/mail.hpp"
+#include "runtime/check/control.hpp"
 #include "runtime/check/signature.hpp"
 #include "runtime/p2p/parts.hpp"
 
@@ -30,7 +30,7 @@ class Messages {
   static void send(Comm& comm, const p2p::Outgoing& message, Site& site);
   // It may never arrive, so later ones with its envelope cannot be paired.
   static void lose_send(Comm& comm, const p2p::Outgoing& message, Site& site);
-  void read(const Letter& letter);
+  void read(const ControlMessage& control);
 
   Ref<PostedReceive> post(Pattern pattern, const Site& site);
   void complete(PostedReceive& receive, const Comm& comm, const Buffer& room, const Status& status);

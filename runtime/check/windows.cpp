@@ -7,7 +7,7 @@ namespace {
 
 // In one epoch, for each target. Later ones are not compared.
 constexpr std::size_t most_accesses = 16384;
-// Letters may come late, so the exposures before the latest are kept too.
+// Control messages may come late, so the exposures before the latest are kept too.
 constexpr std::size_t kept_exposures = 3;
 constexpr std::size_t kept_windows = 4;
 // A longer window would take too long to compare at each fence.
@@ -46,7 +46,7 @@ bool have_same_ranks(const Group& one, const Group& other) {
 
 }  // namespace
 
-// The start of a letter. Runs follow it.
+// The start of a control message. Runs follow it.
 struct Windows::Batch {
   enum class Epoch : std::uint16_t { fence, start };
 
@@ -162,7 +162,7 @@ void Windows::deliver(State& state, int rank, Batch batch) {
       introduce(state.comm->services(), process, standing().sites.with_id(run.site));
     body += bytes_of(run);
   }
-  send_letter(state.comm->services(), process, Topic::accesses, standing().sites.current(), body);
+  send_control(state.comm->services(), process, Topic::accesses, standing().sites.current(), body);
 }
 
 void Windows::flushed(rma::Window& window, int rank, bool is_at_target) {
@@ -243,7 +243,8 @@ void Windows::started(rma::Window& window, const Group& targets, Assertions asse
     state->started.push_back(comm.peers().rank_of(target));
     const Batch batch{++state->pairings[target].starts, 0, comm.base_of(state->started.back()),
                       Batch::Epoch::start, assertions.no_check};
-    send_letter(comm.services(), target, Topic::start, standing().sites.current(), bytes_of(batch));
+    send_control(comm.services(), target, Topic::start, standing().sites.current(),
+                 bytes_of(batch));
   }
 }
 
@@ -260,39 +261,40 @@ void Windows::complete(rma::Window& window) {
   if (failure) std::rethrow_exception(failure);
 }
 
-void Windows::read(const Letter& letter) {
-  std::string_view body = letter.body;
+void Windows::read(const ControlMessage& control) {
+  std::string_view body = control.body;
   const auto batch = take<Batch>(body);
   const auto state = states_.find(batch.context);
   if (state == states_.end()) return;
-  letter.topic == Topic::start ? take_start(state->second, letter, batch)
-                               : take_accesses(state->second, letter, batch, body);
+  control.topic == Topic::start ? take_start(state->second, control, batch)
+                                : take_accesses(state->second, control, batch, body);
 }
 
-void Windows::take_start(State& state, const Letter& letter, const Batch& batch) {
-  Pairing& pairing = state.pairings[letter.from];
+void Windows::take_start(State& state, const ControlMessage& control, const Batch& batch) {
+  Pairing& pairing = state.pairings[control.from];
   if (batch.number > pairing.posts) {
     if (batch.no_check != 0) {
-      accuse("a start falsely asserts MPI_MODE_NOCHECK",
-             {{letter.from, letter.site, text("came before the post of rank ", standing().self)}});
+      accuse(
+          "a start falsely asserts MPI_MODE_NOCHECK",
+          {{control.from, control.site, text("came before the post of rank ", standing().self)}});
     }
-    pairing.early_start = letter.site;
+    pairing.early_start = control.site;
     return;
   }
   const auto post = state.posted.find(pairing.exposure_of_post[batch.number]);
   if (post == state.posted.end() || post->second.assertions.no_check == (batch.no_check != 0))
     return;
   accuse("MPI_MODE_NOCHECK must be asserted by both a post and its start, or by neither",
-         {{letter.from, letter.site, batch.no_check != 0 ? "asserts it" : "does not"},
+         {{control.from, control.site, batch.no_check != 0 ? "asserts it" : "does not"},
           own_part(*post->second.opened_by, batch.no_check != 0 ? "does not" : "asserts it")});
 }
 
-void Windows::take_accesses(State& state, const Letter& letter, const Batch& batch,
+void Windows::take_accesses(State& state, const ControlMessage& control, const Batch& batch,
                             std::string_view runs) {
   const bool is_fenced = batch.epoch == Batch::Epoch::fence;
   auto& exposures = is_fenced ? state.fenced : state.posted;
   const auto found = exposures.find(
-      is_fenced ? batch.number : state.pairings[letter.from].exposure_of_post[batch.number]);
+      is_fenced ? batch.number : state.pairings[control.from].exposure_of_post[batch.number]);
   if (found == exposures.end() || found->second.runs.size() >= most_accesses) return;
   Exposure& exposure = found->second;
   while (!runs.empty()) {

@@ -33,7 +33,7 @@ class Windows {
   bool access(observe::Operation& operation, Site& site, BufferUse& buffers);
   // The access's request is complete, or the call has failed.
   void end_access(const observe::Operation& operation, bool has_failed);
-  void read(const Letter& letter);
+  void read(const ControlMessage& control);
 
  private:
   // The accesses to one rank that are not complete.
@@ -80,13 +80,14 @@ class Windows {
   void check_fence(const rma::Window& window, Assertions assertions);
   void settle(State& state, int rank, Target& target);
   void deliver(State& state, int rank, Batch batch);
-  void take_start(State& state, const Letter& letter, const Batch& batch);
-  void take_accesses(State& state, const Letter& letter, const Batch& batch, std::string_view runs);
+  void take_start(State& state, const ControlMessage& control, const Batch& batch);
+  void take_accesses(State& state, const ControlMessage& control, const Batch& batch,
+                     std::string_view runs);
   void check_overlapping_windows(const State& state, const Exposure& exposure) const;
 
   Collectives& collectives_;
   std::map<std::uint32_t, State> states_;  // By the base of the private communicator.
-  std::deque<std::uint32_t> freed_;        // Those that are kept for letters which come late.
+  std::deque<std::uint32_t> freed_;  // Those that are kept for control messages which come late.
   std::set<const Site*> remarked_;
   // Each fence sets it past that of all its ranks. So among windows of one group it orders
   // accesses.

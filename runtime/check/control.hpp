@@ -12,7 +12,7 @@ namespace tagline::check {
 
 enum class Topic : std::uint8_t { send, lost_send, collective, accesses, start, leaks };
 
-struct Letter {
+struct ControlMessage {
   Topic topic;
   ProcessId from;
   const Site* site;
@@ -21,10 +21,10 @@ struct Letter {
 
 // `body` is what wire.hpp can take apart again. Other sites that it names must have been
 // introduced.
-void send_letter(Services& services, ProcessId to, Topic topic, Site& site, std::string_view body);
+void send_control(Services& services, ProcessId to, Topic topic, Site& site, std::string_view body);
 void introduce(Services& services, ProcessId to, Site& site);
 // Empty for an introduction.
-std::optional<Letter> open_letter(std::string_view payload);
+std::optional<ControlMessage> parse_control(std::string_view payload);
 
 // What the checks keep with a communicator.
 struct CommState final : Object {

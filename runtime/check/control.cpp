@@ -1,4 +1,4 @@
-#include "runtime/check/mail.hpp"
+#include "runtime/check/control.hpp"
 
 #include "runtime/base/lasting.hpp"
 
@@ -8,7 +8,7 @@ namespace {
 // An introduction of a call site has none of the topics.
 constexpr std::uint32_t introduction = 255;
 
-struct Heading {
+struct Header {
   std::uint64_t site;
   ProcessId from;
   std::uint32_t topic;
@@ -18,9 +18,9 @@ struct Draft {
   std::string bytes;
 };
 
-void send_with_heading(Services& services, ProcessId to, Heading heading, std::string_view body) {
+void send_with_header(Services& services, ProcessId to, Header header, std::string_view body) {
   std::string& bytes = lasting<Draft>().bytes;
-  bytes.assign(bytes_of(heading)).append(body);
+  bytes.assign(bytes_of(header)).append(body);
   services.progress.transport().active_messages.send(to, AmType::check, bytes);
 }
 
@@ -35,21 +35,21 @@ bool is_within_job(const Group& group) {
 
 void introduce(Services& services, ProcessId to, Site& site) {
   if (!site.known_to.insert(to).second) return;
-  send_with_heading(services, to, {site.id, services.self, introduction},
-                    serialize(site.function, site.place));
+  send_with_header(services, to, {site.id, services.self, introduction},
+                   serialize(site.function, site.place));
 }
 
-void send_letter(Services& services, ProcessId to, Topic topic, Site& site, std::string_view body) {
+void send_control(Services& services, ProcessId to, Topic topic, Site& site,
+                  std::string_view body) {
   introduce(services, to, site);
-  send_with_heading(services, to, {site.id, services.self, static_cast<std::uint32_t>(topic)},
-                    body);
+  send_with_header(services, to, {site.id, services.self, static_cast<std::uint32_t>(topic)}, body);
 }
 
-std::optional<Letter> open_letter(std::string_view payload) {
-  const auto heading = take<Heading>(payload);
-  Site& site = standing().sites.with_id(heading.site);
-  if (heading.topic != introduction)
-    return Letter{static_cast<Topic>(heading.topic), heading.from, &site, payload};
+std::optional<ControlMessage> parse_control(std::string_view payload) {
+  const auto header = take<Header>(payload);
+  Site& site = standing().sites.with_id(header.site);
+  if (header.topic != introduction)
+    return ControlMessage{static_cast<Topic>(header.topic), header.from, &site, payload};
   auto function = take<std::string>(payload);
   site.name(std::move(function), take<CodePlace>(payload));
   return {};
