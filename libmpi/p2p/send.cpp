@@ -25,10 +25,9 @@ namespace {
                                                      const p2p::Outgoing& message,
                                                      Delivery delivery) {
   if (usually(!observe::is_on)) return delivery;
-  const bool is_synchronous = delivery == Delivery::synchronous;
-  observe::announce(comm, form, message,
-                    is_synchronous ? observe::Mode::synchronous : observe::Mode::standard);
-  return is_synchronous ? delivery : p2p::standard_delivery;
+  if (delivery == Delivery::standard) return observe::announce(comm, form, message);
+  observe::announce(comm, form, message, observe::Mode::synchronous);
+  return delivery;
 }
 
 int send(const MpiFunction& call, Delivery delivery, const void* buf, MPI_Count count,

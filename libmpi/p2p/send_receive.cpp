@@ -23,11 +23,15 @@ struct Half {
   int tag;
 };
 
-void announce_both(Comm& comm, observe::Form form, const p2p::Outgoing& sent,
-                   const p2p::Incoming& received) {
-  if (usually(!observe::is_on)) return;
-  observe::announce(comm, form, sent);
+// Gives the delivery to use.
+Delivery announce_both(Comm& comm, observe::Form form, const p2p::Outgoing& sent,
+                       const p2p::Incoming& received, p2p::Buffers buffers) {
+  if (usually(!observe::is_on)) return Delivery::standard;
+  const bool replaces = buffers == p2p::Buffers::replace;
+  const Delivery delivery = observe::announce(
+      comm, form, sent, replaces ? observe::Mode::replaced : observe::Mode::standard);
   observe::announce(comm, form, received);
+  return delivery;
 }
 
 int send_receive(const MpiFunction& call, const Half& out, const Half& in, p2p::Buffers buffers,
@@ -36,8 +40,8 @@ int send_receive(const MpiFunction& call, const Half& out, const Half& in, p2p::
     const auto sent = out.outgoing(c);
     const auto received = in.incoming(c);
     ReceiveStatusOut result(status);
-    announce_both(c, observe::Form::blocking, sent, received);
-    p2p::send_receive(c, sent, received, buffers, result);
+    const Delivery delivery = announce_both(c, observe::Form::blocking, sent, received, buffers);
+    p2p::send_receive(c, sent, delivery, received, buffers, result);
   });
 }
 
@@ -47,8 +51,8 @@ int start_send_receive(const MpiFunction& call, const Half& out, const Half& in,
     MPI_Request& result = arg::out(request, "request");
     const auto sent = out.outgoing(c);
     const auto received = in.incoming(c);
-    announce_both(c, observe::Form::nonblocking, sent, received);
-    result = publish_started(p2p::start_send_receive(c, sent, received, buffers));
+    const Delivery delivery = announce_both(c, observe::Form::nonblocking, sent, received, buffers);
+    result = publish_started(p2p::start_send_receive(c, sent, delivery, received, buffers));
   });
 }
 

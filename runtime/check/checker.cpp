@@ -31,10 +31,6 @@ Tracked* tracked_of(const Operation& operation) {
   return static_cast<Tracked*>(operation.note.get());
 }
 
-bool replaces_buffer(const Operation& operation) {
-  return std::string_view(operation.origin.function).find("_replace") != std::string_view::npos;
-}
-
 // `peers` is empty unless it is a neighbourhood's, where the blocks of null processes do not count.
 void add_blocks(Footprint& footprint, const observe::Collective::Side& side,
                 std::span<const int> peers) {
@@ -111,14 +107,13 @@ class Checker final : public observe::Observer, public AmHandler {
     if (latest_thread_ == pthread_self()) latest_ = nullptr;
   }
 
-  // The entry point reads this as soon as it has announced the send.
-  static void choose_delivery(const Site& site) {
-    p2p::standard_delivery = site.is_excused ? Delivery::standard : Delivery::synchronous;
+  static void forbid_buffering(Operation& send, const Site& site) {
+    if (!site.is_excused) send.delivery = Delivery::synchronous;
   }
 
   void prepared(const observe::Call& call, Operation& operation) override {
     Site& site = standing().sites.own(call.function, call.site);
-    if (std::holds_alternative<observe::Send>(operation.action)) choose_delivery(site);
+    if (std::holds_alternative<observe::Send>(operation.action)) forbid_buffering(operation, site);
     if (const auto* collective = std::get_if<observe::Collective>(&operation.action))
       collectives.call(*operation.comm, operation.form, *collective, site);
   }
@@ -140,8 +135,8 @@ class Checker final : public observe::Observer, public AmHandler {
   void begin(Operation& operation, const observe::Send& send, Tracked& tracked) {
     // Partitions are filled while their request is active, and are matched apart from messages.
     if (send.mode == observe::Mode::partitioned) return;
-    choose_delivery(tracked.site);
-    if (!replaces_buffer(operation)) tracked.buffers.read.add(send.data);
+    forbid_buffering(operation, tracked.site);
+    if (send.mode != observe::Mode::replaced) tracked.buffers.read.add(send.data);
     use_buffers(operation, tracked);
     note_latest(operation);
     if (CommState::of(*operation.comm)) Messages::send(*operation.comm, send, tracked.site);
@@ -247,6 +242,7 @@ void start(Services& services, int job_size, void (*abort)(int status)) {
   standing().self = services.self;
   standing().job_size = job_size;
   standing().abort = abort;
+  p2p::is_buffering_off = true;
   checker().services = &services;
   services.progress.transport().active_messages.set_handler(AmType::check, &checker());
   standing().excused = split(services.settings.text(Setting::check_ignore), ',');

@@ -99,11 +99,12 @@ void pop_frame(ThreadCalls& calls) {
   while (calls.current && calls.current->stack_pointer <= stack_pointer) pop_frame(calls);
 }
 
+// Null in a call that is not observed.
 template <class What, class... Keepsakes>
-[[gnu::flatten]] void add_operation(Comm& comm, Form form, What&& what,
-                                    const Keepsakes*... keepsakes) {
+[[gnu::flatten]] const Operation* add_operation(Comm& comm, Form form, What&& what,
+                                                const Keepsakes*... keepsakes) {
   Frame* frame = current_frame();
-  if (!frame) return;
+  if (!frame) return nullptr;
   auto owned = make<Operation>(frame->call, comm, form, std::forward<What>(what));
   Operation& operation = *owned;
   Ref<const Object>* place = operation.keepsakes;
@@ -113,8 +114,12 @@ template <class What, class... Keepsakes>
   } else {
     frame->operations = owned.detach();
   }
-  if (form != Form::persistent) return begin_operation(frame->call, operation);
-  for (Observer* observer : observers()) observer->prepared(frame->call, operation);
+  if (form == Form::persistent) {
+    for (Observer* observer : observers()) observer->prepared(frame->call, operation);
+  } else {
+    begin_operation(frame->call, operation);
+  }
+  return &operation;
 }
 
 template <class Used>
@@ -187,9 +192,10 @@ void control(int level) {
   for (Observer* observer : observers()) observer->controlled(level);
 }
 
-void announce(Comm& comm, Form form, p2p::Outgoing message, Mode mode) {
-  if (message.destination == null_process) return;
-  add_operation(comm, form, Send{message, mode}, message.data.type);
+Delivery announce(Comm& comm, Form form, p2p::Outgoing message, Mode mode) {
+  if (message.destination == null_process) return Delivery::standard;
+  const Operation* send = add_operation(comm, form, Send{message, mode}, message.data.type);
+  return send ? send->delivery : Delivery::standard;
 }
 
 void announce(Comm& comm, Form form, p2p::Incoming message, Mode mode) {

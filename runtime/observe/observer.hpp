@@ -79,6 +79,7 @@ struct Operation final : Object, Pooled {
   const Ref<Comm> comm;  // For a window or file, the private one.
   const Form form;
   bool is_active = false;
+  Delivery delivery = Delivery::standard;  // An observer may forbid a send to be buffered.
   const Action action;
   Ref<Object> note;        // For the checks' own use.
   std::int64_t order = 0;  // Grows with each operation that begins in the process.

@@ -5,10 +5,9 @@
 namespace tagline::p2p {
 
 Need need_of_send(const Comm& comm, int destination, int tag) {
-  return {
-      text("to rank ", destination, ", tag ", tag, ", on ", comm.label(),
-           standard_delivery == Delivery::standard ? "" : " (--check lets no send be buffered)"),
-      {comm.peers().process(destination)}};
+  return {text("to rank ", destination, ", tag ", tag, ", on ", comm.label(),
+               is_buffering_off ? " (--check lets no send be buffered)" : ""),
+          {comm.peers().process(destination)}};
 }
 
 Need need_of_receive(const Comm& comm, int source, int tag) {

@@ -20,8 +20,8 @@ struct Incoming {
   int tag;
 };
 
-// That of the program's standard sends. The checks let none be buffered.
-inline constinit Delivery standard_delivery = Delivery::standard;
+// The checks turn this on as the engine starts. It only explains why a send waits.
+inline constinit bool is_buffering_off = false;
 
 inline constexpr Status null_process_status{null_process, any_tag};
 

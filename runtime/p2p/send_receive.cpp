@@ -18,8 +18,14 @@ Snapshot separate(const Comm& comm, Outgoing& out, Buffers buffers) {
 
 class SendReceiveRequest final : public Request {
  public:
-  SendReceiveRequest(Comm& comm, const Outgoing& out, const Incoming& in, Buffers buffers)
-      : Request(&comm), comm_(comm), out_(out), in_(in), copy_(separate(comm, out_, buffers)) {}
+  SendReceiveRequest(Comm& comm, const Outgoing& out, Delivery delivery, const Incoming& in,
+                     Buffers buffers)
+      : Request(&comm),
+        comm_(comm),
+        out_(out),
+        delivery_(delivery),
+        in_(in),
+        copy_(separate(comm, out_, buffers)) {}
 
   void cancel() override { comm_.transport().receiver.cancel(receiving_); }
 
@@ -58,7 +64,7 @@ class SendReceiveRequest final : public Request {
     }
     if (out_.destination == null_process) return sending_.completed();
     try {
-      post_send(comm_, out_, standard_delivery, sending_);
+      post_send(comm_, out_, delivery_, sending_);
     } catch (...) {
       // UCX may be writing into the receive, so the request has to stay until that is over.
       send_failure_ = std::current_exception();
@@ -69,6 +75,7 @@ class SendReceiveRequest final : public Request {
 
   Comm& comm_;
   Outgoing out_;
+  Delivery delivery_;
   Incoming in_;
   Snapshot copy_;
   Half sending_{*this};
@@ -78,16 +85,16 @@ class SendReceiveRequest final : public Request {
 
 }  // namespace
 
-void send_receive(Comm& comm, Outgoing out, const Incoming& in, Buffers buffers, Status& status) {
+void send_receive(Comm& comm, Outgoing out, Delivery delivery, const Incoming& in, Buffers buffers,
+                  Status& status) {
   if (in.source == null_process) {
     status = null_process_status;
-    return send(comm, out, standard_delivery);
+    return send(comm, out, delivery);
   }
   // An eager send waits for no receive, so it can be over before the buffer is overwritten.
-  if (buffers != Buffers::separate && standard_delivery == Delivery::standard &&
-      out.data.is_contiguous() && out.data.bytes() < rendezvous_bytes &&
-      comm.transport().worker.tuning().is_surely_eager()) {
-    send(comm, out, standard_delivery);
+  if (buffers != Buffers::separate && delivery == Delivery::standard && out.data.is_contiguous() &&
+      out.data.bytes() < rendezvous_bytes && comm.transport().worker.tuning().is_surely_eager()) {
+    send(comm, out, delivery);
     return receive(comm, in, status);
   }
   const Snapshot copy = separate(comm, out, buffers);
@@ -96,7 +103,7 @@ void send_receive(Comm& comm, Outgoing out, const Incoming& in, Buffers buffers,
   // A send whose callback fails still takes place, so its peer goes on and needs the receive.
   const bool has_callbacks = out.data.type->is_custom();
   try {
-    send(comm, out, standard_delivery);
+    send(comm, out, delivery);
   } catch (...) {
     if (!has_callbacks) comm.transport().receiver.cancel(receiving);
     receiving.wait();
@@ -105,9 +112,9 @@ void send_receive(Comm& comm, Outgoing out, const Incoming& in, Buffers buffers,
   receiving.finish(status);
 }
 
-Ref<Request> start_send_receive(Comm& comm, const Outgoing& out, const Incoming& in,
-                                Buffers buffers) {
-  auto request = make<SendReceiveRequest>(comm, out, in, buffers);
+Ref<Request> start_send_receive(Comm& comm, const Outgoing& out, Delivery delivery,
+                                const Incoming& in, Buffers buffers) {
+  auto request = make<SendReceiveRequest>(comm, out, delivery, in, buffers);
   request->start();
   return request;
 }
