@@ -9,14 +9,10 @@
 #include <memory>
 
 #include "launcher/system/processes.hpp"
+#include "runtime/base/elfutils.hpp"
 #include "runtime/base/machine.hpp"
 #include "runtime/base/path.hpp"
-#include "runtime/base/shared_library.hpp"
 #include "runtime/base/text.hpp"
-
-#if __has_include(<elfutils/libdwfl.h>)
-#include <elfutils/libdwfl.h>
-#endif
 
 namespace tagline::launcher {
 
@@ -26,25 +22,9 @@ void release_traced(pid_t process, int wait_status) {
   ptrace(PTRACE_DETACH, process, nullptr, signal);
 }
 
-#if __has_include(<elfutils/libdwfl.h>)
+#ifdef TAGLINE_HAS_ELFUTILS
 
 namespace {
-
-struct Unwinder : SharedLibrary {
-  TAGLINE_SYMBOL(dwfl_addrmodule);
-  TAGLINE_SYMBOL(dwfl_begin);
-  TAGLINE_SYMBOL(dwfl_build_id_find_debuginfo);
-  TAGLINE_SYMBOL(dwfl_end);
-  TAGLINE_SYMBOL(dwfl_frame_pc);
-  TAGLINE_SYMBOL(dwfl_getthread_frames);
-  TAGLINE_SYMBOL(dwfl_linux_proc_attach);
-  TAGLINE_SYMBOL(dwfl_linux_proc_find_elf);
-  TAGLINE_SYMBOL(dwfl_linux_proc_report);
-  TAGLINE_SYMBOL(dwfl_module_addrname);
-  TAGLINE_SYMBOL(dwfl_module_getelf);
-  TAGLINE_SYMBOL(dwfl_module_info);
-  TAGLINE_SYMBOL(dwfl_report_end);
-};
 
 bool is_mpi_library(const std::string& path) { return base_name(path).starts_with("libmpi"); }
 
@@ -53,7 +33,7 @@ bool is_systems(const std::string& path) {
 }
 
 // The innermost comes first.
-std::vector<CodePlace> frames_of(const Unwinder& tools, pid_t stopped) {
+std::vector<CodePlace> frames_of(const Elfutils& tools, pid_t stopped) {
   Dwfl_Callbacks callbacks{};
   callbacks.find_elf = tools.dwfl_linux_proc_find_elf;
   callbacks.find_debuginfo = tools.dwfl_build_id_find_debuginfo;
@@ -65,7 +45,7 @@ std::vector<CodePlace> frames_of(const Unwinder& tools, pid_t stopped) {
     return {};
   }
   struct Walk {
-    const Unwinder& tools;
+    const Elfutils& tools;
     Dwarf_Addr addresses[256] = {};
     std::size_t depth = 0;
   } walk{tools};
@@ -129,7 +109,7 @@ std::map<pid_t, pid_t> find_programs(std::set<pid_t> children) {
 }  // namespace
 
 std::map<pid_t, watch::WaitReport> locate_programs(const std::set<pid_t>& children) {
-  const Unwinder tools{SharedLibrary().try_load("libdw.so.1")};
+  const Elfutils tools{};
   if (tools.missing) return {};
   // All are told at once, since each has to get a core before it can stop.
   std::map<pid_t, pid_t> stopping = find_programs(children);

@@ -8,14 +8,9 @@
 #include <cstdlib>
 #include <memory>
 
+#include "runtime/base/elfutils.hpp"
 #include "runtime/base/path.hpp"
-#include "runtime/base/shared_library.hpp"
 #include "runtime/base/text.hpp"
-
-#if __has_include(<elfutils/libdwfl.h>)
-#include <dwarf.h>
-#include <elfutils/libdwfl.h>
-#endif
 
 namespace tagline {
 namespace {
@@ -29,25 +24,7 @@ std::string readable(const char* symbol) {
   return name ? name.get() : symbol;
 }
 
-#if __has_include(<elfutils/libdwfl.h>)
-
-// It is loaded only for a report.
-struct Elfutils : SharedLibrary {
-  TAGLINE_SYMBOL(dwarf_diename);
-  TAGLINE_SYMBOL(dwarf_getscopes);
-  TAGLINE_SYMBOL(dwarf_getsrc_die);
-  TAGLINE_SYMBOL(dwarf_haspc);
-  TAGLINE_SYMBOL(dwarf_lineno);
-  TAGLINE_SYMBOL(dwarf_linesrc);
-  TAGLINE_SYMBOL(dwarf_tag);
-  TAGLINE_SYMBOL(dwfl_begin);
-  TAGLINE_SYMBOL(dwfl_build_id_find_debuginfo);
-  TAGLINE_SYMBOL(dwfl_end);
-  TAGLINE_SYMBOL(dwfl_module_addrname);
-  TAGLINE_SYMBOL(dwfl_module_nextcu);
-  TAGLINE_SYMBOL(dwfl_report_elf);
-  TAGLINE_SYMBOL(dwfl_report_end);
-};
+#ifdef TAGLINE_HAS_ELFUTILS
 
 void read_unit(const Elfutils& tools, Dwarf_Die* unit, Dwarf_Addr address, SourcePlace& source) {
   Dwarf_Line* line = tools.dwarf_getsrc_die(unit, address);
@@ -73,7 +50,7 @@ void read_unit(const Elfutils& tools, Dwarf_Die* unit, Dwarf_Addr address, Sourc
 
 }  // namespace
 
-#if __has_include(<elfutils/libdwfl.h>)
+#ifdef TAGLINE_HAS_ELFUTILS
 
 class Symbolizer::DebugFile {
  public:
@@ -101,7 +78,7 @@ class Symbolizer::DebugFile {
   }
 
  private:
-  const Elfutils tools_{SharedLibrary().try_load("libdw.so.1")};
+  const Elfutils tools_{};
   Dwfl_Callbacks callbacks_{};
   std::unique_ptr<Dwfl, void (*)(Dwfl*)> session_{nullptr, tools_.dwfl_end};
   Dwfl_Module* module_ = nullptr;

@@ -7,14 +7,9 @@
 #include <map>
 
 #include "runtime/base/caller.hpp"
+#include "runtime/base/elfutils.hpp"
 #include "runtime/base/function_ref.hpp"
 #include "runtime/base/lasting.hpp"
-#include "runtime/base/shared_library.hpp"
-
-#if __has_include(<elfutils/libdwfl.h>)
-#include <dwarf.h>
-#include <elfutils/libdwfl.h>
-#endif
 
 namespace tagline::check {
 namespace {
@@ -64,30 +59,7 @@ std::optional<StackFrame> find_frame(FunctionRef<bool(const StackFrame&)> is_wan
   return search.has_found ? std::optional(search.frame) : std::nullopt;
 }
 
-#if __has_include(<elfutils/libdwfl.h>)
-
-struct DwarfLibrary : SharedLibrary {
-  TAGLINE_SYMBOL(dwarf_aggregate_size);
-  TAGLINE_SYMBOL(dwarf_attr_integrate);
-  TAGLINE_SYMBOL(dwarf_child);
-  TAGLINE_SYMBOL(dwarf_diename);
-  TAGLINE_SYMBOL(dwarf_formref_die);
-  TAGLINE_SYMBOL(dwarf_formstring);
-  TAGLINE_SYMBOL(dwarf_getfuncs);
-  TAGLINE_SYMBOL(dwarf_getlocation);
-  TAGLINE_SYMBOL(dwarf_haspc);
-  TAGLINE_SYMBOL(dwarf_siblingof);
-  TAGLINE_SYMBOL(dwarf_tag);
-  TAGLINE_SYMBOL(dwfl_addrmodule);
-  TAGLINE_SYMBOL(dwfl_begin);
-  TAGLINE_SYMBOL(dwfl_build_id_find_debuginfo);
-  TAGLINE_SYMBOL(dwfl_linux_proc_find_elf);
-  TAGLINE_SYMBOL(dwfl_linux_proc_report);
-  TAGLINE_SYMBOL(dwfl_module_addrinfo);
-  TAGLINE_SYMBOL(dwfl_module_nextcu);
-  TAGLINE_SYMBOL(dwfl_report_begin);
-  TAGLINE_SYMBOL(dwfl_report_end);
-};
+#ifdef TAGLINE_HAS_ELFUTILS
 
 class DebugInformation {
  public:
@@ -225,7 +197,7 @@ class DebugInformation {
     }
   }
 
-  const DwarfLibrary dw_{SharedLibrary().try_load("libdw.so.1")};
+  const Elfutils dw_{};
   const Dwfl_Callbacks callbacks_{dw_.dwfl_linux_proc_find_elf, dw_.dwfl_build_id_find_debuginfo};
   Dwfl* session_ = nullptr;
   std::map<std::uintptr_t, std::string> modules_;  // The names of those that the session knows.
