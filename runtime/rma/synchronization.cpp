@@ -185,9 +185,10 @@ void Window::start(const Group& targets, Check check) {
 
 void Window::complete() {
   if (!started_targets_) fail(ErrorClass::rma_sync, "there is no MPI_Win_start to match this call");
+  const std::vector<int>& targets = *started_targets_;
   order_memory();
   begin_rdma_flushes();
-  for (const int rank : *started_targets_) {
+  for (const int rank : targets) {
     peers_[rank].access = Access::none;
     if (rank == comm_->rank()) {
       count_completion(rank);
