@@ -10,7 +10,9 @@
 #include "launcher/job/supervisor.hpp"
 #include "launcher/remote/agent.hpp"
 #include "launcher/system/failure.hpp"
+#include "runtime/base/log.hpp"
 #include "runtime/base/socket.hpp"
+#include "runtime/report/salvage.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -46,6 +48,10 @@ int run(const Words& arguments) {
   if (arguments.size() >= 2 && arguments[0] == "--backtrace") {
     const std::string lines = backtrace_text({arguments.begin() + 1, arguments.end()});
     return std::fputs(lines.c_str(), stderr) < 0 ? status::failed : 0;
+  }
+  if (const auto salvage = report::Salvage::from_arguments(arguments)) {
+    if (const auto summary = salvage->write_once()) log_for_job(*summary);
+    return 0;
   }
   const Environment environment = current_environment();
   if (arguments.size() == 2 && arguments[0] == "--singleton") {

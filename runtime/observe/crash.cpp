@@ -4,16 +4,13 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <spawn.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 #include <unwind.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cctype>
-#include <cerrno>
 #include <climits>
 #include <csetjmp>
 #include <csignal>
@@ -23,8 +20,8 @@
 
 #include "runtime/base/caller.hpp"
 #include "runtime/base/engine_lock.hpp"
-#include "runtime/base/error.hpp"
-#include "runtime/base/installation.hpp"
+#include "runtime/observe/helper_program.hpp"
+#include "runtime/observe/profile/recording.hpp"
 #include "runtime/observe/recent_buffers.hpp"
 
 namespace tagline::observe {
@@ -44,7 +41,6 @@ struct Crash {
   // These are set ahead.
   int rank;
   int process;
-  char mpiexec[PATH_MAX];
   char stack[128 << 10];  // For when the thread's own has overflowed.
 
   std::atomic<int> thread;  // The one that reports.
@@ -136,20 +132,13 @@ void print_crash_plainly() {
 }
 
 bool has_mpiexec_print_crash() {
-  const char* arguments[4 + 2 * most_crash_frames] = {crash.mpiexec, "--backtrace", crash.headline};
+  const char* arguments[4 + 2 * most_crash_frames] = {nullptr, "--backtrace", crash.headline};
   const char** next = arguments + 3;
   for (const CrashFrame& frame : crash_frames()) {
     *next++ = frame.file;
     *next++ = frame.offset;
   }
-  pid_t child = 0;
-  int status = 0;  // It stays so if the program has its children reaped.
-  if (posix_spawn(&child, crash.mpiexec, nullptr, nullptr, const_cast<char**>(arguments),
-                  environ) != 0)
-    return false;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return status == 0;
+  return run_helper_program(arguments);
 }
 
 // Another thread may hold the loader's lock for good, and a file system may hang.
@@ -185,6 +174,7 @@ void on_crash(int signal, siginfo_t* facts, void* /*context*/) {
   } else if (crash.thread.compare_exchange_strong(reporter, gettid())) {
     crash.signal = signal;
     report_crash(*facts);
+    report_at_signal();
   } else if (facts->si_code == SI_TIMER) {
     print_crash_plainly();
   } else if (reporter == gettid()) {
@@ -209,11 +199,7 @@ void provide_signal_stack() {
 void report_crashes(int rank) {
   crash.rank = rank;
   crash.process = getpid();
-  try {
-    Installation::of_this_library().mpiexec.copy(crash.mpiexec, sizeof crash.mpiexec - 1);
-  } catch (const Error&) {
-    *crash.mpiexec = 0;  // The backtrace will have addresses in place of lines.
-  }
+  locate_helper_program();
   struct sigaction own{};
   own.sa_sigaction = on_crash;
   own.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;

@@ -1,5 +1,6 @@
 runtime_sources += files(
   'crash.cpp',
+  'helper_program.cpp',
   'hook.cpp',
   'profile/profiler.cpp',
   'profile/quick_clock.cpp',

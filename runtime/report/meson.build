@@ -6,6 +6,7 @@ runtime_sources += files(
   'profile_json.cpp',
   'record.cpp',
   'report.cpp',
+  'salvage.cpp',
   'summary.cpp',
   'trace.cpp',
 )

@@ -187,10 +187,19 @@ static void ending(char** arguments) {
   if (rank == 1) {
     usleep(delay_microseconds);
     if (strcmp(how, "abort") == 0) MPI_Abort(MPI_COMM_WORLD, 5);
+    if (strcmp(how, "crash") == 0) raise(SIGSEGV);
     if (strcmp(how, "kill") == 0) raise(SIGKILL);
     if (strcmp(how, "compute") == 0 && fopen("computing", "w")) pause();
   }
   MPI_Recv(in, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, ignore);  // never ends
+}
+
+static void terminated(char** unused) {
+  (void)unused;
+  start();
+  raise(SIGTERM);
+  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Finalize();
 }
 
 static void session(char** unused) {
@@ -223,7 +232,8 @@ static void spawn(char** arguments) {
 
 int main(int count, char** arguments) {
   static const struct scenario scenarios[] = {
-      {"traffic", traffic}, {"delays", delays}, {"threads", threads}, {"ending", ending},
-      {"session", session}, {"spawn", spawn},   {"solve", solve},     {0}};
+      {"traffic", traffic}, {"delays", delays},         {"threads", threads},
+      {"ending", ending},   {"session", session},       {"spawn", spawn},
+      {"solve", solve},     {"terminated", terminated}, {0}};
   return count < 2 ? 2 : run_scenario(scenarios, arguments);
 }

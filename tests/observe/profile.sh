@@ -72,6 +72,41 @@ test_ranks_write_the_files_if_the_launcher_does_not() {
   expect_of calls alone.json MPI_Send 1
 }
 
+# interrupt SIGNAL LAUNCHER...: sends the launcher a signal while a rank computes.
+interrupt() {
+  rm -f computing
+  # A shell would have a background job ignore SIGINT.
+  env --default-signal=INT "${@:2}" "$program" ending compute >out 2>err &
+  eventually test -e computing
+  kill "-$1" $!
+  wait $! || true
+  expect_of ending profile.json 0
+  expect_equal "$(grep -c 'the profile is in' err)" 1
+}
+
+test_ranks_write_the_files_if_a_signal_ends_them() {
+  local launch=(mpiexec -n 2 env TAGLINE_PROFILE=profile.json) signal
+  for signal in TERM INT; do
+    echo old >profile.json
+    interrupt $signal "${launch[@]}"
+  done
+  rm profile.json
+  run 139 "${launch[@]}" "$program" ending crash
+  expect_of ending profile.json 0
+}
+
+test_a_signal_that_the_program_ignores_does_not_end_its_profile() {
+  (trap '' TERM && TAGLINE_PROFILE=profile.json exec "$program" terminated) 2>err
+  expect_of calls profile.json MPI_Barrier 1
+  TAGLINE_PROFILE=profile.json run 143 "$program" terminated
+  expect_error 'rank 0 did not finish'
+}
+
+interop_hydra_leaves_a_profile_of_a_job_that_is_interrupted() {
+  need_program mpiexec.hydra
+  TAGLINE_PROFILE=profile.json interrupt INT mpiexec.hydra -n 2
+}
+
 interop_hydra_gives_the_same_profile() {
   need_program mpiexec.hydra
   TAGLINE_PROFILE=profile.json run 0 mpiexec.hydra -n 4 "$program" traffic halo

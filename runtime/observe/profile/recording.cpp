@@ -1,25 +1,25 @@
 #include "runtime/observe/profile/recording.hpp"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <optional>
 
 #include "runtime/base/descriptor.hpp"
 #include "runtime/base/lasting.hpp"
 #include "runtime/base/log.hpp"
-#include "runtime/base/machine.hpp"
 #include "runtime/base/path.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/bootstrap/variables.hpp"
 #include "runtime/coll/collectives.hpp"
+#include "runtime/observe/helper_program.hpp"
 #include "runtime/observe/profile/profiler.hpp"
-#include "runtime/report/report.hpp"
+#include "runtime/report/salvage.hpp"
 
 namespace tagline::observe {
 namespace {
@@ -27,14 +27,57 @@ namespace {
 struct Recording {
   bool was_opened = false;
   std::optional<Profiler> profiler;
-  // The rest is for when the ranks write the files.
-  std::atomic<bool> owes_report = false;
-  report::Files files;
-  int rank = 0;
-  std::string memory_name;  // Of each record of the job.
 };
 
 Recording& recording() { return lasting<Recording>(); }
+
+void on_interruption(int signal) {
+  struct sigaction present{};
+  sigaction(signal, nullptr, &present);
+  if (present.sa_handler != on_interruption) return;  // The program's own handler has called it.
+  report_at_signal();
+  std::signal(signal, SIG_DFL);
+  raise(signal);
+}
+
+void catch_interruptions() {
+  struct sigaction own{};
+  own.sa_handler = on_interruption;
+  sigfillset(&own.sa_mask);  // The helper inherits it, and so outlasts a second signal.
+  for (const int signal : {SIGINT, SIGTERM}) {
+    struct sigaction present{};
+    if (sigaction(signal, nullptr, &present) == 0 && present.sa_handler == SIG_DFL)
+      sigaction(signal, &own, nullptr);
+  }
+}
+
+// What a rank needs if the ranks write the files. It lasts as long as the process.
+struct Duty {
+  Duty(report::Salvage how, int own_rank) : salvage(std::move(how)), rank(own_rank) {
+    for (const std::string& word : words) helper_arguments.push_back(word.c_str());
+    helper_arguments.push_back(nullptr);
+  }
+
+  const report::Salvage salvage;
+  const int rank;
+  const pid_t process = getpid();
+  const Words words = salvage.arguments();
+  std::vector<const char*> helper_arguments{nullptr};
+};
+
+constinit std::atomic<Duty*> pending_duty = nullptr;
+
+void accept_duty(const report::Salvage& salvage, int rank) {
+  pending_duty = &lasting<std::optional<Duty>>().emplace(salvage, rank);
+  locate_helper_program();
+  catch_interruptions();
+}
+
+// Only the first caller gets it.
+Duty* take_duty() noexcept {
+  Duty* duty = pending_duty.exchange(nullptr);
+  return duty && duty->process == getpid() ? duty : nullptr;
+}
 
 std::int64_t trace_events_for(const Settings& settings, const Job& job) {
   constexpr std::int64_t fewest = 100;
@@ -57,14 +100,12 @@ void begin_recording(const Settings& settings, const Directory& directory) {
   const std::string path(launcher_text("TAGLINE_JOB_RECORD"));
   // A spawned job would write over its parent's files.
   if (!files.are_wanted() || (path.empty() && !job.parent_port.empty())) return;
+  const std::string memory_name = text("tagline-record-", directory.name_of(job.rank).job);
   if (path.empty()) {
     if (job.rank == 0) or_die([&] { files.check(); });
-    state.files = files;
-    state.rank = job.rank;
-    state.memory_name = text("tagline-record-", directory.name_of(job.rank).job);
-    state.owes_report = true;
+    accept_duty({files, memory_name}, job.rank);
   }
-  Descriptor file = path.empty() ? Descriptor(memfd_create(state.memory_name.c_str(), MFD_CLOEXEC))
+  Descriptor file = path.empty() ? Descriptor(memfd_create(memory_name.c_str(), MFD_CLOEXEC))
                                  : make_file_for_mpiexec(path);
   // The file is that of the rank which has started this program.
   if (!file && errno == EEXIST) return;
@@ -77,27 +118,6 @@ void begin_recording(const Settings& settings, const Directory& directory) {
   }
   // It stays open so that the host's other ranks can find it, but not as a standard stream.
   if (path.empty()) fcntl(file.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-}
-
-std::vector<Descriptor> open_records_of_host() {
-  const std::string wanted = text("/memfd:", recording().memory_name, " (deleted)");
-  std::vector<Descriptor> files;
-  for (const int process : numbered_entries("/proc")) {
-    for (const int descriptor : numbered_entries(text("/proc/", process, "/fd"))) {
-      const std::string link = text("/proc/", process, "/fd/", descriptor);
-      if (link_target(link) != wanted) continue;
-      files.emplace_back(open(link.c_str(), O_RDONLY | O_CLOEXEC));
-      break;
-    }
-  }
-  return files;
-}
-
-void report_from(const std::vector<Descriptor>& files) {
-  std::vector<std::string> records;
-  records.reserve(files.size());
-  for (const Descriptor& file : files) records.push_back(report::read_record(file.get()));
-  log_line(report::write_files(recording().files, std::move(records)).summary);
 }
 
 // Rank 0 gets them all.
@@ -140,13 +160,15 @@ void close_recording() {
 
 bool report_at_finalize(Comm& world) noexcept {
   Recording& state = recording();
-  if (!state.owes_report.exchange(false)) return false;
+  const Duty* duty = take_duty();
+  if (!duty) return false;
   try {
     close_recording();
     std::string own;
     if (state.profiler) report::mark_as_read(own = state.profiler->file().bytes());
     std::vector<std::string> records = gather_records(world, own);
-    if (world.rank() == 0) log_line(report::write_files(state.files, std::move(records)).summary);
+    if (world.rank() == 0)
+      log_line(report::write_files(duty->salvage.files(), std::move(records)).summary);
   } catch (...) {
     log_failed_report();
   }
@@ -155,27 +177,25 @@ bool report_at_finalize(Comm& world) noexcept {
 
 // The others may exit as soon as the barrier is over.
 void report_at_exit(FunctionRef<void()> last_barrier) {
-  if (!recording().owes_report.exchange(false) || recording().rank != 0) return last_barrier();
-  const std::vector<Descriptor> files = open_records_of_host();
+  const Duty* duty = take_duty();
+  if (!duty || duty->rank != 0) return last_barrier();
+  const std::vector<Descriptor> records = duty->salvage.open_records();
   last_barrier();
-  report_from(files);
+  log_line(duty->salvage.write(records));
 }
 
-// Of several ranks that abort at once, one writes. The others wait until it has ended the job.
 void report_at_abort() noexcept {
-  Recording& state = recording();
-  if (!state.owes_report.exchange(false)) return;
+  const Duty* duty = take_duty();
+  if (!duty) return;
   try {
-    const std::string& path = state.files.profile.empty() ? state.files.trace : state.files.profile;
-    const int lock = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      flock(lock, LOCK_EX);
-    } else {
-      report_from(open_records_of_host());
-    }
+    if (const auto summary = duty->salvage.write_once()) log_line(*summary);
   } catch (...) {
     log_failed_report();
   }
+}
+
+void report_at_signal() noexcept {
+  if (Duty* duty = take_duty()) run_helper_program(duty->helper_arguments.data());
 }
 
 }  // namespace tagline::observe

@@ -23,10 +23,12 @@ void close_recording();
 // Collective, after the barrier of MPI_Finalize. If this is true, rank 0 has written them, and the
 // others have to wait for it once more.
 bool report_at_finalize(Comm& world) noexcept;
-// These two have only the records of this host. The first calls `last_barrier` in any case, and is
-// for a job that had only sessions.
+// These have only the records of this host. The first calls `last_barrier` in any case, and is for
+// a job that had only sessions. The last is safe in a signal handler; SIGINT and SIGTERM get one
+// that calls it, if they have their default action.
 void report_at_exit(FunctionRef<void()> last_barrier);
 void report_at_abort() noexcept;
+void report_at_signal() noexcept;
 
 }  // namespace observe
 }  // namespace tagline
