@@ -32,20 +32,17 @@ Nanoseconds time_when_stored() {
   return monotonic_now();
 }
 
-void pack_streaming(const Buffer& from, std::int64_t offset, void* room,
-                    std::int64_t length) noexcept {
-  auto* out = static_cast<std::byte*>(room);
-  if (from.is_contiguous()) {
-    copy_streaming(out, from.start() + offset, length);
-  } else {
-    alignas(64) std::byte stage[stage_bytes];
-    for (std::int64_t done = 0; done < length; done += stage_bytes) {
-      const std::int64_t now = std::min(length - done, stage_bytes);
-      pack(from, offset + done, stage, now);
-      copy_streaming(out + done, stage, now);
-    }
+// Like pack(), but only `copy` stores to `out`.
+template <class Copy>
+void pack_with(Copy copy, const Buffer& from, std::int64_t offset, std::byte* out,
+               std::int64_t length) noexcept {
+  if (from.is_contiguous()) return copy(out, from.start() + offset, length);
+  alignas(64) std::byte stage[stage_bytes];
+  for (std::int64_t done = 0; done < length; done += stage_bytes) {
+    const std::int64_t now = std::min(length - done, stage_bytes);
+    pack(from, offset + done, stage, now);
+    copy(out + done, stage, now);
   }
-  finish_streaming();
 }
 
 // Packs at most a stage, half of it each way. Only the stores are timed. The ordinary ones are as
@@ -75,7 +72,7 @@ bool streaming_wins_trial(const Buffer& from, std::int64_t offset, std::byte* ou
 
 SharedWriter::SharedWriter(const Settings& settings) {
   const std::string& streaming = settings.text(Setting::streaming);
-  if (streaming == "auto" && has_streaming_stores()) return;
+  if (streaming == "auto" && has_streaming_stores() && !overwrites_without_reading()) return;
   contiguous_ = scattered_ = {.streams = streaming == "on", .until_due = INT64_MAX};
 }
 
@@ -97,9 +94,14 @@ void SharedWriter::write_piece(const Buffer& from, std::int64_t offset, std::byt
     out += tried;
     length -= tried;
   }
-  if (habit.streams) return pack_streaming(from, offset, out, length);
-  from.is_contiguous() ? copy_cached(out, from.start() + offset, length)
-                       : pack(from, offset, out, length);
+  if (habit.streams) {
+    pack_with(copy_streaming, from, offset, out, length);
+    finish_streaming();
+  } else if (from.is_contiguous() || overwrites_without_reading()) {
+    pack_with(copy_to_shared, from, offset, out, length);
+  } else {
+    pack(from, offset, out, length);
+  }
 }
 
 }  // namespace tagline

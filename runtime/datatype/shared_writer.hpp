@@ -3,7 +3,8 @@
 // An ordinary store must first take its cache line back from that core. Where the two share no
 // cache, streaming stores, which go past the caches, are up to three times as fast; where they
 // share one, those are half as fast. The scheduler or a hypervisor may move the cores at any time,
-// so now and then a part of a piece is written each way, and the clock decides.
+// so now and then a part of a piece is written each way, and the clock decides. A processor that
+// can overwrite lines without reading them needs neither.
 #pragma once
 
 #include <algorithm>
