@@ -57,6 +57,7 @@ static void ask(char** pairs) {
   MPI_Comm_remote_size(children, &started);
   for (int i = 0; i < 5; ++i) CHECK(codes[i] == (i < started ? MPI_SUCCESS : MPI_ERR_SPAWN));
   printf("started %d\n", started);
+  MPI_Comm_free(&children);
 }
 
 int main(int count, char** arguments) {

@@ -27,12 +27,18 @@ static void start(void) {
   previous = (rank + size - 1) % size;
 }
 
+// Of an even number of ranks, half receive first, so that no send relies on buffering.
+static int sends_in(int turn) { return turn % 2 == rank % 2; }
+
 static void send_around(void) {
   MPI_Request requests[2];
   MPI_Message message;
-  for (int i = 0; i < 3000; ++i) {
-    MPI_Send(out, 8, MPI_CHAR, next, 0, MPI_COMM_WORLD);                     // send
-    MPI_Recv(in, 100, MPI_CHAR, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, ignore);  // receive
+  for (int turn = 0; turn < 2 * 3000; ++turn) {
+    if (sends_in(turn)) {
+      MPI_Send(out, 8, MPI_CHAR, next, 0, MPI_COMM_WORLD);  // send
+    } else {
+      MPI_Recv(in, 100, MPI_CHAR, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, ignore);  // receive
+    }
   }
   MPI_Send(out, 8, MPI_CHAR, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
   for (int i = 0; i < 10; ++i) {
@@ -86,12 +92,17 @@ static void traffic(char** arguments) {
   use_window_and_file(arguments[0], "data");
 
   // The first message is sent in the pause, and received after it.
-  MPI_Pcontrol(0);
-  MPI_Send(out, 1, MPI_CHAR, next, 9, MPI_COMM_WORLD);  // paused
-  MPI_Pcontrol(1);
-  MPI_Send(out, 2, MPI_CHAR, next, 9, MPI_COMM_WORLD);             // resumed
-  MPI_Recv(in, 2, MPI_CHAR, previous, 9, MPI_COMM_WORLD, ignore);  // first after the pause
-  MPI_Recv(in, 2, MPI_CHAR, previous, 9, MPI_COMM_WORLD, ignore);  // second after the pause
+  for (int turn = 0; turn < 2; ++turn) {
+    if (sends_in(turn)) {
+      MPI_Pcontrol(0);
+      MPI_Send(out, 1, MPI_CHAR, next, 9, MPI_COMM_WORLD);  // paused
+      MPI_Pcontrol(1);
+      MPI_Send(out, 2, MPI_CHAR, next, 9, MPI_COMM_WORLD);  // resumed
+    } else {
+      MPI_Recv(in, 2, MPI_CHAR, previous, 9, MPI_COMM_WORLD, ignore);  // first after the pause
+      MPI_Recv(in, 2, MPI_CHAR, previous, 9, MPI_COMM_WORLD, ignore);  // second after the pause
+    }
+  }
   MPI_Finalize();
 }
 
