@@ -23,6 +23,7 @@
 #include "runtime/observe/helper_program.hpp"
 #include "runtime/observe/profile/recording.hpp"
 #include "runtime/observe/recent_buffers.hpp"
+#include "runtime/observe/signal_action.hpp"
 
 namespace tagline::observe {
 namespace {
@@ -204,8 +205,7 @@ void report_crashes(int rank) {
   own.sa_sigaction = on_crash;
   own.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (const int signal : crash_signals) {
-    struct sigaction present{};
-    if (sigaction(signal, nullptr, &present) != 0 || present.sa_handler != SIG_DFL) continue;
+    if (!has_handler(signal, SIG_DFL)) continue;
     if (signal == SIGSEGV) provide_signal_stack();
     sigaction(signal, &own, nullptr);
   }

@@ -32,8 +32,7 @@ bool run_helper_program(const char** arguments) noexcept {
   if (posix_spawn(&child, helper_path, nullptr, nullptr, const_cast<char**>(arguments), environ) !=
       0)
     return false;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
+  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
   return status == 0;
 }
 

@@ -19,6 +19,7 @@
 #include "runtime/coll/collectives.hpp"
 #include "runtime/observe/helper_program.hpp"
 #include "runtime/observe/profile/profiler.hpp"
+#include "runtime/observe/signal_action.hpp"
 #include "runtime/report/salvage.hpp"
 
 namespace tagline::observe {
@@ -32,9 +33,7 @@ struct Recording {
 Recording& recording() { return lasting<Recording>(); }
 
 void on_interruption(int signal) {
-  struct sigaction present{};
-  sigaction(signal, nullptr, &present);
-  if (present.sa_handler != on_interruption) return;  // The program's own handler has called it.
+  if (!has_handler(signal, on_interruption)) return;  // The program's own handler has called it.
   report_at_signal();
   std::signal(signal, SIG_DFL);
   raise(signal);
@@ -45,9 +44,7 @@ void catch_interruptions() {
   own.sa_handler = on_interruption;
   sigfillset(&own.sa_mask);  // The helper inherits it, and so outlasts a second signal.
   for (const int signal : {SIGINT, SIGTERM}) {
-    struct sigaction present{};
-    if (sigaction(signal, nullptr, &present) == 0 && present.sa_handler == SIG_DFL)
-      sigaction(signal, &own, nullptr);
+    if (has_handler(signal, SIG_DFL)) sigaction(signal, &own, nullptr);
   }
 }
 
