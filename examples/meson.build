@@ -1,4 +1,4 @@
-# The examples are plain MPI, so any library's mpicc builds them too.
+# The examples are plain MPI, so any library's mpicc builds them too, if it has the extensions they use.
 example_names = [
   'array_file',
   'custom_packing',
@@ -10,6 +10,7 @@ example_names = [
   'osu_latency',
   'probe',
   'ring',
+  'worker_pool',
 ]
 foreach name : example_names
   executable(name, name + '.c',

@@ -333,6 +333,13 @@ typedef struct MPI_ABI_T_event_instance* MPI_T_event_instance;
 #define MPI_WIN_CREATE_FLAVOR 604
 #define MPI_WIN_MODEL 605
 
+/* Fault tolerance (ULFM) */
+#define MPIX_ERR_PROC_FAILED 101
+#define MPIX_ERR_PROC_FAILED_PENDING 102
+#define MPIX_ERR_REVOKED 103
+#define MPIX_FT 599
+#define MPI_FT 599
+
 /* Windows */
 #define MPI_MODE_NOCHECK 1024
 #define MPI_MODE_NOPRECEDE 2048

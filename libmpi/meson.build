@@ -13,6 +13,7 @@ entry_points = files(
   'comm/cartesian.cpp',
   'comm/comm.cpp',
   'comm/construction.cpp',
+  'comm/fault_tolerance.cpp',
   'comm/graph.cpp',
   'comm/group.cpp',
   'comm/intercomm.cpp',
@@ -127,11 +128,13 @@ foreach abi : abis
   # Meson's own rules for Fortran neither follow generated includes nor install modules.
   module_folder = get_option('includedir') / abi_folders[abi]
   module_options = {
-    'output': ['mpif.h', 'mpi.mod', 'mpi_f08.mod', 'mpi.o', 'mpi_f08.o', 'tagline_mpi_shared.o'],
+    'output': ['mpif.h', 'mpif-ext.h', 'mpi.mod', 'mpi_f08.mod', 'mpi_ext.mod', 'mpi_f08_ext.mod',
+               'mpi.o', 'mpi_f08.o', 'tagline_mpi_shared.o'],
     'command': [build_modules, abi, abi_headers[abi][0], '@OUTDIR@', module_compiler],
     'depend_files': [fortran_generators, module_sources],
     'install': true,
-    'install_dir': [module_folder, module_folder, module_folder, false, false, false],
+    'install_dir': [module_folder, module_folder, module_folder, module_folder, module_folder, module_folder,
+                    false, false, false],
   }
   subdir('abi' / abi)
 endforeach

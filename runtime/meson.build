@@ -14,8 +14,8 @@ configure_file(output: 'layout.hpp', configuration: layout)
 
 # A folder may use only those before it; see scripts/check-layers.
 layers = [
-  'base', 'report', 'bootstrap', 'datatype', 'transport', 'progress', 'comm', 'p2p', 'coll', 'construct', 'io',
-  'rma', 'process', 'observe', 'check', 'watch', 'engine',
+  'base', 'report', 'bootstrap', 'datatype', 'transport', 'progress', 'comm', 'failure', 'p2p', 'coll',
+  'construct', 'io', 'rma', 'process', 'observe', 'check', 'watch', 'engine',
 ]
 layer_libraries = []
 foreach layer : layers

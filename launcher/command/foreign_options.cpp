@@ -28,9 +28,9 @@ constexpr Refusal refusals[] = {
      "Tagline has no daemons that outlast a job or serve tools"},
     {"ompi-server nameserver",
      "jobs share published names through the folder in TAGLINE_NAME_FOLDER"},
-    {"continuous enable-recovery max-restarts disable-auto-cleanup with-ft "
-     "report-child-jobs-separately",
-     "the first failure of any rank ends the job and gives its status"},
+    {"continuous enable-recovery max-restarts report-child-jobs-separately",
+     "the first failure of any rank ends the job and gives its status, unless there is --with-ft "
+     "ulfm"},
     {"preload-binary preload-files hybrid-hosts set-cwd-to-session-dir",
      "files must have the same paths on all hosts; copy them first, and use -wdir"},
     {"debug debugger tv tva gdb gdb-args gdba gdb-ia xterm stop-on-exec stop-in-init stop-in-app "

@@ -95,6 +95,8 @@ bool read_parameter(const std::string& name, const Given& given, CommandLine& li
     line.options.displays_map |= given.is_on() && name.ends_with("map");
   } else if (is_among(name, "plm_rsh_args plm_ssh_args")) {
     line.launcher.ssh_arguments = given;
+  } else if (name == "mpi_ft_enable") {
+    line.all.changes.values.try_emplace("TAGLINE_FAULT_TOLERANCE", given.is_on() ? "on" : "off");
   } else if (name == "mca_base_env_list") {
     read_variable_list(given, line.all.changes);
   } else if (concerns_placement(name)) {

@@ -46,6 +46,14 @@ void read_deadlock_action(Reader& r) {
   r.line.all.changes.values["TAGLINE_ON_DEADLOCK"] = action.value;
 }
 
+void read_fault_tolerance(Reader& r) {
+  const Given choice = r.given();
+  const std::string word = lower_case(choice.value);
+  const bool is_on = is_among(word, "ulfm mpi yes true on 1");
+  if (!is_on && !is_among(word, "no false off 0")) choice.refuse("ulfm or no");
+  r.line.all.changes.values["TAGLINE_FAULT_TOLERANCE"] = is_on ? "on" : "off";
+}
+
 // Intel MPI's -trace has no value, so what follows it is more likely an option than a file.
 void read_report_file(Reader& r, const char* variable, const Given& file) {
   if (file.value.empty() || file.value.starts_with('-')) file.refuse("the name of a file");
@@ -241,6 +249,10 @@ constexpr Option option_table[] = {
     {"on-deadlock", "--on-deadlock WHAT",
      "abort (default), warn or off: what to do when the job can never finish",
      read_deadlock_action},
+    {"with-ft", "--with-ft ulfm",
+     "Let the job outlive ranks that die, and give the others an error", read_fault_tolerance},
+    {"disable-auto-cleanup", nullptr, nullptr,
+     [](Reader& r) { r.line.all.changes.values["TAGLINE_FAULT_TOLERANCE"] = "on"; }},
     {"profile", "--profile[=FILE]",
      "Say where the time in MPI goes, and write a page (default tagline-profile.html) or .json",
      [](Reader& r) { read_report_file(r, "TAGLINE_PROFILE", r.given_or("tagline-profile.html")); }},

@@ -80,6 +80,21 @@ void settle_report_files(Options& options) {
   options.report_files.check();
 }
 
+// So is this.
+void settle_fault_tolerance(Options& options) {
+  for (const Program& program : options.programs) {
+    options.tolerates_deaths |= settings_in(program.environment).flag(Setting::fault_tolerance);
+  }
+  if (!options.tolerates_deaths) return;
+  for (Program& program : options.programs) {
+    program.environment["TAGLINE_FAULT_TOLERANCE"] = "on";
+    if (settings_in(program.environment).flag(Setting::check)) {
+      throw Failure(status::usage,
+                    "--check cannot follow a job that loses ranks; leave it or --with-ft out");
+    }
+  }
+}
+
 // What a rank inherits has placed that rank, and must not place its own jobs too.
 Options settle_options(const Words& arguments, const Environment& inherited, bool is_placed) try {
   CommandLine line = read_command_line(arguments, inherited);
@@ -93,6 +108,7 @@ Options settle_options(const Words& arguments, const Environment& inherited, boo
   assemble_programs(line, inherited);
   open_network(options);
   settle_report_files(options);
+  settle_fault_tolerance(options);
   return std::move(options);
 } catch (const Error& error) {
   throw Failure(status::usage, error.what());

@@ -86,6 +86,7 @@ struct Options {
   bool displays_map = false;
   bool displays_allocation = false;
   bool is_quiet = false;
+  bool tolerates_deaths = false;
   InputOptions input;
   OutputOptions output;
   int universe_size = 0;  // Zero for as many as this host has usable CPUs.

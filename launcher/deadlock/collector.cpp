@@ -47,6 +47,8 @@ void Collector::received(int rank, std::string_view bytes) {
 void Collector::take_notice(int rank, const Notice& notice, std::string_view payload) {
   if (notice.kind == Notice::Kind::answer) {
     take_answer(rank, notice.number, take<watch::Survey>(payload));
+  } else if (notice.kind == Notice::Kind::news) {
+    io_.heard(rank, take<failure::News>(payload));
   } else if (notice.kind == Notice::Kind::hello) {
     presence_[rank] = Presence::started;
     stalled_.erase(rank);  // A script may run one MPI program after another.

@@ -21,6 +21,7 @@ class Collector {
    public:
     virtual void ask(int rank, std::string_view bytes) = 0;
     virtual void after(Duration delay, std::function<void()> action) = 0;
+    virtual void heard(int /*rank*/, const failure::News& /*news*/) {}
 
    protected:
     ~Io() = default;

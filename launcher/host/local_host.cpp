@@ -172,6 +172,7 @@ void LocalHost::start_one(const HostPlan& plan, const ProcessPlan& process, Spaw
   connect(process.id, Channel::pmi, std::move(pmi.ours));
   connect(process.id, Channel::watch, std::move(watch.ours));
   running_[pid] = process.id;
+  groups_[process.id] = pid;
 }
 
 void LocalHost::connect(ProcessId process, Channel channel, Descriptor descriptor) {
@@ -250,11 +251,13 @@ void LocalHost::locate(const Processes& processes) {
 }
 
 void LocalHost::kill_only(const Processes& processes) {
-  const std::set<ProcessId> doomed(processes.begin(), processes.end());
-  for (const auto& [pid, process] : running_) {
-    if (!doomed.contains(process)) continue;
-    killpg(pid, SIGKILL);
-    ::kill(pid, SIGKILL);  // It may have left its group.
+  const std::set<pid_t> own_groups = process_groups();
+  for (const ProcessId process : processes) {
+    const auto leader = groups_.find(process);
+    if (leader == groups_.end() || !own_groups.contains(leader->second)) continue;
+    killpg(leader->second, SIGKILL);
+    if (running_.contains(leader->second))
+      ::kill(leader->second, SIGKILL);  // It may have left its group.
   }
 }
 

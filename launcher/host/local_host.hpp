@@ -65,6 +65,7 @@ class LocalHost final : public Host {
   RecordFiles records_{events_, memory_folder_};
   std::map<ProcessId, Channels> channels_;
   std::map<pid_t, ProcessId> running_;
+  std::map<ProcessId, pid_t> groups_;  // A group may outlast its leader.
   bool output_held_ = false;
 };
 

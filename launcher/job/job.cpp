@@ -16,6 +16,7 @@ Job::Job(EventLoop& loop, Owner& owner, JobSpec spec, Place place, PmiServer::Na
       owner_(owner),
       spec_(std::move(spec)),
       place_(std::move(place)),
+      name_(text("tagline_", random_digits(16))),
       ranks_(ranks_of(spec_.programs)),
       server_(*this, layout(), names),
       reporter_(*this, size()) {}
@@ -28,7 +29,7 @@ std::vector<Job::Rank> Job::ranks_of(const std::vector<Program>& programs) {
 }
 
 PmiServer::Layout Job::layout() const {
-  PmiServer::Layout layout{.name = text("tagline_", random_digits(16)),
+  PmiServer::Layout layout{.name = name_,
                            .process_mapping = Placement::from_hosts(place_.host_of_rank).mapping(),
                            .universe_size = std::max(size(), place_.universe_size),
                            .values = spec_.values};
@@ -45,8 +46,12 @@ std::string Job::name_of(int rank) const {
 
 // A dying process closes its socket just before its status is known, and the status says more.
 void Job::disconnected(int rank) {
+  ranks_[rank].is_disconnected = true;
+  announce_death(rank);
   loop_.after(Duration(1000), [this, rank] {
     if (ranks_[rank].exited) return;
+    if (outlives_ranks() && server_.is_open(rank))
+      return owner_.kill_only({place_.first_process + rank});
     if (server_.is_open(rank)) broken(rank, "closed its PMI socket without calling MPI_Finalize");
     server_.depart(rank);
   });
@@ -55,19 +60,53 @@ void Job::disconnected(int rank) {
 void Job::exited(int rank, Exit exit) {
   const std::string exited = text(name_of(rank), " exited with status ", exit.code);
   if (exit.signal != 0) {
-    fail(status::of_signal(exit.signal),
+    died(rank, status::of_signal(exit.signal),
          text(name_of(rank), " was killed by ", describe_signal(exit.signal)));
   } else if (is_awaited_by_parent()) {
     fail(exit.code, text(exited, " before MPI had started"));
   } else if (server_.is_open(rank)) {
-    fail(exit.code != 0 ? exit.code : status::failed,
+    died(rank, exit.code != 0 ? exit.code : status::failed,
          text(exited, " without calling MPI_Finalize"));
-  } else if (exit.code != 0 && server_.has_finalized(rank)) {
-    owner_.record(exit.code, unless_quiet(exited));
-  } else if (exit.code != 0) {
-    fail(exit.code, unless_quiet(exited));
+  } else if (exit.code != 0 && !server_.has_finalized(rank)) {
+    died(rank, exit.code, unless_quiet(exited));
+  } else {
+    if (exit.code != 0) owner_.record(exit.code, unless_quiet(exited));
+    owner_.ended(place_.first_process + rank, process_name_of(rank), failure::News::Kind::departure,
+                 0);
   }
   mark_ended(rank);
+}
+
+// The others are told only when it can do nothing more. If it was a script, its MPI program may
+// still run, and hold the socket.
+void Job::died(int rank, int status, const std::string& how) {
+  if (!outlives_ranks()) return fail(status, how);
+  if (!how.empty()) owner_.say(how);
+  ranks_[rank].status_of_death = status;
+  server_.depart(rank, true);
+  if (ranks_[rank].is_disconnected) return announce_death(rank);
+  owner_.kill_only({place_.first_process + rank});
+  loop_.after(Duration(1000), [this, rank] { announce_death(rank); });
+}
+
+void Job::announce_death(int rank, failure::News::Kind kind) {
+  if (const auto status = std::exchange(ranks_[rank].status_of_death, std::nullopt)) {
+    owner_.ended(place_.first_process + rank, process_name_of(rank), kind, *status);
+  }
+}
+
+void Job::lose_with_host(int rank) {
+  ranks_[rank].status_of_death = status::failed;
+  server_.depart(rank, true);
+  announce_death(rank, failure::News::Kind::death_with_host);
+  reporter_.disconnected(rank);
+  mark_ended(rank);
+}
+
+void Job::heard(int rank, const failure::News& news) {
+  if (!place_.tolerates_deaths)
+    return broken(rank, "wants fault tolerance, which takes mpiexec --with-ft ulfm");
+  if (!ranks_[rank].exited) owner_.heard(place_.first_process + rank, process_name_of(rank), news);
 }
 
 void Job::mark_ended(int rank) {

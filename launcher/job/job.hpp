@@ -22,6 +22,12 @@ class Job final : private PmiServer::Owner, private Reporter::Owner {
     // A failure after which they may still finish their own work.
     virtual void record(int status, const std::string& reason) = 0;
     virtual void say(const std::string& report) = 0;
+
+    // In a run that tolerates deaths. `status` is mpiexec's if no rank survives.
+    virtual void heard(ProcessId process, ProcessName name, const failure::News& news) = 0;
+    virtual void ended(ProcessId process, ProcessName name, failure::News::Kind how,
+                       int status) = 0;
+
     virtual bool is_output_held() const = 0;
     // Both throw a Failure. spawn() gives the new job's number.
     virtual int spawn(JobSpec spec) = 0;
@@ -39,6 +45,7 @@ class Job final : private PmiServer::Owner, private Reporter::Owner {
     ProcessId first_process;  // Rank r is the process first_process + r.
     Words host_of_rank;
     int universe_size;
+    bool tolerates_deaths = false;
   };
 
   Job(EventLoop& loop, Owner& owner, JobSpec spec, Place place, PmiServer::Names& names);
@@ -67,15 +74,27 @@ class Job final : private PmiServer::Owner, private Reporter::Owner {
   // It never ran, or nothing more will be heard of it.
   void mark_ended(int rank);
 
+  // Whether the others would go on if a rank died now.
+  bool outlives_ranks() const { return place_.tolerates_deaths && !is_awaited_by_parent(); }
+  bool has_started() const { return server_.has_passed_barrier(); }
+
+  // For a job that outlives it.
+  void lose_with_host(int rank);
+
  private:
   struct Rank {
     int program;
     bool exited = false;
+    bool is_disconnected = false;
+    std::optional<int> status_of_death;  // Until the others have been told.
   };
 
   static std::vector<Rank> ranks_of(const std::vector<Program>& programs);
   PmiServer::Layout layout() const;
   std::string name_of(int rank) const;
+  ProcessName process_name_of(int rank) const { return {job_id_of(name_), rank}; }
+  void died(int rank, int status, const std::string& how);
+  void announce_death(int rank, failure::News::Kind kind = failure::News::Kind::death);
   std::string unless_quiet(const std::string& reason) const {
     return spec_.is_quiet && !is_awaited_by_parent() ? "" : reason;
   }
@@ -87,6 +106,7 @@ class Job final : private PmiServer::Owner, private Reporter::Owner {
   void check_spawned(int job) override { owner_.check_spawned(job); }
 
   void ask(int rank, std::string_view bytes) override;
+  void heard(int rank, const failure::News& news) override;
   void after(Duration delay, std::function<void()> action) override;
   void say(const std::string& report) override { owner_.say(report); }
   void end_deadlocked(const std::string& report) override;
@@ -97,6 +117,7 @@ class Job final : private PmiServer::Owner, private Reporter::Owner {
   Owner& owner_;
   JobSpec spec_;
   Place place_;
+  std::string name_;
   std::vector<Rank> ranks_;
   int ended_ranks_ = 0;
   std::string failure_;  // While its parent awaits it.

@@ -27,6 +27,7 @@ int Mapper::slots_of(const HostSlots& host) {
 }
 
 int Mapper::limit_of(const HostSlots& host) {
+  if (use_of(host.name).is_closed) return 0;
   const int limit = host.max_slots > 0 ? host.max_slots : INT_MAX;
   const int room = use_of(host.name).room.ranks;
   return is_first_job_ && room != Room::unlimited ? std::min(limit, room) : limit;

@@ -23,11 +23,15 @@ class Mapper {
   // A rank on the host has ended.
   void release(const std::string& host) { --use_of(host).ranks; }
 
+  // It is lost, and gets no more ranks.
+  void close(const std::string& host) { use_of(host).is_closed = true; }
+
  private:
   struct Use {
     std::string name;
     int ranks = 0;
     Room room;
+    bool is_closed = false;
   };
 
   const HostList& hosts_of(const Program& program) const {

@@ -68,8 +68,9 @@ void PmiServer::receive(int rank, std::string_view bytes) {
   check_barrier();
 }
 
-void PmiServer::depart(int rank) {
+void PmiServer::depart(int rank, bool has_died) {
   if (std::exchange(clients_[rank].departed, true)) return;
+  clients_[rank].has_died = has_died;
   departed_.push_back(rank);
   values_.emplace(text("tagline-left-", rank), "1");  // For peers whose connection to it breaks.
   while (may_release_barrier()) release_barrier();
@@ -137,14 +138,20 @@ bool PmiServer::needs_everyone(int rank) const {
   return !clients_[rank].departed && !clients_[rank].excuses_departed;
 }
 
+std::optional<int> PmiServer::missed_rank() const {
+  const auto found = std::ranges::find_if(
+      departed_, [&](int rank) { return !clients_[rank].in_barrier && !clients_[rank].has_died; });
+  return found == departed_.end() ? std::nullopt : std::optional(*found);
+}
+
 // A process that uses only sessions does not need the ranks that have left.
 bool PmiServer::may_release_barrier() const {
   if (waiting_.size() == clients_.size()) return true;
   if (waiting_.empty() || waiting_.size() + departed_.size() < clients_.size()) return false;
   const auto is_settled = [](const Client& client) { return client.in_barrier || client.departed; };
   return std::all_of(clients_.begin(), clients_.end(), is_settled) &&
-         std::none_of(waiting_.begin(), waiting_.end(),
-                      [&](int rank) { return needs_everyone(rank); });
+         (!missed_rank() ||
+          std::ranges::none_of(waiting_, [&](int rank) { return needs_everyone(rank); }));
 }
 
 void PmiServer::release_barrier() {
@@ -159,11 +166,10 @@ void PmiServer::release_barrier() {
 
 void PmiServer::check_barrier() {
   if (waiting_.empty() || departed_.empty()) return;
-  const auto absent = std::find_if(departed_.begin(), departed_.end(),
-                                   [&](int rank) { return !clients_[rank].in_barrier; });
+  const auto absent = missed_rank();
   const auto stuck = std::find_if(waiting_.begin(), waiting_.end(),
                                   [&](int rank) { return needs_everyone(rank); });
-  if (absent == departed_.end() || stuck == waiting_.end()) return;
+  if (!absent || stuck == waiting_.end()) return;
   owner_.broken(*absent, text(clients_[*absent].finalized ? "has left the job"
                                                           : "left without calling MPI_Init",
                               ", but rank ", *stuck, " waits for it to start MPI"));

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,8 +43,8 @@ class PmiServer {
 
   // Bytes from a rank, cut anywhere.
   void receive(int rank, std::string_view bytes);
-  // The rank will send no more.
-  void depart(int rank);
+  // The rank will send no more. No barrier needs one that has died.
+  void depart(int rank, bool has_died = false);
 
   // Whether the rank has sent init with no finalize after it.
   bool is_open(int rank) const { return clients_[rank].open; }
@@ -64,6 +65,7 @@ class PmiServer {
     bool in_barrier = false;
     bool excuses_departed = false;  // Its barrier_in had optional=1, which is Tagline's own.
     bool departed = false;
+    bool has_died = false;
   };
 
   void take_line(int rank, std::string_view line);
@@ -71,6 +73,7 @@ class PmiServer {
   void serve(int rank);
   bool needs_everyone(int rank) const;
   bool may_release_barrier() const;
+  std::optional<int> missed_rank() const;
   void release_barrier();
   void check_barrier();
   // Empty if the request is unknown.

@@ -6,6 +6,8 @@
 #include "launcher/remote/cluster.hpp"
 #include "launcher/system/failure.hpp"
 #include "runtime/base/machine.hpp"
+#include "runtime/base/wire.hpp"
+#include "runtime/watch/protocol.hpp"
 
 namespace tagline::launcher {
 namespace {
@@ -15,6 +17,13 @@ constexpr std::size_t backlog_limit = 1 << 20;
 // One signal can come twice: timeout(1) repeats it, and a batch system sends it to every process.
 constexpr Duration longest_echo(200);
 
+// How long it may take to learn that a rank has died, which for a silent host is its timeout.
+Nanoseconds patience_for(const HostOptions& hosts) {
+  if (!hosts.need_agents) return 5 * second;
+  return 5 * second +
+         (hosts.timeout == Duration::zero() ? 86400 * second : hosts.timeout.count() * millisecond);
+}
+
 }  // namespace
 
 Supervisor::Supervisor(const Options& options, const Keeper& keeper)
@@ -22,7 +31,13 @@ Supervisor::Supervisor(const Options& options, const Keeper& keeper)
       host_(make_host(loop_, *this, keeper.inheritance, options)),
       mapper_(options.hosts),
       signal_watch_(loop_, keeper.signals, [this](int signal) { signalled(signal); }),
-      output_(loop_, options.output, [this] { output_changed(); }) {}
+      output_(loop_, options.output, [this] { output_changed(); }),
+      relay_(
+          [this](ProcessId process, const failure::News& news) {
+            send(process, Channel::watch,
+                 bytes_of(watch::Question{watch::Question::Kind::news, 0, news}));
+          },
+          patience_for(options.hosts)) {}
 
 int Supervisor::run() {
   if (!options_.is_quiet) {
@@ -68,6 +83,7 @@ int Supervisor::serve(SingletonSocket inherited) {
 int Supervisor::supervise() {
   if (options_.timeout > Duration::zero()) loop_.after(options_.timeout, [this] { time_out(); });
   await_end();
+  if (!status_ && !has_survivor_) status_ = status_of_first_death_;
   if (options_.report_files.are_wanted()) write_report();
   return status_.value_or(0);
 }
@@ -112,9 +128,10 @@ HostPlan Supervisor::add_job(JobSpec spec, Words host_of_rank) {
   const BindingPolicy unbound{.kind = BindingPolicy::Kind::none,
                               .only = options_.binding.only,
                               .excluded = options_.binding.excluded};
-  Job& job = *jobs_.emplace_back(
-      std::make_unique<Job>(loop_, static_cast<Job::Owner&>(*this), std::move(spec),
-                            Job::Place{number, first, std::move(host_of_rank), universe}, names_));
+  Job& job = *jobs_.emplace_back(std::make_unique<Job>(
+      loop_, static_cast<Job::Owner&>(*this), std::move(spec),
+      Job::Place{number, first, std::move(host_of_rank), universe, options_.tolerates_deaths},
+      names_));
   HostPlan plan{.programs = job.programs(),
                 .job_size = job.size(),
                 .abi = options_.abi,
@@ -306,7 +323,31 @@ void Supervisor::lost(const Processes& processes, const std::string& reason) {
   if (!processes.empty() && std::ranges::all_of(processes, is_expendable)) {
     return start_failed(processes, status::failed, reason);
   }
-  stopping_ ? output_.say(reason) : end(status::failed, reason);
+  const auto is_outlived = [&](ProcessId process) {
+    return is_expendable(process) ||
+           (processes_[process].job->outlives_ranks() && processes_[process].job->has_started());
+  };
+  if (stopping_ || processes.empty() || !std::ranges::all_of(processes, is_outlived)) {
+    return stopping_ ? output_.say(reason) : end(status::failed, reason);
+  }
+
+  say(reason);
+  mapper_.close(processes_[processes.front()].job->host_of(processes_[processes.front()].rank));
+  for (const ProcessId process : processes) {
+    if (is_expendable(process)) {
+      start_failed({process}, status::failed, reason);
+    } else {
+      processes_[process].job->lose_with_host(processes_[process].rank);
+      release_slot(process);
+    }
+  }
+}
+
+void Supervisor::ended(ProcessId process, ProcessName name, failure::News::Kind how, int status) {
+  has_survivor_ |= how == failure::News::Kind::departure;
+  if (how != failure::News::Kind::departure && !status_of_first_death_)
+    status_of_first_death_ = status;
+  if (!stopping_) relay_.ended(process, name, how);
 }
 
 void Supervisor::send(ProcessId process, Channel channel, std::string_view bytes) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "launcher/command/options.hpp"
+#include "launcher/job/failure_relay.hpp"
 #include "launcher/job/job.hpp"
 #include "launcher/job/mapper.hpp"
 #include "launcher/job/output.hpp"
@@ -70,6 +71,10 @@ class Supervisor final : private HostEvents, private Job::Owner {
   void end(int status, const std::string& reason) override;
   void record(int status, const std::string& reason) override;
   void say(const std::string& report) override;
+  void heard(ProcessId process, ProcessName name, const failure::News& news) override {
+    relay_.received(process, name, news);
+  }
+  void ended(ProcessId process, ProcessName name, failure::News::Kind how, int status) override;
   bool is_output_held() const override { return output_held_; }
   int spawn(JobSpec spec) override;
   void check_spawned(int job) override;
@@ -84,12 +89,15 @@ class Supervisor final : private HostEvents, private Job::Owner {
   Output output_;
   std::optional<Singleton> singleton_;  // It is the process 0.
   PmiServer::Names names_;
+  FailureRelay relay_;
   std::vector<std::unique_ptr<Job>> jobs_;
   std::vector<Process> processes_;    // By ProcessId.
   std::vector<std::string> records_;  // Likewise.
   std::size_t unsurveyed_ = 0;
   int running_ = 0;
   std::optional<int> status_;  // Of the first failure.
+  std::optional<int> status_of_first_death_;
+  bool has_survivor_ = false;
   std::optional<EventLoop::Clock::time_point> first_signal_;
   bool stopping_ = false;
   bool emptied_ = true;

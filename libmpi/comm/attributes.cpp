@@ -23,6 +23,7 @@ const int* predefined_attribute(int keyval) {
     case MPI_WTIME_IS_GLOBAL: return &truth[job.placement.is_one_host() ? 1 : 0];
     case MPI_APPNUM: return &job.application;
     case MPI_UNIVERSE_SIZE: return &job.universe_size;
+    case MPIX_FT: return &truth[Engine::current().services().failures->tolerates_deaths() ? 1 : 0];
     case MPI_LASTUSEDCODE: return &process_state().user_errors.last_class();
     default: return nullptr;
   }

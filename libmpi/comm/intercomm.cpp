@@ -40,13 +40,12 @@ int PMPI_Comm_remote_group(MPI_Comm comm, MPI_Group* group) {
 int PMPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm,
                           int remote_leader, int tag, MPI_Comm* newintercomm) {
   return make_comm(fn::Intercomm_create, local_comm, newintercomm, [&](Comm& c) {
-    Ref<Comm> bridge;
-    if (c.rank() == leader(arg::intracommunicator(c), "the local leader", local_leader)) {
-      const Comm& peer = Handles<Comm>::get(peer_comm);
-      bridge = construct::bridge_through(peer, leader(peer, "the remote leader", remote_leader),
-                                         arg::send_tag(tag));
-    }
-    return construct::join_groups(c, local_leader, bridge.get());
+    return construct::join_groups(
+        c, leader(arg::intracommunicator(c), "the local leader", local_leader), [&] {
+          const Comm& peer = Handles<Comm>::get(peer_comm);
+          return construct::bridge_through(peer, leader(peer, "the remote leader", remote_leader),
+                                           arg::send_tag(tag));
+        });
   });
 }
 

@@ -75,7 +75,7 @@ int create_key(const MpiFunction& call, Procedure* copier, Procedure* deleter, i
 std::optional<int> predefined_key(int keyval) {
   const int shift = std::string_view(abi::name) == "mpich" ? 1 : 0;
   for (const int key : {MPI_TAG_UB, MPI_HOST, MPI_IO, MPI_WTIME_IS_GLOBAL, MPI_APPNUM,
-                        MPI_UNIVERSE_SIZE, MPI_LASTUSEDCODE, MPI_WIN_BASE, MPI_WIN_SIZE,
+                        MPI_UNIVERSE_SIZE, MPI_LASTUSEDCODE, MPIX_FT, MPI_WIN_BASE, MPI_WIN_SIZE,
                         MPI_WIN_DISP_UNIT, MPI_WIN_CREATE_FLAVOR, MPI_WIN_MODEL}) {
     if (keyval == key || keyval == key + shift) return key;
   }

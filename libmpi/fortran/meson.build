@@ -19,6 +19,7 @@ configure_file(input: fortran_generators, output: 'irregular_routines.hpp',
 module_sources = files(
   '../abi/mpich/sentinels.def',
   '../abi/openmpi/numbered_handles.hpp',
+  'modules/extensions.f90',
   'modules/mpi.f90',
   'modules/mpi_f08.f90',
   'modules/mpif.h.in',

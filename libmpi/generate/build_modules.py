@@ -50,6 +50,7 @@ def main() -> None:
     table, mpi_h = read_table(Path(table_path)), Path(mpi_h_path).read_text()
     included: dict[str, Iterable[str]] = {
         "mpif.h": header(table, abi, mpi_h),
+        "mpif-ext.h": ["! Open MPI's programs include this. mpif.h has all that it would."],
         "f08_constants.inc": f08_constants(abi, mpi_h),
         "types.inc": [*handle_types(), *status_type(mpi_h)],
         "handle_operators.inc": handle_operators(),
@@ -63,6 +64,8 @@ def main() -> None:
         files = [str(SOURCES / f"{module}.f90"), "-o", f"{folder}/{module}.o"]
         if status := subprocess.call([*compiler, f"-I{folder}", f"-J{folder}", "-c", *files]):
             sys.exit(status)
+    extensions = [*compiler, f"-J{folder}", "-fsyntax-only", str(SOURCES / "extensions.f90")]
+    sys.exit(subprocess.call(extensions))
 
 
 if __name__ == "__main__":

@@ -126,7 +126,7 @@ def exports(table: list[Section], abi: str) -> Iterator[str]:
     for section in (section for section in table if section.is_in(abi)):
         for function in section.functions:
             yield from (f"  {name}; P{name};" for name, _ in forms(function))
-    yield "  mpi_*; pmpi_*; MPI_F_STATUS*; MPI_F08_STATUS*; /* Fortran's routines and sentinels */"
+    yield "  mpi_*; pmpi_*; mpix_*; pmpix_*; MPI_F_STATUS*; MPI_F08_STATUS*; /* Fortran's */"
     if abi != "standard":
         yield "  MPI*; PMPI*; OMPI_*; ompi_*; /* its variables and hooks */"
         yield "  mpi*; pmpi*; __mpi_*; tagline_adopt_sentinels; /* its Fortran libraries' names */"

@@ -17,6 +17,7 @@ int complete_any(const MpiFunction& function, CompletionMode mode, int count,
     if (!requests.has_active()) return write_empty_status(status);
     if (const auto first = requests.await_any()) {
       found = *first;
+      if (rarely(failure::has_deaths) && requests.is_pending(found)) is_over = 0;
       requests.finish_one(found, status);
     } else {
       is_over = 0;
@@ -31,7 +32,12 @@ int complete_all(const MpiFunction& function, CompletionMode mode, int count,
     StatusList results(statuses, count);
     int& is_over = arg::out(flag, "flag");
     is_over = requests.await_all() ? 1 : 0;
-    if (is_over != 0) requests.finish_all(results);
+    if (rarely(failure::has_deaths) && is_over != 0 && requests.has_pending()) {
+      is_over = 0;
+      requests.finish_around_hindered(results);
+    } else if (is_over != 0) {
+      requests.finish_all(results);
+    }
     results.raise_failure();
   });
 }
@@ -63,7 +69,7 @@ int complete_some(const MpiFunction& function, CompletionMode mode, int count,
 // A program that polls mostly finds nothing.
 [[gnu::always_inline]] inline bool is_still_pending(MPI_Request handle) {
   return took_fast_path<Request>(handle, [](const Request& request) {
-    return request.is_pending() && Engine::is_open() &&
+    return request.is_pending() && !failure::has_deaths && Engine::is_open() &&
            Engine::current().services().progress.skips_poll();
   });
 }

@@ -14,8 +14,8 @@ namespace {
     const bool is_any_source = source == MPI_ANY_SOURCE;
     const bool is_any_tag = tag == MPI_ANY_TAG;
     return usually(flag && (status || status == MPI_STATUS_IGNORE)) &&
-           usually(is_any_tag || tag >= 0) && (is_any_source || arg::is_peer(c, source)) &&
-           c.progress().skips_poll() &&
+           usually(is_any_tag || tag >= 0) &&
+           usually(c.is_plain_peer(is_any_source ? 0 : source)) && c.progress().skips_poll() &&
            c.transport().receiver.has_none(
                c.pattern_from(is_any_source ? any_source : source, is_any_tag ? any_tag : tag));
   });

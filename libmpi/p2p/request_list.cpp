@@ -18,6 +18,36 @@ void StatusList::record_failure(int index, const Error& error) {
     first_failure_ = Error::in_status(error, text("request ", index, " failed: ", error.what()));
 }
 
+bool RequestList::is_hindered(const Request& request) { return request.hindrance().has_value(); }
+
+bool RequestList::has_hindered(int first) const {
+  for (int i = first; i < count_; ++i) {
+    if (is_pending(i) && is_hindered(*find(i))) return true;
+  }
+  return false;
+}
+
+bool RequestList::has_pending() const {
+  for (int i = 0; i < count_; ++i) {
+    if (is_pending(i)) return true;
+  }
+  return false;
+}
+
+void RequestList::finish_around_hindered(StatusList& results) {
+  std::vector<MPI_Status*> unfinished;
+  for (int i = 0; i < count_; ++i) {
+    if (is_pending(i) && !is_hindered(*find(i))) {
+      unfinished.push_back(results.next());
+    } else {
+      finish(i, results);
+    }
+  }
+  for (MPI_Status* status : unfinished) {
+    if (status != MPI_STATUS_IGNORE) status->MPI_ERROR = MPI_ERR_PENDING;
+  }
+}
+
 void RequestList::describe(Needs& needs) const {
   needs.one_suffices = awaits_any_ && count_ > 1;
   for (int i = 0; i < count_; ++i) {
@@ -51,6 +81,10 @@ void RequestList::finish_alone(int index, MPI_Status* status) {
   if (const Ref<Request> request = find(index)) {
     if (!request->is_active()) return write_empty_status(status);
     try {
+      if (const auto death = rarely(request->is_pending()) ? request->hindrance() : std::nullopt) {
+        fail(ErrorClass::proc_failed_pending, death->error().what(),
+             "; the receive stays posted, and can be waited for after MPIX_Comm_ack_failed");
+      }
       report(*request, index, status);
     } catch (...) {
       if (!std::exchange(has_failed_, true)) call_.raise_on(request->owner());

@@ -3,6 +3,7 @@
 
 #include "libmpi/support/request_arguments.hpp"
 #include "runtime/engine/engine.hpp"
+#include "runtime/failure/monitor.hpp"
 
 namespace tagline {
 
@@ -28,6 +29,7 @@ class StatusList {
   }
   // Of the request whose status came last.
   void record_failure(int index, const Error& error);
+
   bool has_failure() const { return first_failure_.has_value(); }
   void raise_failure() const {
     if (first_failure_) throw Error(*first_failure_);
@@ -45,12 +47,17 @@ class RequestList final : private Awaited {
   RequestList(Call& call, CompletionMode mode, int count, const MPI_Request* handles);
 
   bool has_active() const { return has_active_; }
-  // Active, and no longer pending.
+  // Active, and no longer pending. Or else it has a hindrance, which is reported in place of its
+  // end.
   bool is_complete(int index) const {
     const Request* request = find(index);
-    return request ? request->is_active() && !request->is_pending()
-                   : is_finished_request(handles_[index]);
+    if (!request) return is_finished_request(handles_[index]);
+    return request->is_pending() ? rarely(failure::has_deaths) && is_hindered(*request)
+                                 : request->is_active();
   }
+
+  bool is_pending(int index) const { return find(index) && find(index)->is_pending(); }
+  bool has_pending() const;
 
   // These block or not, as the mode says.
   std::optional<int> await_any();
@@ -62,6 +69,9 @@ class RequestList final : private Awaited {
       finish_with_status(index, results);
   }
   void finish_all(StatusList& results);
+
+  // For when await_all() has ended at a hindrance. What is pending stays so.
+  void finish_around_hindered(StatusList& results);
   // Likewise, but the request's own error is the call's.
   void finish_one(int index, MPI_Status* status) {
     if (status != MPI_STATUS_IGNORE || mode_ == CompletionMode::get_status ||
@@ -70,6 +80,9 @@ class RequestList final : private Awaited {
   }
 
  private:
+  [[gnu::cold, gnu::noinline]] static bool is_hindered(const Request& request);
+  [[gnu::cold, gnu::noinline]] bool has_hindered(int first) const;
+
   Request* find(int index) const { return Handles<Request>::find(handles_[index]); }
   // The short way to finish, where nothing needs to be reported.
   static bool dispose(MPI_Request& handle) {
@@ -145,7 +158,7 @@ inline bool RequestList::await_all() {
       if (request && request->is_pending()) break;
     }
     settled = next;
-    return next == count_;
+    return next == count_ || (rarely(failure::has_deaths) && has_hindered(next));
   });
 }
 

@@ -14,7 +14,7 @@ namespace {
   return took_fast_path<Comm>(comm, [&](const Comm& c) __attribute__((always_inline)) {
     const Datatype* type = HandleTraits<Datatype>::cached(datatype);
     return usually(type && type->is_dense()) && usually(count >= 0 && tag >= 0) &&
-           usually(buf && buf != MPI_IN_PLACE) && arg::is_peer(c, dest) &&
+           usually(buf && buf != MPI_IN_PLACE) && usually(c.is_plain_peer(dest)) &&
            c.transport().sender.try_inline(c.peers().process(dest), c.envelope_to(dest, tag), buf,
                                            count * type->size());
   });

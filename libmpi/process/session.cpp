@@ -170,16 +170,16 @@ int PMPI_Intercomm_create_from_groups(MPI_Group local_group, int local_leader,
       [&](Services& services, const std::string& occasion) -> Ref<Comm> {
         const Ref<const Group> members = &live_group(local_group);
         if (members->rank() == Group::no_rank || remote_group == MPI_GROUP_EMPTY) return nullptr;
-        std::optional<ProcessId> other_leader;
+        ProcessId other_leader = 0;
         if (members->rank() == leader_of(*members, "the local leader", local_leader)) {
           const Group& remote = live_group(remote_group);
           other_leader = remote.process(leader_of(remote, "the remote leader", remote_leader));
         }
         Engine::current().await_job();
         const Ref<Comm> local = construct::from_group(services, *members, occasion);
-        const Ref<Comm> bridge =
-            other_leader ? construct::bridge_to(*local, *other_leader, occasion) : nullptr;
-        return construct::join_groups(*local, local_leader, bridge.get());
+        return construct::join_groups(*local, local_leader, [&] {
+          return construct::bridge_to(*local, other_leader, occasion);
+        });
       });
 }
 

@@ -87,10 +87,10 @@ int PMPI_Is_thread_main(int* flag) {
 }
 
 // It takes no lock, so that it works whatever the other threads are doing.
-int PMPI_Abort(MPI_Comm /*comm*/, int errorcode) {
+int PMPI_Abort(MPI_Comm comm, int errorcode) {
   log_line(text("MPI_Abort was called with error code ", errorcode));
   fortran::flush_units();
-  Engine::abort(errorcode);
+  comm == MPI_COMM_SELF ? Engine::abort_self(errorcode) : Engine::abort(errorcode);
 }
 
 PROFILING_ALIASES(process_world_model);

@@ -1,6 +1,7 @@
 #include "runtime/coll/exchange.hpp"
 
 #include "runtime/base/text.hpp"
+#include "runtime/failure/losses.hpp"
 
 namespace tagline::coll {
 
@@ -70,8 +71,19 @@ void Exchange::post(int peer, Start start) {
   parts_ = part.release();
 }
 
+// `room` is null for a send.
+void Exchange::post_damaged(const Buffer* room, int rank) {
+  post(rank, [&](Part& part) {
+    part.is_receive = room != nullptr;
+    if (const auto loss = comm_.end_of_collectives()) return part.lose(*loss);
+    failure::receive(comm(), rank, comm().pattern_from(rank, tag(), Traffic::internal), *room,
+                     part);
+  });
+}
+
 void Exchange::send(const Buffer& data, int peer) {
   const int rank = rank_in_comm(peer);
+  if (is_lost()) return post_damaged(nullptr, rank);
   comm_.transport().sender.send(comm().peers().process(rank),
                                 comm().envelope_to(rank, tag(), Traffic::internal), data,
                                 Delivery::standard, [&](Attach attach) { post(rank, attach); });
@@ -79,6 +91,7 @@ void Exchange::send(const Buffer& data, int peer) {
 
 void Exchange::receive(const Buffer& room, int peer) {
   const int rank = rank_in_comm(peer);
+  if (rarely(comm_.damage())) return post_damaged(&room, rank);
   post(rank, [&](Part& part) {
     part.is_receive = true;
     comm_.transport().receiver.receive(comm().pattern_from(rank, tag(), Traffic::internal), room,
@@ -112,8 +125,14 @@ void Exchange::note_disagreement(std::int64_t given, std::int64_t expected) {
 
 void Exchange::end_round() {
   waiter_.task = nullptr;
+  bool has_lost_part = false;
   while (parts_) {
     const std::unique_ptr<Part> part(std::exchange(parts_, parts_->next));
+    if (rarely(part->outcome() == Outcome::lost)) {
+      if (!is_lost()) comm_.take_damage().end_of_collectives = part->loss();
+      has_lost_part = true;
+      continue;
+    }
     try {
       if (part->is_receive) received_length_ = part->length();
       part->conclude();
@@ -122,6 +141,13 @@ void Exchange::end_round() {
       if (!failure_) failure_ = std::current_exception();
     }
   }
+  if (has_lost_part) stop();
+}
+
+void Exchange::stop() {
+  failure_ = nullptr;
+  while (parts_ && unfinished_ == 0) delete std::exchange(parts_, parts_->next);
+  comm_.end_of_collectives().value_or(Loss::revocation()).raise();
 }
 
 Need Exchange::need_of(const Comm& comm, int rank) const {

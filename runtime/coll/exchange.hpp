@@ -121,11 +121,20 @@ class Exchange final : public Awaited {
   void rethrow_failure() {
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
+  // A death or a revocation does stop it, since all ranks see those. It is thrown once all that was
+  // posted has ended.
+  bool is_lost() const { return rarely(comm_.damage()) && comm_.end_of_collectives(); }
+  bool can_stop() const { return is_lost() && unfinished_ == 0; }
+  void stop_if_lost() {
+    if (is_lost()) stop();
+  }
+
   // This rank's message to itself. Nothing moves if both buffers are the same.
   void keep(const Buffer& data, const Buffer& room);
 
   // The blocking form of an algorithm.
   void run(Task algorithm) {
+    stop_if_lost();
     comm_.progress().run(*this, std::move(algorithm));
     rethrow_failure();
   }
@@ -153,6 +162,8 @@ class Exchange final : public Awaited {
   template <class Start>
   void post(int peer, Start start);
   void end_round();
+  [[noreturn, gnu::cold]] void stop();
+  void post_damaged(const Buffer* room, int rank);
   void abandon_parts() noexcept;
 
   Comm& comm_;

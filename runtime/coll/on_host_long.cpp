@@ -182,7 +182,10 @@ Task exchange_long(Exchange& x, Segment& segment, Blocks out, Blocks in, bool is
     if (!goes_on) break;
     call.has_read(step);
   }
-  call.has_read_all_but(blocks.take_lent_blocks());
+  const std::uint32_t missed = blocks.take_lent_blocks();
+  call.need_lenders();
+  co_await call.met();
+  call.has_read_all_but(missed);
 
   if (blocks.lends()) {
     call.need_all_read();

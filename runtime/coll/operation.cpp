@@ -45,12 +45,13 @@ void Operation::begin() {
   if (std::ranges::any_of(keepsakes, is_user_op)) for_user_op_.emplace();
   if (staging) staging->copy_in();
   if (exchange_.lifetime() != Lifetime::persistent) place_.join(queue_for(exchange_));
-  task_ = place_.is_waiting() ? run_in_turn() : make_task(exchange_);
+  task_ = place_.is_waiting() || exchange_.is_lost() ? run_in_turn() : make_task(exchange_);
   task_.start(this);
 }
 
 Task Operation::run_in_turn() {
   co_await place_;
+  exchange_.stop_if_lost();
   co_await make_task(exchange_);
 }
 

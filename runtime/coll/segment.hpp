@@ -108,6 +108,7 @@ class Segment final : public Object, private SleepObserver {
   };
   struct Common {
     Counter sleepers;
+    Counter is_given_up;  // By some rank, which then no longer keeps what it has lent.
     alignas(128) PairCell pair_cells[2][2];
   };
 
@@ -184,6 +185,7 @@ class Segment::Call final : private Awaited {
         number_(++segment.calls_),
         is_one_way_(x.root() != no_root || x.is_scan()),
         room_(room_for(bytes)) {
+    x.stop_if_lost();
     segment.is_in_call_ = true;
     x.wait_on(this);
   }
@@ -256,7 +258,18 @@ class Segment::Call final : private Awaited {
   }
   void need_combined(int source, std::int64_t step) { need(combined, at(step + 1), source); }
   auto met() {
-    return segment_.services_.progress.until([this] { return first_ == end_ || is_over(); });
+    return segment_.services_.progress.until(
+        [this] { return first_ == end_ || is_over() || x_.can_stop(); },
+        [this] {
+          if (rarely(first_ != end_)) give_up();
+        });
+  }
+
+  // After a single copy. If its lender has left the call early, it waits for this rank to do so
+  // too.
+  void need_lenders() {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    if (segment_.common_->is_given_up.value.load() != 0) begin_wait(read, at(0, 1 << 30), everyone);
   }
 
  private:
@@ -285,6 +298,7 @@ class Segment::Call final : private Awaited {
 
   bool may_spin() const { return x_.is_blocking() && !segment_.services_.progress.is_crowded(); }
   void sweep();
+  [[gnu::cold]] void give_up();
   // A full ring must empty by half. Watching one announcement disturbs a reader once, where
   // watching its count would in every call.
   void need_turn_in_ring(int places) {

@@ -69,6 +69,11 @@ void Segment::Call::sweep() {
   }
 }
 
+void Segment::Call::give_up() {
+  segment_.common_->is_given_up.value.store(1);
+  x_.stop_if_lost();
+}
+
 bool Segment::Call::agrees_with(int source, bool lengths_may_differ) {
   for_each(source, [&](int rank) {
     const Header& theirs = cell_of(rank).header;

@@ -30,7 +30,7 @@ class State final : public Object {
   // The segment of a one-host communicator, if a blocking call could use it at once.
   static Segment* idle_segment(const Comm& comm) {
     const auto* state = comm.collective_state.get();
-    const bool is_idle = state && !state->hosts_ && state->queue_.is_empty() &&
+    const bool is_idle = state && !comm.damage() && !state->hosts_ && state->queue_.is_empty() &&
                          comm.collective_sequence >= state->warm_up_;
     return is_idle ? state->segment_.get() : nullptr;
   }

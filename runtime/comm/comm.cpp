@@ -10,6 +10,7 @@ Comm::Comm(Services& services, Ref<const Group> group, ContextRange own, PeerBas
       own_(std::move(own)),
       bases_(std::move(bases)) {
   own_.set_owner(*this);
+  announce();
 }
 
 Comm::Comm(Ref<Comm> local, Ref<const Group> remote, ContextRange own, PeerBases bases)
@@ -21,6 +22,35 @@ Comm::Comm(Ref<Comm> local, Ref<const Group> remote, ContextRange own, PeerBases
       own_(std::move(own)),
       bases_(std::move(bases)) {
   own_.set_owner(*this);
+  local_->revoked_with = this;
+  announce();
+}
+
+Comm::~Comm() {
+  if (local_) local_->revoked_with = nullptr;
+}
+
+void Comm::announce() {
+  if (rarely(services_.comm_observer)) services_.comm_observer->made(*this);
+}
+
+void Comm::learn_bases(PeerBases bases, CommIdentity identity) {
+  bases_ = std::move(bases);
+  identity_ = identity;
+  announce();
+}
+
+void Comm::narrow_to(Ref<const Group> group, Ref<const Group> remote) {
+  rank_ = group->rank();
+  if (local_) local_->narrow_to(group, nullptr);
+  peers_ = std::move(local_ ? remote : group);
+  plain_peers_ = peers_->size();
+  damage_ = nullptr;
+}
+
+Damage& Comm::take_damage() {
+  plain_peers_ = 0;
+  return get_or_make(damage_);
 }
 
 void Comm::move_to(ContextRange own) {

@@ -3,9 +3,12 @@
 
 #include <string>
 
+#include <functional>
+#include <map>
 #include "runtime/base/attributes.hpp"
 #include "runtime/base/error_handler.hpp"
 #include "runtime/base/info.hpp"
+#include "runtime/comm/damage.hpp"
 #include "runtime/comm/group.hpp"
 #include "runtime/comm/services.hpp"
 #include "runtime/comm/topology.hpp"
@@ -13,6 +16,10 @@
 #include "runtime/progress/request.hpp"
 
 namespace tagline {
+
+namespace failure {
+class Party;
+}
 
 namespace p2p {
 class SendBuffer;
@@ -26,6 +33,12 @@ struct Queues;
 class State;
 }  // namespace coll
 
+// No two communicators ever have the same, and all ranks of one agree on it.
+struct CommIdentity {
+  ProcessId leader;
+  ContextPosition position;  // Of the leader's range.
+};
+
 // "Peers" are the ranks that a send or receive names: the remote group of an intercommunicator, and
 // otherwise the communicator's own group.
 class Comm final : public ErrorTarget {
@@ -34,6 +47,8 @@ class Comm final : public ErrorTarget {
   Comm(Services& services, Ref<const Group> group, ContextRange own, PeerBases bases);
   // An intercommunicator. `local` spans its local group, and is private to it.
   Comm(Ref<Comm> local, Ref<const Group> remote, ContextRange own, PeerBases bases);
+
+  ~Comm() override;
 
   int rank() const { return rank_; }
   int size() const { return group().size(); }
@@ -64,9 +79,33 @@ class Comm final : public ErrorTarget {
   std::uint32_t base_of(int peer) const { return bases_.of(peer); }
   const ContextRange& own_range() const { return own_; }
   // Ends the making of a communicator that exists before its ranks have heard from each other.
-  void learn_bases(PeerBases bases) { bases_ = std::move(bases); }
-  // Only before that.
+  void learn_bases(PeerBases bases, CommIdentity identity);
+  const std::optional<CommIdentity>& identity() const { return identity_; }
+  // Only before that. `remote` is null for an intracommunicator.
   void move_to(ContextRange own);
+  void narrow_to(Ref<const Group> group, Ref<const Group> remote);
+
+  // Null as long as all is well.
+  Damage* damage() const { return damage_.get(); }
+  Damage& take_damage();
+
+  // Whether the rank is a peer, and all is well.
+  bool is_plain_peer(int rank) const { return static_cast<unsigned>(rank) < plain_peers_; }
+
+  // Nothing unless every collective on it fails, or every call.
+  std::optional<Loss> end_of_collectives() const {
+    return damage_ ? damage_->end_of_collectives : std::nullopt;
+  }
+  std::optional<Loss> end_of_all() const { return damage_ ? damage_->end_of_all : std::nullopt; }
+  void require_unrevoked() const {
+    if (const auto loss = end_of_all()) loss->raise();
+  }
+
+  // Each is called whenever its damage has changed, and its key is kept alive meanwhile.
+  std::map<const Object*, std::function<void()>> damage_observers;
+
+  // A communicator with which this one is revoked.
+  const Comm* revoked_with = nullptr;
 
   // For messages: its name, or "an unnamed communicator".
   std::string label() const;
@@ -86,16 +125,22 @@ class Comm final : public ErrorTarget {
   Ref<coll::PersistentSequence> persistent_state;
   Ref<coll::Queues> queues;
   Ref<check::CommState> check_state;
+  Ref<failure::Party> party;
 
  private:
+  void announce();
+
   Services& services_;
   Progress& progress_;
   Transport& transport_ = progress_.transport();
   Ref<const Group> peers_;
   Ref<Comm> local_;
   int rank_;
+  unsigned plain_peers_ = peers_->size();
+  Ref<Damage> damage_;
   ContextRange own_;
   PeerBases bases_;
+  std::optional<CommIdentity> identity_;
 };
 
 }  // namespace tagline

@@ -80,6 +80,8 @@ std::vector<Comm*> ContextSpace::owners() const {
   return all;
 }
 
+std::size_t ContextSpace::ranges_in_use() const { return taken_->size(); }
+
 PeerBases::PeerBases(const RankRuns& bases) : each_(bases) {
   const RankRun* run = each_.as_run();
   are_equal_ = run && (run->count == 1 || run->stride == 0);

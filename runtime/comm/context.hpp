@@ -58,6 +58,8 @@ class ContextSpace {
   // Every communicator that exists.
   std::vector<Comm*> owners() const;
 
+  std::size_t ranges_in_use() const;
+
  private:
   friend class ContextRange;
   struct Taken;

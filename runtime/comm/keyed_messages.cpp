@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "runtime/base/wire.hpp"
+#include "runtime/comm/comm.hpp"
 #include "runtime/progress/progress.hpp"
 
 namespace tagline {
@@ -55,14 +56,17 @@ void expect_keyed(Services& services, const std::string& key, Reader read) {
   get_or_make(services.keyed_messages, services.progress.transport()).expect(key, std::move(read));
 }
 
-std::string await_keyed(Services& services, const std::string& key, const Awaited& what) {
+std::string await_keyed(const Comm& comm, const std::string& key, const Awaited& what) {
+  Services& services = comm.services();
+
   // The reader outlives this call if the wait throws.
   struct Slot : Object {
     std::optional<std::string> body;
   };
   const auto slot = make<Slot>();
   expect_keyed(services, key, [slot](std::string_view body) { slot->body = body; });
-  services.progress.wait(what, [&] { return slot->body.has_value(); });
+  services.progress.wait(what, [&] { return slot->body || comm.end_of_collectives(); });
+  if (const auto loss = comm.end_of_collectives()) loss->raise();
   return std::move(slot->body).value_or("");
 }
 

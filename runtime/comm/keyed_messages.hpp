@@ -21,6 +21,7 @@ void send_keyed(Services& services, ProcessId to, std::string_view key, std::str
 void expect_keyed(Services& services, const std::string& key,
                   std::function<void(std::string_view)> read);
 
-std::string await_keyed(Services& services, const std::string& key, const Awaited& what);
+// For a collective step on `comm`, and it throws once those have ended.
+std::string await_keyed(const Comm& comm, const std::string& key, const Awaited& what);
 
 }  // namespace tagline

@@ -14,6 +14,11 @@ namespace tagline {
 class KeyedMessages;
 class Progress;
 class Settings;
+namespace failure {
+class Monitor;
+class Parties;
+}  // namespace failure
+
 namespace io {
 class PointerServer;
 }
@@ -24,6 +29,15 @@ namespace process {
 class Connections;
 }
 
+// Told of a communicator when it gets its members, and again when it gets its identity.
+class CommObserver {
+ public:
+  virtual void made(Comm& comm) = 0;
+
+ protected:
+  ~CommObserver() = default;
+};
+
 struct Services {
   // A range for a new communicator, free of any messages that an earlier one left behind.
   ContextRange reserve_contexts(int senders);
@@ -33,12 +47,16 @@ struct Services {
   ProcessId self;
   ContextSpace contexts;
   CollectiveHistory history;
+  failure::Monitor* failures = nullptr;  // The engine has one.
+  CommObserver* comm_observer = nullptr;
+
   // How many communicators and windows hold a segment of shared memory.
   int collective_segments = 0;
   int window_segments = 0;
   // Each of these is made at its first use.
   std::optional<Seat> seat;
   Ref<KeyedMessages> keyed_messages;
+  Ref<failure::Parties> parties;
   Ref<io::PointerServer> file_pointers;
   Ref<rma::Service> window_service;
   Ref<process::Connections> connections;

@@ -1,6 +1,7 @@
 #include "runtime/construct/draft.hpp"
 
 #include <algorithm>
+#include "runtime/comm/group_wire.hpp"
 
 namespace tagline::construct {
 namespace {
@@ -37,10 +38,16 @@ Ref<Comm> draft(Services& services, Ranges ranges, Ref<const Group> group,
 }
 
 void introduce(Comm& comm, std::span<const Entry> local, std::span<const Entry> remote) {
-  comm.learn_bases(bases_in(comm.is_inter() ? remote : local, &Entry::position));
+  const ProcessId leader = comm.group().process(0);
+  const bool is_second =
+      comm.is_inter() && precedes(comm.services(), comm.peers().process(0), leader);
+  comm.learn_bases(bases_in(comm.is_inter() ? remote : local, &Entry::position),
+                   is_second ? CommIdentity{comm.peers().process(0), remote.front().position}
+                             : CommIdentity{leader, local.front().position});
   keep_in_step(comm.services(), local, comm.own_range());
   if (!comm.is_inter()) return;
-  comm.local().learn_bases(bases_in(local, &Entry::local_position));
+  comm.local().learn_bases(bases_in(local, &Entry::local_position),
+                           {leader, local.front().local_position});
   keep_in_step(comm.services(), remote, comm.own_range());
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/construct/entry_exchange.hpp"
 
+#include "runtime/base/wire.hpp"
 #include "runtime/coll/collectives.hpp"
 #include "runtime/datatype/record_buffer.hpp"
 
@@ -40,12 +41,25 @@ Task trade(coll::Exchange& x, std::string_view out, int to, std::string& in, int
   co_await x.finished();
 }
 
-void broadcast_text(Comm& comm, coll::Kind kind, std::string& bytes, int root) {
+std::string from_root(Comm& comm, coll::Kind kind, int root, FunctionRef<std::string()> work) {
+  std::string bytes;
+  try {
+    if (comm.rank() == root) bytes = serialize(ErrorClass::success) + work();
+  } catch (...) {
+    const Error error = current_error();
+    bytes = serialize(error.error_class()) + error.what();
+  }
+
   coll::Exchange x(comm, kind);
   std::int64_t length = std::ssize(bytes);
   x.run(coll::broadcast(x, record_buffer(length), root));
   bytes.resize(length);
   x.run(coll::broadcast(x, byte_buffer(bytes.data(), length), root));
+
+  std::string_view rest = bytes;
+  if (const auto error_class = take<ErrorClass>(rest); error_class != ErrorClass::success)
+    fail(error_class, rest);
+  return std::string(rest);
 }
 
 }  // namespace tagline::construct

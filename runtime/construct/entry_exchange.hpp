@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "runtime/base/function_ref.hpp"
 #include "runtime/coll/exchange.hpp"
 #include "runtime/construct/draft.hpp"
 
@@ -20,7 +21,7 @@ Entries exchange_entries(Comm& comm, coll::Kind kind, const Entry& own);
 
 // Sends `out` to one rank and fills `in` from another, whatever its length.
 Task trade(coll::Exchange& x, std::string_view out, int to, std::string& in, int from);
-// Gives every rank the root's bytes, whatever their length.
-void broadcast_text(Comm& comm, coll::Kind kind, std::string& bytes, int root);
+// Runs `work` at the root. Every rank gets its bytes, whatever their length, or throws its error.
+std::string from_root(Comm& comm, coll::Kind kind, int root, FunctionRef<std::string()> work);
 
 }  // namespace tagline::construct

@@ -28,15 +28,17 @@ std::vector<int> children_of(int rank, int size) {
 struct Reservations {
   void add(std::string_view bytes) {
     furthest = std::max(furthest, take<ContextPosition>(bytes));
+    if (const auto theirs = take<ContextPosition>(bytes); bases.all().empty()) first = theirs;
     while (!bytes.empty()) bases.append(take<RankRun>(bytes));
   }
   std::string bytes() const {
-    std::string all(bytes_of(furthest));
+    std::string all = serialize(furthest, first);
     for (const RankRun& run : bases.all()) all += bytes_of(run);
     return all;
   }
 
   ContextPosition furthest = 0;
+  ContextPosition first = 0;
   RankRuns bases;
 };
 
@@ -45,7 +47,7 @@ std::string climb(const Comm& comm, std::string_view occasion) {
   const Group& group = comm.group();
   const std::string key =
       text("group ", occasion.size(), " ", occasion, group_key(services, group));
-  Reservations subtree{comm.own_range().position()};
+  Reservations subtree{comm.own_range().position(), comm.own_range().position()};
   subtree.bases.append(static_cast<int>(comm.own_range().base()));
   for (const int child : children_of(comm.rank(), comm.size())) {
     // It sets the connection up meanwhile, and fails for a process that left without starting MPI.
@@ -54,7 +56,7 @@ std::string climb(const Comm& comm, std::string_view occasion) {
       needs.items.push_back(
           {text("waiting for rank ", child, " of the group"), {group.process(child)}});
     });
-    subtree.add(await_keyed(services, text(key, bytes_of(child)), what));
+    subtree.add(await_keyed(comm, text(key, bytes_of(child)), what));
   }
   if (comm.rank() != 0) {
     send_keyed(services, group.process(parent_of(comm.rank())), text(key, bytes_of(comm.rank())),
@@ -71,7 +73,7 @@ Task descend(coll::Exchange& x, std::string bytes) {
   }
   Reservations all;
   all.add(bytes);
-  x.comm().learn_bases(PeerBases(all.bases));
+  x.comm().learn_bases(PeerBases(all.bases), {x.comm().group().process(0), all.first});
   x.comm().services().contexts.skip_past(all.furthest, x.comm().own_range().rank_mask());
   const std::vector<int> children = children_of(x.rank(), x.size());
   for (const int child : children) coll::send_parcel(x, bytes, child);
@@ -80,11 +82,15 @@ Task descend(coll::Exchange& x, std::string bytes) {
 
 }  // namespace
 
-Ref<Comm> from_group(Services& services, const Group& group, std::string_view occasion) {
+Ref<Comm> from_group(Services& services, const Group& group, std::string_view occasion,
+                     const Comm* parent) {
+  if (parent) parent->require_unrevoked();
   Ref<Comm> comm = draft(services, Ranges(services, group.size(), 0), &group, nullptr);
+  comm->revoked_with = parent;
   std::string gathered = climb(*comm, occasion);
   coll::Exchange x(*comm, coll::Kind::create);
   x.run(descend(x, std::move(gathered)));
+  comm->revoked_with = nullptr;
   return comm;
 }
 
@@ -93,7 +99,7 @@ Ref<Comm> from_subgroup(Comm& parent, const Group& group, int tag) {
   if (group.rank() == Group::no_rank) return nullptr;
   // No other communicator of the group's first member has the same base there.
   const std::uint32_t base = parent.base_of(parent.group().rank_of(group.process(0)));
-  return from_group(parent.services(), group, text("subgroup ", base, " ", tag));
+  return from_group(parent.services(), group, text("subgroup ", base, " ", tag), &parent);
 }
 
 }  // namespace tagline::construct

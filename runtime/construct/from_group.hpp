@@ -9,7 +9,9 @@ namespace tagline::construct {
 
 // Collective over `group`, which holds this process. `occasion` tells the call from those that
 // other threads may be making at the same time, and is the same on all ranks.
-Ref<Comm> from_group(Services& services, const Group& group, std::string_view occasion);
+// It fails if a `parent` is revoked meanwhile.
+Ref<Comm> from_group(Services& services, const Group& group, std::string_view occasion,
+                     const Comm* parent = nullptr);
 
 // MPI_Comm_create_group. Null if this process is no member.
 Ref<Comm> from_subgroup(Comm& parent, const Group& group, int tag);

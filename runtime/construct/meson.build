@@ -7,6 +7,7 @@ runtime_sources += files(
   'entry_exchange.cpp',
   'from_group.cpp',
   'intercomm.cpp',
+  'shrink.cpp',
   'split.cpp',
   'split_type.cpp',
 )

@@ -67,7 +67,8 @@ Ref<Comm> Split::form(Choice belongs) {
   Ref<Comm> part = draft(comm_.services(), std::move(ranges_), group,
                          comm_.is_inter() ? comm_.peers().select(remote) : nullptr);
   if (entries_.local.empty()) {
-    part->learn_bases(PeerBases(part->own_range().base()));
+    part->learn_bases(PeerBases(part->own_range().base()),
+                      {group->process(0), part->own_range().position()});
   } else {
     introduce(*part, entries_of(local, entries_.local), entries_of(remote, entries_.remote));
   }

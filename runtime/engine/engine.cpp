@@ -7,6 +7,8 @@
 #include "runtime/base/error.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/base/scoped_state.hpp"
+#include "runtime/bootstrap/pmi_client.hpp"
+#include "runtime/bootstrap/variables.hpp"
 #include "runtime/check/hooks.hpp"
 #include "runtime/config.hpp"
 #include "runtime/engine/chosen_settings.hpp"
@@ -25,6 +27,26 @@ WaitPolicy wait_policy(const Job& job, const Settings& settings) {
   return {crowded == "auto" ? neighbours > job.usable_cores : crowded == "on",
           std::min(settings.number(Setting::spin_microseconds), 3600 * second) * microsecond,
           settings.flag(Setting::window_thread)};
+}
+
+// The variables are those by which Open MPI's launcher and Hydra pass the same wish on.
+void check_fault_tolerance(const Settings& settings, Bootstrap& bootstrap) {
+  const bool is_on = settings.flag(Setting::fault_tolerance);
+  const bool is_wanted = is_on || is_among(launcher_text("OMPI_MCA_mpi_ft_enable"), "1 true") ||
+                         is_among(launcher_text("MPIR_CVAR_ENABLE_FT"), "1 true");
+  if (!is_wanted) return;
+  if (bootstrap.descriptor() < 0 || !bootstrap.pmi_client() ||
+      !bootstrap.pmi_client()->is_mpiexec()) {
+    fail(ErrorClass::other,
+         "fault tolerance was asked for, but only Tagline's mpiexec tells ranks of deaths; ",
+         "start the job with its --with-ft ulfm");
+  }
+  if (is_on && settings.flag(Setting::check))
+    fail(ErrorClass::other,
+         "--check cannot follow a job that loses ranks; leave it or --with-ft out");
+  if (is_on && settings.text(Setting::rdma) == "on")
+    fail(ErrorClass::other,
+         "windows cannot use RDMA in a job that may lose ranks; unset TAGLINE_RDMA");
 }
 
 template <class Describe>
@@ -52,6 +74,7 @@ Engine::Engine(Participation participation, Ref<Bootstrap> bootstrap,
       world_contexts_(services_.contexts.reserve(job().size)),
       self_contexts_(services_.contexts.reserve(1)),
       watch_(make<watch::Watch>(services_, *bootstrap_, earlier_threads, abort)),
+      failures_(services_, *watch_),
       process_(getpid()) {
   if (settings_.flag(Setting::check)) check::start(services_, job().size, abort);
   bootstrap_->publish_address(transport_.worker.address());
@@ -75,6 +98,7 @@ Engine& Engine::open(Participation participation) {
     const std::vector<int> earlier_threads = watch::list_threads();
     const Ref<Bootstrap> bootstrap = Bootstrap::join(fix_settings());
     set_log_rank(bootstrap->job().rank);
+    check_fault_tolerance(chosen_settings(), *bootstrap);
     instance_ =
         new Engine(participation, bootstrap, earlier_threads, Intranode::guess(bootstrap->job()));
     on_exit(at_exit, nullptr);
@@ -82,6 +106,7 @@ Engine& Engine::open(Participation participation) {
       observe::report_crashes(bootstrap->job().rank);
   }
   instance_->wake();
+  instance_->failures_.listen();
   ++users_;
   return *instance_;
 }
@@ -111,17 +136,20 @@ void Engine::suit_containers() {
   const std::vector<int> earlier_threads = instance_->watch_->program_threads();
   or_die([&] {
     const DefaultProcessState for_libraries;
+    instance_->failures_.rest();
     delete std::exchange(instance_, nullptr);
     instance_ =
         new Engine(Participation::everyone, bootstrap, earlier_threads, std::move(intranode));
+    instance_->failures_.listen();
   });
   instance_->await_job();
 }
 
 // The program is left with no thread but its own.
 void Engine::rest() {
+  failures_.rest();
   progress_.helper().stop();
-  if (is_open()) return;  // That has let another thread in.
+  if (is_open()) return failures_.listen();  // That has let another thread in.
   transport_.rest();
   bootstrap_->set_in_use(false);
   bootstrap_->allow_sudden_end(!has_entered_barrier_);
@@ -152,14 +180,18 @@ void Engine::close_session() {
 
 Ref<Comm> Engine::make_world() {
   const PeerBases bases(world_contexts_.base());
-  return make<Comm>(services_, make<Group>(0, job().size, job().rank), std::move(world_contexts_),
-                    bases);
+  auto comm = make<Comm>(services_, make<Group>(0, job().size, job().rank),
+                         std::move(world_contexts_), bases);
+  comm->learn_bases(bases, {0, comm->own_range().position()});
+  return comm;
 }
 
 Ref<Comm> Engine::make_self() {
   const PeerBases bases(self_contexts_.base());
-  return make<Comm>(services_, make<Group>(job().rank, 1, job().rank), std::move(self_contexts_),
-                    bases);
+  auto comm = make<Comm>(services_, make<Group>(job().rank, 1, job().rank),
+                         std::move(self_contexts_), bases);
+  comm->learn_bases(bases, {job().rank, comm->own_range().position()});
+  return comm;
 }
 
 void Engine::begin_fence(Participation participation) {
@@ -182,6 +214,7 @@ void Engine::finalize_barrier(Participation participation) {
   if (!needs_finalize_barrier()) return;
   const bool is_repeated = std::exchange(has_entered_barrier_, true);
   wake();
+  failures_.listen();
   await_job();
   transport_.endpoints.admit_own_hosts();
   const auto is_done_with_mpi = [] { return users_ == (world.comm_world() ? 1 : 0); };
@@ -239,6 +272,8 @@ void Engine::tear_down() {
   } catch (...) {
     log_line(current_error().what());
   }
+  instance_->failures_.rest();
+  instance_->progress_.helper().stop();
   delete std::exchange(instance_, nullptr);
   pool.trim();
 }
@@ -251,6 +286,12 @@ void Engine::abort(int status) noexcept {
   }
   // The system keeps eight bits, and a failure must not turn into a success.
   _exit(status != 0 && status % 256 == 0 ? 1 : status);
+}
+
+void Engine::abort_self(int status) noexcept {
+  if (!instance_ || !instance_->failures_.tolerates_deaths()) abort(status);
+  flush_streams();
+  _exit(status % 256 == 0 ? 1 : status);
 }
 
 }  // namespace tagline

@@ -8,6 +8,7 @@
 #include "runtime/base/settings.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/comm/comm.hpp"
+#include "runtime/failure/monitor.hpp"
 
 namespace tagline {
 
@@ -32,6 +33,9 @@ class Engine {
 
   // Ends the whole job, open or not.
   [[noreturn]] static void abort(int status) noexcept;
+
+  // Ends only this process if the job tolerates that, and otherwise the job.
+  [[noreturn]] static void abort_self(int status) noexcept;
 
   const Job& job() const { return bootstrap_->job(); }
   Bootstrap& bootstrap() { return *bootstrap_; }
@@ -79,6 +83,7 @@ class Engine {
   ContextRange world_contexts_;
   ContextRange self_contexts_;
   Ref<watch::Watch> watch_;
+  failure::Monitor failures_;
   int process_;  // A forked child must leave the engine alone.
   bool has_entered_barrier_ = false;
   bool has_had_late_session_ = false;

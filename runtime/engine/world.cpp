@@ -1,6 +1,7 @@
 #include "runtime/engine/world.hpp"
 
 #include "runtime/base/error.hpp"
+#include "runtime/base/log.hpp"
 #include "runtime/check/hooks.hpp"
 #include "runtime/engine/engine.hpp"
 #include "runtime/process/connections.hpp"
@@ -19,7 +20,13 @@ void World::initialize(ThreadLevel level) {
   comm_world_->name = "MPI_COMM_WORLD";
   comm_self_ = engine.make_self().detach();
   comm_self_->name = "MPI_COMM_SELF";
-  process::connect_to_parents(*comm_world_, engine.job());
+  try {
+    process::connect_to_parents(*comm_world_, engine.job());
+  } catch (const Error& error) {
+    if (!engine.services().failures->tolerates_deaths()) throw;
+    log_line(text("cannot join the job that has spawned it: ", error.what()));
+    Engine::abort_self(1);
+  }
   level_ = level;
   main_thread_ = pthread_self();
   if (level == ThreadLevel::multiple) ++engine.services().progress.threaded_users;

@@ -86,9 +86,13 @@ Task SharedPointer::advance(std::int64_t bytes, std::int64_t& before) {
   const PointerMessage request{number_, ++server_->last_number, bytes};
   comm_.transport().active_messages.send(comm_.group().process(0), AmType::file_pointer,
                                          bytes_of(request));
-  const auto is_answered = [&] { return server_->answers.contains(request.question); };
+  const auto is_answered = [&] {
+    return server_->answers.contains(request.question) || comm_.end_of_collectives();
+  };
   co_await comm_.progress().until(is_answered);
-  before = server_->answers.extract(request.question).mapped();
+  const auto answer = server_->answers.extract(request.question);
+  if (const auto loss = comm_.end_of_collectives(); loss && !answer) loss->raise();
+  before = answer.mapped();
 }
 
 void SharedPointer::describe(Needs& needs) const {

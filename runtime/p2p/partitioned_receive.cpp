@@ -18,13 +18,16 @@ class PartitionedReceive final : public PartitionedRequest {
 
   bool has_arrived(int partition) {
     check_partition(partition);
-    return comm_.progress().test([&] { return !is_pending() || holds(partition); });
+    const bool is_over = comm_.progress().test([&] { return !is_pending() || holds(partition); });
+    if (loss_ && !holds(partition)) loss_->raise();
+    return is_over;
   }
 
   void collect(Status& status) override {
     status = peer_ == null_process ? null_process_status
                                    : Status{peer_, tag_, offset_of(std::ssize(parts_))};
     conclude_parts();
+    if (loss_) loss_->raise();
   }
 
   void describe(Needs& needs) const override {
@@ -52,6 +55,16 @@ class PartitionedReceive final : public PartitionedRequest {
   void begin() override {
     if (peer_ == null_process) return complete();
     if (is_paired_) post_all();
+    review();
+  }
+
+  void give_up(Loss loss) override {
+    if (!is_paired_) {
+      loss_ = loss;
+      return complete();
+    }
+    const bool has_died = comm_.damage()->death_of(comm_.peers().process(peer_)).has_value();
+    for (Part& part : parts_) comm_.transport().receiver.give_up(part, loss, has_died);
   }
 
   void paired(std::string_view body) override {
@@ -63,6 +76,7 @@ class PartitionedReceive final : public PartitionedRequest {
       staging_.resize(room().bytes());
     }
     if (is_pending()) post_all();
+    review();
   }
 
   Buffer room_for(int number) const {
@@ -88,12 +102,14 @@ class PartitionedReceive final : public PartitionedRequest {
       const std::int64_t offset = offset_of(part.number);
       unpack(room(), offset, staging_.data() + offset, part.received_bytes());
     }
-    part.is_marked = true;
+    part.is_marked = part.outcome() != Outcome::lost;
+    if (!part.is_marked) loss_ = part.loss();
     count_off();
   }
 
   ContextRange context_;
   bool is_paired_ = false;
+  std::optional<Loss> loss_;
   std::int64_t bytes_each_ = 0;
   // The packed form, for when the sender's partitions end inside elements of a type with gaps.
   std::vector<std::byte> staging_;

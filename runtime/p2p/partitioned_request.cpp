@@ -9,7 +9,13 @@ void PartitionedRequest::cancel() {
   fail(ErrorClass::request, "a partitioned operation cannot be cancelled");
 }
 
+void PartitionedRequest::review() {
+  const Ref<Request> kept = this;
+  if (const auto loss = failure::loss_with(comm_, peer_); loss && is_pending()) give_up(*loss);
+}
+
 void PartitionedRequest::pair(Side side, std::string_view body) {
+  comm_.damage_observers[this] = [this] { review(); };
   const auto key = [](Side writer, Envelope envelope) {
     return text("partitions ", bytes_of(writer), bytes_of(envelope));
   };
@@ -27,7 +33,7 @@ void PartitionedRequest::make_parts(std::int64_t count) {
 
 // The extra count is the caller's, so that the request cannot end while its parts are being begun.
 void PartitionedRequest::begin_round() {
-  for (Part& part : parts_) part.is_marked = false;
+  for (Part& part : parts_) part.is_marked = part.is_posted = false;
   unfinished_ = std::ssize(parts_) + 1;
 }
 

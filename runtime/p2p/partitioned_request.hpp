@@ -16,6 +16,8 @@ struct PartitionSizes {
 
 class PartitionedRequest : public Request {
  public:
+  ~PartitionedRequest() override { comm_.damage_observers.erase(this); }
+
   void cancel() override;
 
  protected:
@@ -29,6 +31,7 @@ class PartitionedRequest : public Request {
     PartitionedRequest& request;
     int number;
     bool is_marked = false;  // In this round it is ready to go, or has arrived.
+    bool is_posted = false;  // In this round. Only the sender keeps it.
   };
 
   PartitionedRequest(Comm& comm, const Partitions& partitions, int peer, int tag)
@@ -43,6 +46,10 @@ class PartitionedRequest : public Request {
   void pair(Side side, std::string_view body);
   virtual void paired(std::string_view body) = 0;
   virtual void part_completed(Part& part) noexcept = 0;
+
+  // Ends the round if it is lost. It may complete the request.
+  void review();
+  virtual void give_up(Loss loss) = 0;
 
   void make_parts(std::int64_t count);
   void begin_round();

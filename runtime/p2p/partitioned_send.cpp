@@ -32,7 +32,7 @@ class PartitionedSend final : public PartitionedRequest {
     if (!context_) comm_.progress().poll();
     for (int number = first; number <= last; ++number) {
       parts_[number].is_marked = true;
-      if (peer_ == null_process) count_off();
+      if (peer_ == null_process && !std::exchange(parts_[number].is_posted, true)) count_off();
       if (context_) post(parts_[number], *context_);
     }
   }
@@ -51,6 +51,17 @@ class PartitionedSend final : public PartitionedRequest {
   void begin() override {
     begin_round();
     count_off();
+    review();
+  }
+
+  void give_up(Loss loss) override {
+    const auto is_part = [&](ProcessId to, Envelope envelope) {
+      return to == comm_.peers().process(peer_) && envelope.context() == context_;
+    };
+    if (peer_ != null_process) comm_.transport().sender.recall(is_part, loss);
+    for (Part& part : parts_) {
+      if (!std::exchange(part.is_posted, true)) part.lose(loss);
+    }
   }
 
   void paired(std::string_view body) override {
@@ -62,6 +73,7 @@ class PartitionedSend final : public PartitionedRequest {
   }
 
   void post(Part& part, std::uint32_t context) {
+    if (std::exchange(part.is_posted, true)) return;
     comm_.transport().sender.send(
         comm_.peers().process(peer_), Envelope::of(Traffic::user, context, part.number),
         partitions_.all.slice(part.number * elements_each_, elements_each_), Delivery::standard,

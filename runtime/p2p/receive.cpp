@@ -33,6 +33,7 @@ void ReceiveRequest::cancel() { comm().transport().receiver.cancel_soon(*this, *
 void ReceiveRequest::collect(Status& status) {
   if (source_ == null_process) {
     status = null_process_status;
+    comm().require_unrevoked();
   } else {
     conclude_receive(comm(), *this, status);
   }
@@ -41,6 +42,14 @@ void ReceiveRequest::collect(Status& status) {
 void ReceiveRequest::describe(Needs& needs) const {
   needs.items.push_back(need_of_receive(comm(), source_, tag_));
   needs.items.back().is_cancellable = true;
+}
+
+std::optional<Loss> ReceiveRequest::hindrance() const {
+  const Damage* damage = comm().damage();
+  return source_ == any_source && damage && !damage->end_of_all &&
+                 !comm().transport().receiver.has_cancellations()
+             ? damage->first_unacknowledged()
+             : std::nullopt;
 }
 
 void ReceiveRequest::completed() noexcept { complete(is_concluded()); }

@@ -12,11 +12,10 @@ namespace tagline::p2p {
 inline void receive(Comm& comm, const Incoming& message, Status& status) {
   if (message.source == null_process) {
     status = null_process_status;
-    return;
+    return comm.require_unrevoked();
   }
   BlockingReceive transfer(comm, message.source, message.tag);
-  comm.transport().receiver.receive(comm.pattern_from(message.source, message.tag), message.room,
-                                    transfer);
+  post_receive(comm, message.source, message.tag, message.room, transfer);
   transfer.finish(status);
 }
 
@@ -46,11 +45,12 @@ Arrival find_message(Comm& comm, int source, int tag, Probing probing) {
   Arrival arrival;
   // Field by field: copied whole, the result would be loaded before its parts had been stored.
   const auto found = [&] {
+    if (rarely(comm.damage()) && comm.end_of_all()) return true;
     const auto [handle, envelope, bytes] = (receiver.*look)(pattern);
     arrival.handle = handle;
     arrival.envelope = envelope;
     arrival.bytes = bytes;
-    return handle != nullptr;
+    return handle != nullptr || (rarely(comm.damage()) && failure::loss_with(comm, source));
   };
   if (probing == Probing::nonblocking) {
     comm.progress().test_arrival(found);
@@ -58,6 +58,9 @@ Arrival find_message(Comm& comm, int source, int tag, Probing probing) {
     const DescribedBy what(
         [&](Needs& needs) { needs.items.push_back(need_of_receive(comm, source, tag)); });
     comm.progress().wait(what, found);
+  }
+  if (rarely(comm.damage()) && !arrival) {
+    if (const auto loss = failure::loss_with(comm, source)) loss->raise();
   }
   return arrival;
 }
@@ -85,7 +88,7 @@ void receive(Message& message, const Buffer& room, Status& status, const Taken& 
   Comm& comm = *message.comm;
   const Status probed = status_of(comm, message.arrival);
   BlockingReceive transfer(comm, probed.source, probed.tag);
-  comm.transport().receiver.receive(message.arrival, room, transfer);
+  failure::receive(comm, message.arrival, room, transfer);
   taken();
   transfer.finish(status);
 }

@@ -13,20 +13,22 @@ class ReceiveRequest : public Request, private Transfer {
   void receive_into(const Buffer& room) {
     mark_pending();
     if (rarely(source_ == null_process)) return complete();
-    comm().transport().receiver.receive(comm().pattern_from(source_, tag_), room, *this);
+    post_receive(comm(), source_, tag_, room, *this);
   }
   void receive_into(const Buffer& room, Arrival claimed) {
     mark_pending();
-    comm().transport().receiver.receive(claimed, room, *this);
+    failure::receive(comm(), claimed, room, *this);
   }
 
   void cancel() final;
   void collect(Status& status) final;
   void describe(Needs& needs) const final;
+  std::optional<Loss> hindrance() const final;
 
  private:
   Comm& comm() const { return *static_cast<Comm*>(owner()); }
   void completed() noexcept final;
+  bool outlasts_senders() const final { return true; }
 
   int source_;
   int tag_;

@@ -51,7 +51,7 @@ class PersistentSend final : public SendRequest {
 
  private:
   void begin() override {
-    if (destination_ == null_process) return complete();
+    if (destination_ == null_process && !comm().end_of_all()) return complete();
     post_send<Transfer&>(comm(), {data_, destination_, tag_}, delivery_, *this);
     enrol();
   }

@@ -85,6 +85,7 @@ class SendBuffer::Flush final : public Request {
 };
 
 void SendBuffer::send(Comm& comm, const Outgoing& message) {
+  if (const auto loss = failure::loss_with(comm, message.destination)) loss->raise();
   auto copy = std::make_unique<Copy>(*this, comm, message);
   const auto fits = [&] { return !capacity_ || used_ + copy->cost() <= *capacity_; };
   while (!fits() && progress_.poll()) {

@@ -59,10 +59,9 @@ class SendReceiveRequest final : public Request {
     if (in_.source == null_process) {
       receiving_.completed();
     } else {
-      comm_.transport().receiver.receive(comm_.pattern_from(in_.source, in_.tag), in_.room,
-                                         receiving_);
+      post_receive(comm_, in_.source, in_.tag, in_.room, receiving_);
     }
-    if (out_.destination == null_process) return sending_.completed();
+    if (out_.destination == null_process && !comm_.end_of_all()) return sending_.completed();
     try {
       post_send(comm_, out_, delivery_, sending_);
     } catch (...) {
@@ -99,13 +98,13 @@ void send_receive(Comm& comm, Outgoing out, Delivery delivery, const Incoming& i
   }
   const Snapshot copy = separate(comm, out, buffers);
   BlockingReceive receiving(comm, in.source, in.tag);
-  comm.transport().receiver.receive(comm.pattern_from(in.source, in.tag), in.room, receiving);
+  post_receive(comm, in.source, in.tag, in.room, receiving);
   // A send whose callback fails still takes place, so its peer goes on and needs the receive.
   const bool has_callbacks = out.data.type->is_custom();
   try {
     send(comm, out, delivery);
   } catch (...) {
-    if (!has_callbacks) comm.transport().receiver.cancel(receiving);
+    if (!has_callbacks || is_loss(current_error())) comm.transport().receiver.cancel(receiving);
     receiving.wait();
     throw;
   }

@@ -115,31 +115,13 @@ RemoteGroup connect_to_server(const Comm& comm, const PortName& port, Nanosecond
            : " did not accept in time; the info key \"timeout\" sets how many seconds to wait");
 }
 
-void at_root(Comm& comm, int root, FunctionRef<void()> work) {
-  std::string failure;
-  try {
-    if (comm.rank() == root) work();
-  } catch (...) {
-    const Error error = current_error();
-    const ErrorClass error_class = error.error_class();
-    failure = text(bytes_of(error_class), error.what());
-  }
-  construct::broadcast_text(comm, coll::Kind::process, failure, root);
-  if (failure.empty()) return;
-  std::string_view message = failure;
-  const auto error_class = take<ErrorClass>(message);
-  fail(error_class, message);
-}
-
 Ref<Comm> make_intercomm(Comm& comm, int root, FunctionRef<RemoteGroup()> find_other) {
   const TcpFilter::Expecting remote_hosts(comm.transport().worker.tcp_filter());
-  Ref<Comm> bridge;
-  at_root(comm, root, [&] {
+  Ref<Comm> inter = construct::join_groups(comm, root, [&] {
     const RemoteGroup other = find_other();
     if (!can_all_talk(comm, *other.group)) fail(ErrorClass::port, lack_of_network);
-    bridge = construct::bridge_to(comm, other.root, other.key);
+    return construct::bridge_to(comm, other.root, other.key);
   });
-  Ref<Comm> inter = construct::join_groups(comm, root, bridge.get());
   Connections::of(comm.services()).review();
   return inter;
 }

@@ -34,8 +34,7 @@ struct RemoteGroup {
 // Nothing if no client came before the deadline.
 std::optional<RemoteGroup> accept_client(const Comm& comm, Port& port, Nanoseconds deadline);
 RemoteGroup connect_to_server(const Comm& comm, const PortName& port, Nanoseconds deadline);
-// Runs `work` at the root, and throws what it throws at every rank.
-void at_root(Comm& comm, int root, FunctionRef<void()> work);
+
 // Collective over both groups. Only the roots call `find_other`.
 Ref<Comm> make_intercomm(Comm& comm, int root, FunctionRef<RemoteGroup()> find_other);
 

@@ -6,6 +6,7 @@
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/coll/collectives.hpp"
 #include "runtime/comm/group_wire.hpp"
+#include "runtime/failure/agree.hpp"
 #include "runtime/transport/directory.hpp"
 
 namespace tagline::process {
@@ -25,10 +26,16 @@ std::vector<int> ranks_sent_to(const Comm& comm) {
 
 // Buffered sends, and those whose requests were freed, have nothing else that would wait for them.
 Task finish_sends_and_barrier(coll::Exchange& x) {
-  const Comm& comm = x.comm();
+  Comm& comm = x.comm();
   auto all_sent = comm.progress().until([&comm] { return ranks_sent_to(comm).empty(); });
   co_await all_sent;
-  co_await coll::barrier(x);
+  try {
+    co_await coll::barrier(x);
+    co_return;
+  } catch (const Error& error) {
+    if (!is_loss(error)) throw;
+  }
+  co_await failure::hand_over_decision(comm);
 }
 
 }  // namespace

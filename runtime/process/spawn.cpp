@@ -119,20 +119,21 @@ Ref<Comm> spawn(Bootstrap& bootstrap, Comm& comm, int root,
                 FunctionRef<std::vector<ProgramToSpawn>()> read_arguments,
                 std::vector<SpawnCount>& counts) {
   std::vector<ProgramToSpawn> programs;
-  std::string bytes;
-  at_root(comm, root, [&] {
+  const std::string bytes = construct::from_root(comm, coll::Kind::process, root, [&] {
+    std::string listed;
     programs = read_arguments();
     for (ProgramToSpawn& program : programs) {
       const auto asked = parse_integer(program.hints["maxprocs"]).value_or(program.count);
-      bytes += bytes_of(SpawnCount{static_cast<int>(asked), program.count});
+      listed += bytes_of(SpawnCount{static_cast<int>(asked), program.count});
     }
     check_total(programs);
+    return listed;
   });
-  construct::broadcast_text(comm, coll::Kind::process, bytes, root);
   for (std::string_view rest = bytes; !rest.empty();) counts.push_back(take<SpawnCount>(rest));
   try {
     return make_intercomm(comm, root, [&] { return start_children(bootstrap, comm, programs); });
   } catch (const Error& error) {
+    if (is_loss(error)) throw;
     fail(ErrorClass::spawn, error.what());
   }
 }

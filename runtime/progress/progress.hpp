@@ -23,6 +23,13 @@ struct Resumption {
   Resumption* next = nullptr;
 };
 
+// `co_await parking` suspends a task until somebody schedules its place.
+struct Parking : std::suspend_always {
+  void await_suspend(std::coroutine_handle<> task) const { place.task = task; }
+
+  Resumption& place;
+};
+
 // A suspended task whose reason to go on raises no callback, so each poll looks at it.
 class Polled : public Resumption {
  public:
@@ -116,8 +123,15 @@ class Progress {
   // wake this one; see SleepObserver.
   template <class Ready>
   auto until(Ready ready) {
+    return until(ready, [] {});
+  }
+
+  // The task then calls `check`, which may throw.
+  template <class Ready, class Check>
+  auto until(Ready ready, Check check) {
     struct Awaiter final : Polled {
-      Awaiter(Progress& loop, Ready condition) : progress(loop), holds(condition) {}
+      Awaiter(Progress& loop, Ready condition, Check afterwards)
+          : progress(loop), holds(condition), then(afterwards) {}
       bool is_ready() override { return holds(); }
       bool await_ready() { return holds(); }
       void await_suspend(std::coroutine_handle<> suspended) {
@@ -125,12 +139,13 @@ class Progress {
         progress.polled_.push_back(this);
         progress.sleepers_.alert();
       }
-      void await_resume() const {}
+      void await_resume() const { then(); }
 
       Progress& progress;
       Ready holds;
+      [[no_unique_address]] Check then;
     };
-    return Awaiter(*this, ready);
+    return Awaiter(*this, ready, check);
   }
 
   // The sessions, and the world model at MPI_THREAD_MULTIPLE. With none, one thread calls at a

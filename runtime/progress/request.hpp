@@ -3,11 +3,13 @@
 
 #include <cstdint>
 
+#include <optional>
 #include "runtime/base/assert.hpp"
 #include "runtime/base/error_handler.hpp"
 #include "runtime/base/pool.hpp"
 #include "runtime/progress/awaited.hpp"
 #include "runtime/progress/helper_thread.hpp"
+#include "runtime/transport/loss.hpp"
 
 namespace tagline {
 
@@ -51,6 +53,10 @@ class Request : public Object, public Awaited, public Pooled {
 
   void start();
   virtual void cancel() {}
+  // Of a pending one: a death that the program has to acknowledge before it waits for it any
+  // longer.
+  virtual std::optional<Loss> hindrance() const { return std::nullopt; }
+
   // Once it is no longer pending: fills in the status, and then throws if the operation failed.
   virtual void collect(Status& status) = 0;
   // Its completion has been reported for the last time.

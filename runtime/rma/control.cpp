@@ -12,6 +12,7 @@
 #include "runtime/base/log.hpp"
 #include "runtime/base/text.hpp"
 #include "runtime/base/thread.hpp"
+#include "runtime/failure/monitor.hpp"
 
 namespace tagline::rma {
 namespace {
@@ -20,9 +21,11 @@ constexpr std::int32_t held_exclusively = -1;
 
 // The process that is in the way needs nothing but a core.
 template <class Condition>
-void spin_while(const Condition& holds) {
+void spin_while(const Comm* comm, const Condition& holds) {
   for (int spins = 0; holds(); spins += spins < 1000) {
-    if (spins == 1000) sched_yield();
+    if (spins < 1000) continue;
+    if (comm) comm->services().failures->require_all_alive(*comm);
+    sched_yield();
   }
 }
 
@@ -90,7 +93,8 @@ bool AccumulateLock::is_free_after_fence(const Control& target, Control& own) {
 
 void AccumulateLock::lock_exclusive() const {
   std::atomic<bool>& is_taken = target_.is_exclusive;
-  spin_while([&] { return is_taken.load(std::memory_order_relaxed) || is_taken.exchange(true); });
+  spin_while(comm_,
+             [&] { return is_taken.load(std::memory_order_relaxed) || is_taken.exchange(true); });
   if (!target_.was_exclusive.load()) {
     target_.was_exclusive.store(true);
     const auto skips = [&](const Control& other) { return &other != &own_ && other.skips_fences; };
@@ -99,7 +103,7 @@ void AccumulateLock::lock_exclusive() const {
     }
   }
   for (const Control& process : all_) {
-    spin_while([&] { return process.shares_lock.load() == number(); });
+    spin_while(comm_, [&] { return process.shares_lock.load() == number(); });
   }
 }
 

@@ -8,6 +8,10 @@
 
 #include "runtime/base/clock.hpp"
 
+namespace tagline {
+class Comm;
+}
+
 namespace tagline::rma {
 
 enum class LockKind : std::uint8_t { shared, exclusive };
@@ -66,8 +70,8 @@ class LockAttempt {
 class AccumulateLock {
  public:
   // `all` are the controls of the processes that can reach the segment.
-  AccumulateLock(Control& target, Control& own, std::span<Control> all)
-      : target_(target), own_(own), all_(all) {}
+  AccumulateLock(Control& target, Control& own, std::span<Control> all, const Comm* comm = nullptr)
+      : target_(target), own_(own), all_(all), comm_(comm) {}
 
   // False, with nothing done, if it is held exclusively.
   template <class Action>
@@ -81,7 +85,8 @@ class AccumulateLock {
     return is_free;
   }
 
-  // Others spin meanwhile, so the action must be brief and must not throw.
+  // Others spin meanwhile, so the action must be brief and must not throw. This throws if a rank of
+  // the communicator has died, and may have left the lock taken.
   template <class Action>
   void exclusively(const Action& action) const {
     lock_exclusive();
@@ -99,6 +104,7 @@ class AccumulateLock {
   Control& target_;
   Control& own_;
   std::span<Control> all_;
+  const Comm* comm_;
 };
 
 }  // namespace tagline::rma

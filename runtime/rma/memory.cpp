@@ -65,7 +65,7 @@ struct Memory::Plan {
 };
 
 Memory::Memory(Comm& comm, const OwnPart& part, const Hints& hints, std::uint64_t window_id)
-    : services_(comm.services()) {
+    : comm_(comm), services_(comm.services()) {
   std::vector<Facts> facts(comm.size());
   facts[comm.rank()] = {part.size,
                         part.unit,

@@ -50,7 +50,7 @@ class Memory {
   const std::vector<int>& neighbours() const { return neighbours_; }
   Control& own_control() const { return *own_control_; }
   AccumulateLock accumulate_lock_of(const Segment& direct) const {
-    return {*direct.control, *own_control_, controls_};
+    return {*direct.control, *own_control_, controls_, &comm_};
   }
 
  private:
@@ -65,6 +65,7 @@ class Memory {
   void keep_private(const Plan& plan);
   void follow(const Plan& plan, std::byte* start);
 
+  const Comm& comm_;
   Services& services_;
   std::vector<Segment> segments_;
   std::span<Control> controls_;

@@ -1,6 +1,7 @@
 runtime_sources += files(
   'access.cpp',
   'attachments.cpp',
+  'breakdown.cpp',
   'control.cpp',
   'hints.cpp',
   'memory.cpp',

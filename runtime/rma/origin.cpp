@@ -4,6 +4,7 @@
 
 #include "runtime/base/wire.hpp"
 #include "runtime/datatype/description.hpp"
+#include "runtime/failure/losses.hpp"
 #include "runtime/rma/window.hpp"
 
 namespace tagline::rma {
@@ -70,6 +71,7 @@ class Origin::Operation final : public Request, public Transfer {
     };
     if (outcome() != Outcome::delivered) {
       problem(ErrorClass::other, "a transfer failed");
+      if (outcome() == Outcome::lost) failure = std::make_exception_ptr(loss().error());
       if (!origin_.failure_) origin_.failure_ = failure;
     } else if (is_get && length() == 0 && !failure) {
       problem(ErrorClass::rma_range, "the memory is not attached to the window");
@@ -114,7 +116,7 @@ RemoteMemory* Origin::await_memory() {
 
 void Origin::await_rdma_room() {
   const DescribedBy room([&](Needs& needs) { describe(needs); });
-  window_.comm().progress().wait(room, [&] { return pending_.size() < most_rdma_under_way; });
+  window_.await(room, [&] { return pending_.size() < most_rdma_under_way; });
 }
 
 Ref<Origin::Operation> Origin::expect_rdma() {
@@ -137,8 +139,7 @@ void Origin::finish_rdma() {
 // Other threads may get in only here, so the layout still holds for the command that follows.
 void Origin::prepare(const Remote& target) {
   const DescribedBy room([&](Needs& needs) { describe(needs); });
-  window_.comm().progress().wait(room,
-                                 [&] { return charged_ - acknowledged_ < most_unacknowledged; });
+  window_.await(room, [&] { return charged_ - acknowledged_ < most_unacknowledged; });
   if (layout_.get() == target.type) return;
   const std::vector<std::byte> description = tagline::describe(*target.type);
   std::memcpy(add({.kind = Command::Kind::layout, .payload = std::ssize(description)}),
@@ -262,7 +263,7 @@ Ref<Request> Origin::accumulate_by_messages(const Update& update, const Buffer& 
   command.op = update.op();
   Ref<Request> latest;
   for (; command.offset < data.bytes(); command.offset += piece) {
-    if (latest) window_.comm().progress().wait(*latest, [&] { return !latest->is_pending(); });
+    if (latest) window_.await(*latest, [&] { return !latest->is_pending(); });
     command.length = std::min(piece, data.bytes() - command.offset);
     prepare(target);
     latest = transfer(command, byte_buffer(data.start() + command.offset, command.length));
@@ -326,10 +327,16 @@ void Origin::fence() {
 
 void Origin::await(Mark mark) {
   const DescribedBy answer([&](Needs& needs) { describe(needs); });
-  window_.comm().progress().wait(answer, [&] {
+  window_.await(answer, [&] {
     return acknowledged_ >= mark.charge &&
            (pending_.empty() || pending_.begin()->first > mark.serial);
   });
+}
+
+void Origin::give_up(Loss loss) {
+  for (const auto& [serial, operation] : std::map(pending_)) {
+    if (!operation->is_message) operation->lose(loss);
+  }
 }
 
 void Origin::describe(Needs& needs) const {

@@ -61,6 +61,10 @@ class Origin final : public Chore {
 
   // The first failure that has not been reported yet.
   std::exception_ptr take_failure() { return std::exchange(failure_, nullptr); }
+  // The window has broken, so no reply counts any more. Its communicator ends the messages.
+  void give_up(Loss loss);
+  bool needs_buffers() const { return !pending_.empty(); }
+
   // What the latest flush was told.
   Nanoseconds pause_for_readers() const { return pause_for_readers_; }
 

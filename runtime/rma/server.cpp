@@ -22,6 +22,7 @@ class Server::Movement final : public Transfer, public Pooled {
     // No call of this process could report it. A refused put is truncated on purpose.
     if (outcome() == Outcome::failed)
       die(text("a transfer with rank ", server_.origin_, " failed"));
+    server_.is_halted_ |= outcome() == Outcome::lost;
     if (--server_.movements_ == 0) server_.window_.service().schedule(server_);
     delete this;
   }
@@ -39,7 +40,8 @@ void Server::hear(std::int64_t number, std::string batch) {
   proceed();
 }
 
-void Server::proceed() {
+void Server::proceed() try {
+  if (is_halted_ || window_.loss()) return;
   for (std::string_view rest; !(rest = commands_.rest()).empty() && !is_held_;) {
     const auto command = take<Command>(rest);
     if (!obey(command, rest.substr(0, command.payload))) break;
@@ -47,6 +49,9 @@ void Server::proceed() {
     replies_.send_if_full();
   }
   replies_.send();
+} catch (const Error& error) {
+  if (!is_loss(error)) throw;
+  is_halted_ = true;
 }
 
 void Server::announce(Reply::Kind kind) {

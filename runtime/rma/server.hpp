@@ -21,6 +21,8 @@ class Server final : public Chore {
   bool is_at_fence() const { return is_held_ && replies_.is_drained(); }
   void pass_fence();
 
+  bool is_moving_data() const { return movements_ > 0; }
+
  private:
   class Movement;
 
@@ -50,6 +52,7 @@ class Server final : public Chore {
   std::unique_ptr<std::byte[]> operand_;  // Of the long accumulate that is next.
   int movements_ = 0;                     // Long accesses that are under way.
   bool is_held_ = false;                  // By a fence command.
+  bool is_halted_ = false;                // By a death, for which the window is about to break.
   std::optional<LockAttempt> attempt_;
 };
 

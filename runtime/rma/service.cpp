@@ -30,6 +30,7 @@ void Service::handle(ActiveMessage& message) {
   const auto header = take<BatchHeader>(bytes);
   const auto found = windows_.find(header.window_id);
   if (found == windows_.end()) return;  // A wake-up may outlive its window.
+  if (found->second->loss()) return;
   const auto sender = static_cast<int>(header.sender);
   if (message.type == AmType::window_commands) {
     found->second->server_of(sender).hear(header.number, std::move(message.payload));
@@ -62,10 +63,6 @@ bool Service::do_chores() noexcept {
 
 // Has the program's own polls do the chores.
 Task Service::pump() {
-  struct Parking : std::suspend_always {
-    void await_suspend(std::coroutine_handle<> task) const { place.task = task; }
-    Resumption& place;
-  };
   const Parking parking{{}, pump_resumption_};
   for (;;) {
     co_await parking;

@@ -23,6 +23,7 @@ Origin::Mark begin_settling(Origin& origin, Window::Depth depth) {
 // Epochs.
 
 void Window::admit_by_fence(int rank) {
+  if (loss_ || fence_ == Fence::closed) require_whole();
   if (fence_ == Fence::closed) {
     fail(ErrorClass::rma_sync, "no access epoch covers rank ", rank,
          "; open one with MPI_Win_fence, MPI_Win_start, MPI_Win_lock or MPI_Win_lock_all");
@@ -43,6 +44,7 @@ const char* Window::open_epoch() const {
 
 // A fence that no access has followed opened no epoch after all.
 void Window::begin_access_epoch() {
+  require_whole();
   if (const char* epoch = open_access_epoch()) {
     fail(ErrorClass::rma_sync, "an access epoch cannot begin while ", epoch);
   }
@@ -101,13 +103,17 @@ void Window::keep_moving() {
 
 // Fences.
 
-std::exception_ptr Window::settle_together(const char* action) {
+std::exception_ptr Window::settle_together(const char* action) try {
+  if (loss_) raise_loss();
   if (exchanges_fences_) return exchange_fences(action);
   std::exception_ptr failure = settle_all(Depth::target);
   coll::Exchange x(*comm_, coll::Kind::barrier);
   x.run(coll::barrier(x));
   order_memory();
   return failure;
+} catch (const Error& error) {
+  if (is_loss(error)) raise_loss();
+  throw;
 }
 
 // Each rank ends its commands to every other with a fence command, and waits for theirs, which
@@ -124,12 +130,13 @@ std::exception_ptr Window::exchange_fences(const char* action) {
       if (!is_through(peer)) needs.items.push_back(need_of(peer.first, action));
     }
   });
-  comm_->progress().wait(others, [&] { return std::ranges::all_of(origins_, is_through); });
+  await(others, [&] { return std::ranges::all_of(origins_, is_through); });
   for (const auto& [rank, server] : servers_) server->pass_fence();
   return settle_all(Depth::origin);  // Only failures are left.
 }
 
 void Window::fence(bool opens_epoch) {
+  if (loss_) raise_loss();
   if (const char* epoch = fence_ == Fence::used && !posted_origins_ ? nullptr : open_epoch()) {
     fail(ErrorClass::rma_sync, "a fence cannot come while ", epoch);
   }
@@ -152,6 +159,7 @@ std::vector<int> Window::ranks_of(const Group& group) const {
 }
 
 void Window::post(const Group& origins, Check check) {
+  require_whole();
   if (posted_origins_)
     fail(ErrorClass::rma_sync, "an exposure epoch cannot begin while ", open_epoch());
   posted_origins_ = ranks_of(origins);
@@ -175,7 +183,7 @@ void Window::start(const Group& targets, Check check) {
     if (check == Check::wanted) {
       const DescribedBy notice(
           [&](Needs& needs) { needs.items.push_back(need_of(rank, "to call MPI_Win_post")); });
-      comm_->progress().wait(notice, [&] { return peer.posts > 0; });
+      await(notice, [&] { return peer.posts > 0; });
       --peer.posts;
     }
     peer.access = Access::started;
@@ -184,6 +192,7 @@ void Window::start(const Group& targets, Check check) {
 }
 
 void Window::complete() {
+  require_whole();
   if (!started_targets_) fail(ErrorClass::rma_sync, "there is no MPI_Win_start to match this call");
   const std::vector<int>& targets = *started_targets_;
   order_memory();
@@ -221,10 +230,11 @@ void Window::wait() {
       needs.items.push_back(need_of(rank, "to call MPI_Win_complete"));
     }
   });
-  comm_->progress().wait(origins, [&] { return end_exposure_if_complete(); });
+  await(origins, [&] { return end_exposure_if_complete(); });
 }
 
 bool Window::test() {
+  if (loss_) raise_loss();
   return comm_->progress().test([&] { return end_exposure_if_complete(); });
 }
 
@@ -239,7 +249,7 @@ void Window::acquire_lock(int rank, LockKind kind) {
   }
   LockAttempt attempt(*control, memory_->own_control(), kind);
   const DescribedBy release([&](Needs& needs) { needs.items.push_back(need_of_lock(rank)); });
-  comm_->progress().wait(release, [&] { return attempt.succeeds(); });
+  await(release, [&] { return attempt.succeeds(); });
 }
 
 void Window::release_lock(Control& control, LockKind kind) {
@@ -273,6 +283,7 @@ void Window::stay_away(Nanoseconds pause) {
 
 void Window::lock(int rank, LockKind kind, Check check) {
   if (rank == null_process) return;
+  require_whole();
   Peer& peer = peers_[rank];
   if (locks_ == 0) begin_access_epoch();
   if (peer.access != Access::none) fail(ErrorClass::rma_sync, "rank ", rank, " is already locked");
@@ -283,7 +294,8 @@ void Window::lock(int rank, LockKind kind, Check check) {
   order_memory();
 }
 
-void Window::require_lock(int rank) const {
+void Window::require_lock(int rank) {
+  require_whole();
   if (peers_[rank].access < Access::locked) [[unlikely]] {
     fail(ErrorClass::rma_sync, "rank ", rank, " has not been locked with MPI_Win_lock");
   }
@@ -318,6 +330,7 @@ void Window::lock_all(Check check) {
 }
 
 void Window::unlock_all() {
+  require_whole();
   if (!locks_all_) fail(ErrorClass::rma_sync, "there is no MPI_Win_lock_all to match this call");
   const bool is_held = std::exchange(locks_all_, std::nullopt) == Check::wanted;
   begin_rdma_flushes();
@@ -342,6 +355,7 @@ void Window::unlock_all() {
 }
 
 void Window::flush_slowly(int rank, Depth depth) {
+  require_whole();
   if (!segment(rank).is_direct()) {
     report(settle(rank, depth));
   } else if (std::exchange(needs_fence_, !atomics_are_fences)) {
@@ -351,6 +365,7 @@ void Window::flush_slowly(int rank, Depth depth) {
 }
 
 void Window::flush_all(Depth depth) {
+  require_whole();
   if (!locks_all_ && locks_ == 0) {
     fail(ErrorClass::rma_sync, "nothing has been locked with MPI_Win_lock or MPI_Win_lock_all");
   }
@@ -361,6 +376,7 @@ void Window::flush_all(Depth depth) {
 void Window::sync() {
   keep_moving();
   order_memory();
+  require_whole();
 }
 
 }  // namespace tagline::rma

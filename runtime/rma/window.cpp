@@ -2,6 +2,7 @@
 #include "runtime/rma/window.hpp"
 
 #include "runtime/construct/duplicate.hpp"
+#include "runtime/failure/monitor.hpp"
 
 namespace tagline::rma {
 
@@ -31,23 +32,38 @@ Ref<Window> Window::create(Comm& comm, const OwnPart& part, const Info* hints) {
     failure = std::current_exception();
   }
   // This also keeps commands from reaching a rank before it is ready for them.
-  const int failed_rank = first_rank_with(*window->comm_, failure != nullptr);
-  if (failed_rank < 0) {
-    window->exchanges_fences_ = window->can_exchange_fences();
+  int failed_rank = -1;
+  try {
+    failed_rank = first_rank_with(*window->comm_, failure != nullptr);
+    if (failed_rank < 0) window->exchanges_fences_ = window->can_exchange_fences();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  if (failed_rank < 0 && !failure) {
+    window->comm_->damage_observers[window.get()] = [made = window.get()] { made->note_damage(); };
+    if (window->comm_->damage()) window->note_damage();
     return window;
   }
+  if (window->comm_->damage()) window->await_transfers();
   window->leave_service();
   if (failure) std::rethrow_exception(failure);
   fail(ErrorClass::no_mem, "rank ", failed_rank, " lacks the resources for its part of the window");
 }
 
 void Window::free() {
-  if (const char* epoch = open_epoch()) {
+  if (open_epoch()) comm_->services().failures->catch_up();
+  if (const char* epoch = comm_->damage() ? nullptr : open_epoch()) {
     fail(ErrorClass::rma_sync, "the window cannot be freed while ", epoch);
   }
   attributes.clear(*this);
   // Every failure has been reported by the call that ended its epoch.
-  static_cast<void>(settle_together("to call MPI_Win_free"));
+  try {
+    if (open_epoch()) require_whole();
+    static_cast<void>(settle_together("to call MPI_Win_free"));
+  } catch (const Error& error) {
+    if (!is_loss(error)) throw;
+  }
+  comm_->damage_observers.erase(this);
   leave_service();
   origins_.clear();
   servers_.clear();

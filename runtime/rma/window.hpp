@@ -20,6 +20,8 @@ class Window final : public ErrorTarget {
  public:
   // Collective. `hints` may be null.
   static Ref<Window> create(Comm& comm, const OwnPart& part, const Info* hints);
+
+  ~Window() override { comm_->damage_observers.erase(this); }
   // Collective. It calls the attributes' delete callbacks.
   void free();
 
@@ -85,6 +87,18 @@ class Window final : public ErrorTarget {
   // For an access to a rank that is not direct.
   Origin& route_to(int rank);
 
+  // A window whose rank has died is broken. Nothing on it works then but free(), since the dead may
+  // have
+  // held any lock, and the living may have left any epoch.
+  const std::optional<Loss>& loss() const { return loss_; }
+
+  // Waits unless the window is broken, or breaks meanwhile. Then it throws.
+  template <class Done>
+  void await(const Awaited& what, const Done& done) {
+    comm_->progress().wait(what, [&] { return rarely(loss_.has_value()) || done(); });
+    if (rarely(loss_.has_value())) raise_loss();
+  }
+
   // For the origins and servers.
 
   Service& service() const { return service_; }
@@ -135,12 +149,22 @@ class Window final : public ErrorTarget {
   void require_dynamic() const;
   std::string label() const;
 
+  // Only waits and fences that are under way get the grace that collectives have.
+  void require_whole() {
+    if (rarely(comm_->damage())) raise_loss();
+  }
+
+  void note_damage();
+  void break_down();
+  void await_transfers();
+  [[noreturn, gnu::cold]] void raise_loss();
+
   void admit_by_fence(int rank);
   // What keeps the window from being freed, or null.
   const char* open_epoch() const;
   const char* open_access_epoch() const;
   void begin_access_epoch();
-  void require_lock(int rank) const;
+  void require_lock(int rank);
   std::vector<int> ranks_of(const Group& group) const;
   bool end_exposure_if_complete();
   void acquire_lock(int rank, LockKind kind);
@@ -169,6 +193,7 @@ class Window final : public ErrorTarget {
   bool has_remote_ranks_ = false;
   bool exchanges_fences_ = false;
   bool uses_thread_ = false;
+  std::optional<Loss> loss_;
 
   std::vector<Peer> peers_;
   Fence fence_ = Fence::closed;

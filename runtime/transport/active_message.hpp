@@ -22,6 +22,9 @@ enum class AmType : std::uint8_t {
   cancel_request,
   cancel_reply,
   keyed,
+  recall,
+  revocation,
+  vote,
   file_pointer,
   check,
   watch,
@@ -30,10 +33,13 @@ enum class AmType : std::uint8_t {
   count
 };
 
-// The way back to a sender, which needs no address. The first two types above, a cancel_reply, a
-// check and those of windows come without one.
+// The way back to a sender, which needs no address. Only the types that get answers have one.
 struct ReturnPath {
   ucp_ep* endpoint;
+
+  // In place of the endpoint where deaths are tolerated, since UCX destroys those that it has made
+  // itself as soon as they break.
+  ProcessId process = -1;
 };
 
 struct ActiveMessage {

@@ -43,7 +43,7 @@ struct Posted {
 
   Posted* previous = this;
   Posted* next = this;
-  Transfer* transfer = nullptr;  // Of a send, once it has one.
+  Transfer* transfer = nullptr;  // A send may not have one yet.
   std::uint64_t age = 0;         // Of a receive. A later one has a greater number.
   Pattern pattern{};
   ProcessId destination = no_destination;

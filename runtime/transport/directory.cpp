@@ -20,7 +20,7 @@ std::uint64_t hash_of(const std::string& name) { return std::hash<std::string>()
 Directory::Directory(Bootstrap& bootstrap, bool shares_memory, bool has_network)
     : bootstrap_(bootstrap),
       job_size_(bootstrap.job().size),
-      job_(hash_of(bootstrap.job().name)),
+      job_(job_id_of(bootstrap.job().name)),
       shares_memory_(shares_memory),
       has_network_(has_network) {}
 
@@ -28,6 +28,13 @@ const Job& Directory::job() const { return bootstrap_.job(); }
 
 ProcessName Directory::name_of(ProcessId process) const {
   return is_of_this_job(process) ? ProcessName{job_, process} : remote(process).address.name;
+}
+
+std::optional<ProcessId> Directory::find(ProcessName name) const {
+  if (name.job == job_ && name.rank >= 0 && name.rank < job_size_)
+    return static_cast<ProcessId>(name.rank);
+  const auto found = by_name_.find(name);
+  return found == by_name_.end() ? std::nullopt : std::optional(found->second);
 }
 
 int Directory::host_of(ProcessId process) const {
@@ -94,9 +101,7 @@ ProcessAddress Directory::full_address_of(ProcessId process) {
 
 // A name alone would not do, because a rank may run one MPI program after another.
 ProcessId Directory::admit(ProcessAddress address) {
-  if (address.name.job == job_ && address.name.rank >= 0 && address.name.rank < job_size_) {
-    return static_cast<ProcessId>(address.name.rank);
-  }
+  if (const auto rank = find(address.name); rank && is_of_this_job(*rank)) return *rank;
   if (address.worker.size() <= sizeof(Locality)) {
     fail(ErrorClass::intern, "a process of another job has no address");
   }
@@ -105,6 +110,7 @@ ProcessId Directory::admit(ProcessAddress address) {
   if (is_new) {
     const int unused = -1 - static_cast<int>(host_numbers_.size());
     const int host = host_numbers_.try_emplace(address.host, unused).first->second;
+    by_name_[address.name] = known->second;
     remotes_.push_back({std::move(address), host});
   }
   return known->second;

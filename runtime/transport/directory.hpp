@@ -24,6 +24,9 @@ struct ProcessName {
   std::int64_t rank;
 };
 
+// For ProcessName::job.
+inline std::uint64_t job_id_of(const std::string& name) { return std::hash<std::string>()(name); }
+
 // All that it takes to reach a process of another job.
 struct ProcessAddress {
   ProcessName name;
@@ -41,6 +44,9 @@ class Directory {
   int job_size() const { return job_size_; }
   bool is_of_this_job(ProcessId process) const { return process < job_size_; }
   ProcessName name_of(ProcessId process) const;
+
+  // Nothing for a process of which this one has not heard.
+  std::optional<ProcessId> find(ProcessName name) const;
   // All processes agree on which of these numbers are equal.
   int host_of(ProcessId process) const;
   // Nothing unless the process is of this job, and that fills one host after another.
@@ -78,6 +84,7 @@ class Directory {
   bool has_network_;
   std::vector<RemoteProcess> remotes_;
   std::map<std::string, ProcessId> by_address_;
+  std::map<ProcessName, ProcessId> by_name_;  // The latest that has had each.
   // Both are empty until a ProcessAddress is needed. Hosts with none of this job's ranks count down
   // from -1.
   std::map<int, std::uint64_t> own_hosts_;

@@ -13,6 +13,7 @@
 #include "runtime/transport/ucx/async_thread.hpp"
 #include "runtime/transport/ucx/library.hpp"
 #include "runtime/transport/ucx/shortage.hpp"
+#include "runtime/transport/ucx/tcp_sockets.hpp"
 
 namespace tagline {
 
@@ -24,7 +25,8 @@ Endpoints::Endpoints(Bootstrap& bootstrap, const Settings& settings, Worker& wor
       worker_(worker),
       activity_(activity),
       directory_(bootstrap, settings.flag(Setting::shm),
-                 worker.reaches_other_hosts() || !settings.flag(Setting::shm)) {}
+                 worker.reaches_other_hosts() || !settings.flag(Setting::shm)),
+      casualties_(settings.flag(Setting::fault_tolerance)) {}
 
 // One rank speaks for its host, unless ranks have networks of their own.
 void Endpoints::admit_own_hosts() {
@@ -66,14 +68,13 @@ int Endpoints::open(ProcessId process, const std::string& address, ucp_ep*& endp
   ucp_ep_params_t parameters{};
   parameters.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS;
   parameters.address = reinterpret_cast<const ucp_address_t*>(address.data());
-  if (!directory_.is_of_this_job(process) ||
+  if (casualties_.are_tolerated() || !directory_.is_of_this_job(process) ||
       job.placement.host_of(process) != job.placement.host_of(job.rank)) {
     parameters.field_mask |= UCP_EP_PARAM_FIELD_ERR_HANDLER;
     parameters.err_handler.arg = this;
     parameters.err_handler.cb = [](void* endpoints, ucp_ep_h broken, ucs_status_t) {
       auto& self = *static_cast<Endpoints*>(endpoints);
-      if (const auto lost = self.peers_.at_end_of(broken))
-        self.directory_.connection_broke(*lost, or_die(take_complaint));
+      if (const auto lost = self.peers_.at_end_of(broken)) self.broke(*lost);
     };
   }
   const ucs_status_t status = ucx.ucp_ep_create(worker_.handle(), &parameters, &endpoint);
@@ -113,6 +114,46 @@ void Endpoints::create(ProcessId process) {
   peers_.add(process, {endpoint, credit_window, std::move(local)});
 }
 
+bool Endpoints::try_create(ProcessId process) {
+  if (casualties_.death_of(process) || casualties_.suspects().contains(process)) return false;
+  try {
+    create(process);
+  } catch (const Error& error) {
+    if (!casualties_.are_tolerated()) throw;
+    casualties_.suspect(process, text(": ", error.what()));
+  }
+  return is_connected(process);
+}
+
+void Endpoints::broke(ProcessId process) noexcept {
+  const std::string detail = or_die(take_complaint);
+  if (casualties_.are_tolerated() && directory_.is_of_this_job(process)) {
+    casualties_.suspect(process, detail);
+  } else {
+    directory_.connection_broke(process, detail);
+  }
+}
+
+void Endpoints::bury(Loss death) {
+  casualties_.add(death);
+  if (is_connected(death.dead)) buried_.push_back(peers_.remove(death.dead));
+}
+
+// Hosts may have addresses in common, such as that of a bridge for containers.
+void Endpoints::cut_off_host_of(ProcessId process) {
+  std::vector<IpAddress> sources;
+  try {
+    sources = Locality::sources_of(address_of(process));
+  } catch (const Error&) {
+    return;  // It had not started MPI.
+  }
+  const std::vector<IpAddress> own = own_ip_addresses();
+  std::erase_if(sources,
+                [&](const IpAddress& source) { return std::ranges::count(own, source) > 0; });
+  if (TcpFilter* filter = worker_.tcp_filter()) filter->forbid(sources);
+  shut_tcp_sockets_to(sources);
+}
+
 void Endpoints::keep_address(ProcessId rank) {
   if (is_connected(rank) || spares_.contains(rank)) return;
   try {
@@ -124,6 +165,7 @@ void Endpoints::keep_address(ProcessId rank) {
 
 std::optional<ReturnPath> Endpoints::try_path_to(ProcessId process) {
   if (is_connected(process)) return path_to(process);
+  if (casualties_.death_of(process)) return std::nullopt;
   const ExpectedFailures quietly;
   if (!directory_.is_of_this_job(process)) {
     try {
@@ -150,7 +192,9 @@ ProcessId Endpoints::admit(ProcessAddress address) {
 }
 
 void Endpoints::connect_if_local(ProcessId remote) {
-  if (!directory_.is_local(remote) || directory_.is_known_to_have_exited(remote)) return;
+  if (!directory_.is_local(remote) || directory_.is_known_to_have_exited(remote) ||
+      casualties_.death_of(remote))
+    return;
   const ExpectedFailures quietly;
   try {
     connect(remote);

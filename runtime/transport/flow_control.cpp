@@ -86,6 +86,19 @@ bool SendCredits::withdraw(ProcessId to, const Transfer& transfer) {
   return true;
 }
 
+std::vector<Transfer*> SendCredits::withdraw_all(FunctionRef<bool(const Send&)> is_chosen) {
+  std::vector<Transfer*> transfers;
+  for (auto& [peer, account] : accounts_) {
+    std::erase_if(account.held, [&](const auto& one) {
+      if (!is_chosen(one.first)) return false;
+      transfers.push_back(one.second);
+      return true;
+    });
+  }
+  held_ -= std::ssize(transfers);
+  return transfers;
+}
+
 Backlog::Backlog(AmPort& port, std::int64_t limit) : port_(port), limit_(limit) {
   port.set_handler(AmType::credit_request, this);
 }

@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 
+#include "runtime/base/function_ref.hpp"
 #include "runtime/base/hints.hpp"
 #include "runtime/transport/active_message.hpp"
 #include "runtime/transport/peer.hpp"
@@ -45,6 +46,9 @@ class SendCredits final : private AmHandler {
   std::int64_t count_held(ProcessId to, Envelope envelope) const;
   // False unless the send was held back. If it was, it will never go.
   bool withdraw(ProcessId to, const Transfer& transfer);
+  // Likewise for all that are chosen. It gives their transfers.
+  std::vector<Transfer*> withdraw_all(FunctionRef<bool(const Send&)> is_chosen);
+
   // For a peer whose endpoint is gone.
   void forget(ProcessId peer) { accounts_.erase(peer); }
 

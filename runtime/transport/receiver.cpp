@@ -22,15 +22,17 @@ class Discarded final : public Transfer, public Pooled {
 
 }  // namespace
 
-Receiver::Receiver(Worker& worker, const Directory& directory, AmPort& port, Activity& activity,
-                   const Settings& settings)
+Receiver::Receiver(Worker& worker, const Directory& directory, Casualties& casualties, AmPort& port,
+                   Activity& activity, const Settings& settings)
     : worker_(worker.handle()),
       activity_(activity),
       port_(port),
+      casualties_(casualties),
       backlog_(port, settings.number(Setting::backlog)),
       stream_type_(worker.stream_type()),
       channels_(worker, directory, port, settings.number(Setting::pipes)) {
   port.set_handler(AmType::cancel_request, this);
+  port.set_handler(AmType::recall, this);
 }
 
 inline void Receiver::count(std::int64_t bytes) {
@@ -56,6 +58,13 @@ inline void Receiver::count(std::int64_t bytes) {
   if (has_message(ucx_status)) {
     if (transfer.length_ == rts_bytes && continue_in_channel(transfer)) return;
     count(transfer.length_);
+  } else {
+    transfer.length_ = 0;
+    if (casualties_.are_tolerated() && !is_cancelling_) {
+      transfer.ucx_request_ = nullptr;
+      *casualties_.park(Casualties::some_sender, ucx_status) = &transfer;
+      return;
+    }
   }
   transfer.end(ucx_status);
 }
@@ -94,8 +103,15 @@ bool Receiver::stream() {
   bool moved = false;
   auto kept = streams_.begin();
   for (const auto& [message, transfer] : streams_) {
-    moved |= read(*message, *transfer);
-    if (!message->is_done()) *kept++ = {message, transfer};
+    const bool has_moved = read(*message, *transfer);
+    moved |= has_moved;
+    if (const auto& death = message->reader->death(); !has_moved && rarely(death.has_value())) {
+      ++activity_.changes;
+      transfer->lose(*death);
+      moved = true;
+    } else if (!message->is_done()) {
+      *kept++ = {message, transfer};
+    }
   }
   streams_.erase(kept, streams_.end());
   return moved;
@@ -117,10 +133,8 @@ template <class Start>
   parameters.cb.recv = [](void* ucx_request, ucs_status_t status,
                           const ucp_tag_recv_info_t* message, void* receiving) {
     Transfer& one = *static_cast<Transfer*>(receiving);
-    if (has_message(status)) {
-      one.envelope_ = {message->sender_tag};
-      one.length_ = static_cast<std::int64_t>(message->length);
-    }
+    one.envelope_ = {message->sender_tag};
+    one.length_ = static_cast<std::int64_t>(message->length);
     // While the starting call is under way, it is the one to finish up.
     if (!one.ucx_request_) {
       one.is_complete_ = true;
@@ -152,6 +166,7 @@ template <class Start>
     transfer.ucx_request_ = request;
     Posted::in(request).join(activity_.posted, pattern, Posted::no_destination);
     Posted::in(request).age = activity_.starts;
+    Posted::in(request).transfer = &transfer;
   }
 }
 
@@ -225,6 +240,7 @@ void Receiver::discard(Pattern pattern) {
 // UCX gives up only the oldest message that fits a pattern. Those with other tags are claimed too,
 // since a wildcard must still meet them in order.
 bool Receiver::preview(ActiveMessage& message) {
+  if (message.type == AmType::recall) return true;
   std::string_view payload = message.payload;
   auto request = take<CancelRequest>(payload);
   const Pattern any_tag{request.envelope, ~std::uint64_t{Envelope::tag_mask}};
@@ -241,6 +257,7 @@ bool Receiver::preview(ActiveMessage& message) {
 
 void Receiver::handle(ActiveMessage& message) {
   std::string_view payload = message.payload;
+  if (message.type == AmType::recall) return discard(take<Pattern>(payload));
   const auto request = take<CancelRequest>(payload);
   if (request.found)
     receive(Arrival{request.found, request.envelope}, byte_buffer(nullptr, 0), *new Discarded);
@@ -248,7 +265,9 @@ void Receiver::handle(ActiveMessage& message) {
 }
 
 void Receiver::cancel(Transfer& transfer) {
+  is_cancelling_ = true;
   if (transfer.ucx_request_) ucx.ucp_request_cancel(worker_, transfer.ucx_request_);
+  is_cancelling_ = false;
 }
 
 // UCX looks for the receive in a queue, from the oldest on. To cancel many in any other order would

@@ -4,7 +4,9 @@
 
 #include <list>
 
+#include "runtime/base/function_ref.hpp"
 #include "runtime/transport/activity.hpp"
+#include "runtime/transport/casualties.hpp"
 #include "runtime/transport/endpoints.hpp"
 #include "runtime/transport/flow_control.hpp"
 #include "runtime/transport/shm/incoming_channels.hpp"
@@ -22,8 +24,8 @@ struct Arrival {
 
 class Receiver final : private AmHandler {
  public:
-  Receiver(Worker& worker, const Directory& directory, AmPort& port, Activity& activity,
-           const Settings& settings);
+  Receiver(Worker& worker, const Directory& directory, Casualties& casualties, AmPort& port,
+           Activity& activity, const Settings& settings);
 
   void receive(Pattern pattern, const Buffer& room, Transfer& transfer) {
     post(pattern, prepare(room, transfer), transfer);
@@ -59,6 +61,18 @@ class Receiver final : private AmHandler {
   Backlog& backlog() { return backlog_; }
   const Backlog& backlog() const { return backlog_; }
 
+  // The rest is in receiver_losses.cpp.
+
+  // Whether an unfinished receive is lost. Once it is matched, the pattern is its message's
+  // envelope, and only the sender's death can end it.
+  using Judge = FunctionRef<std::optional<Loss>(const Transfer&, Pattern, bool is_matched)>;
+  void review(Judge judge);
+
+  // Ends one receive as lost, unless it is over, or a living sender's message has matched it.
+  void give_up(Transfer& transfer, Loss loss, bool has_sender_died);
+
+  void close_channel(Loss death) { channels_.close(death); }
+
  private:
   struct Cancellation {
     std::uint64_t age;
@@ -91,13 +105,20 @@ class Receiver final : private AmHandler {
   Arrival probe(Pattern pattern, bool claims);
   Arrival probe_in_ucx(Pattern pattern, bool claims);
   Arrival probe_set_aside(Pattern pattern, bool claims);
-  // Both are for a CancelRequest.
+  bool withdraw(Transfer& transfer);
+  Envelope envelope_matched_by(const Transfer& transfer);
+  static void abandon(Transfer& transfer, Loss loss);
+
+  // For a CancelRequest, or the Pattern of a recall.
   bool preview(ActiveMessage& message) override;
   void handle(ActiveMessage& message) override;
 
   ucp_worker* worker_;
   Activity& activity_;
   AmPort& port_;
+  Casualties& casualties_;
+  bool is_cancelling_ = false;
+  std::optional<std::ptrdiff_t> match_offset_;
   Backlog backlog_;
   // What had to be claimed to reach a cancelled message. It is older than anything that UCX has
   // from the same senders, so receives and probes look here first.

@@ -43,11 +43,23 @@ void SendCancellations::cancel(CancellableSend& send) {
 }
 
 void SendCancellations::handle(ActiveMessage& reply) {
-  using Stage = CancellableSend::Stage;
   std::string_view payload = reply.payload;
   const auto request = take<CancelRequest>(payload);
-  CancellableSend& send = *asked_.extract(request.question).mapped();
-  const Stage verdict = request.found ? Stage::cancelled : Stage::refused;
+  if (const auto asked = asked_.extract(request.question))
+    settle(*asked.mapped(), request.found != nullptr);
+}
+
+void SendCancellations::abandon(ProcessId receiver) {
+  std::erase_if(asked_, [&](const auto& asked) {
+    if (asked.second->series_->first.first != receiver) return false;
+    settle(*asked.second, false);
+    return true;
+  });
+}
+
+void SendCancellations::settle(CancellableSend& send, bool is_cancelled) {
+  using Stage = CancellableSend::Stage;
+  const Stage verdict = is_cancelled ? Stage::cancelled : Stage::refused;
   if (std::exchange(send.stage_, verdict) == Stage::asked_and_sent) send.completed();
 }
 

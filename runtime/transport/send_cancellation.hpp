@@ -38,6 +38,9 @@ class SendCancellations final : private AmHandler {
   // It ends as cancelled or as delivered. That takes a poll by its receiver, but no receive.
   void cancel(CancellableSend& send);
 
+  // The process has gone, and will answer no question.
+  void abandon(ProcessId receiver);
+
  private:
   friend class CancellableSend;
   using Key = std::pair<ProcessId, std::uint64_t>;
@@ -56,6 +59,7 @@ class SendCancellations final : private AmHandler {
 
   void count_in_series(Key key) noexcept;
   void handle(ActiveMessage& reply) override;
+  static void settle(CancellableSend& send, bool is_cancelled);
 
   AllSeries all_series_;
   AmPort& port_;

@@ -3,6 +3,7 @@
 #include "runtime/base/assert.hpp"
 #include "runtime/base/wire.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
+#include "runtime/transport/channel_rendezvous.hpp"
 #include "runtime/transport/shm/channel_writer.hpp"
 #include "runtime/transport/ucx/library.hpp"
 
@@ -11,47 +12,11 @@ namespace {
 
 constexpr std::uint64_t plain_bytes = 0;  // In place of a UCX datatype.
 
-Payload payload_of(const Send& send, LocalPeer& local) {
-  return {send.data, send.stream, &local.writer};
-}
-
 Send rts_for(const Send& send, const LocalPeer& local, Delivery delivery) {
   return {send.to, send.envelope, local.rts().data(), rts_bytes, delivery};
 }
 
 }  // namespace
-
-// Its ready-to-send is synchronous, so the end of that says that the data is wanted.
-class Sender::Rendezvous final : public Transfer, public Pooled {
- public:
-  Rendezvous(Sender& sender, const Send& of, LocalPeer& to)
-      : send(of),
-        local(to),
-        descriptor(to.channel()->publish(of.envelope, of.bytes, payload_of(of, to))),
-        sender_(sender) {}
-
-  void finish(int ucx_status) const noexcept {
-    ++sender_.activity_.changes;
-    if (waiter) waiter->end(ucx_status);
-  }
-
-  const Send send;
-  LocalPeer& local;
-  MessageDescriptor& descriptor;
-  Transfer* waiter = nullptr;
-  std::int64_t written = 0;
-
- private:
-  void completed() noexcept override {
-    std::unique_ptr<Rendezvous> self(this);
-    if (outcome() != Outcome::delivered) return finish(ucx_status_);
-    ++sender_.activity_.unfinished_sends;
-    ++sender_.activity_.starts;
-    or_die([&] { sender_.streams_.push_back(std::move(self)); });
-  }
-
-  Sender& sender_;
-};
 
 Sender::Sender(Worker& worker, Endpoints& endpoints, AmPort& port, Activity& activity)
     : peers_(endpoints.peers()),
@@ -70,7 +35,8 @@ Sender::~Sender() = default;
 
 void Sender::send(ProcessId to, Envelope envelope, const Buffer& data, Delivery delivery,
                   Transfer& transfer) {
-  Peer& peer = endpoints_.connect(to);
+  if (rarely(!endpoints_.try_connect(to))) return refuse(to, transfer);
+  Peer& peer = peers_[to];
   Send send{to, envelope, nullptr, 0, delivery};
   if (data.is_contiguous()) {
     send.data = data.start();
@@ -116,12 +82,16 @@ inline std::uint64_t Sender::ucx_type_for(const Send& send, LocalPeer* local) co
 [[gnu::always_inline]] inline Sender::Started Sender::start_in_ucx(const Send& send,
                                                                    std::uint64_t ucx_type) {
   ucp_request_param_t parameters;
-  describe_request(parameters, ucx_type == plain_bytes ? 0 : UCP_OP_ATTR_FIELD_DATATYPE,
-                   &activity_);
+  describe_request(parameters, ucx_type == plain_bytes ? 0 : UCP_OP_ATTR_FIELD_DATATYPE, this);
   if (ucx_type != plain_bytes) parameters.datatype = ucx_type;
   parameters.cb.send = [](void* ucx_request, ucs_status_t status, void* shared) {
-    Activity& activity = *static_cast<Activity*>(shared);
+    Sender& sender = *static_cast<Sender*>(shared);
+    Activity& activity = sender.activity_;
     Transfer* transfer = Posted::in(ucx_request).transfer;
+    if (rarely(status != UCS_OK)) {
+      const Started failed = sender.failed(Posted::in(ucx_request).destination, status);
+      if (failed.waiter) *failed.waiter = std::exchange(transfer, nullptr);
+    }
     Posted::in(ucx_request).leave();
     ++activity.changes;
     --activity.unfinished_sends;
@@ -133,7 +103,7 @@ inline std::uint64_t Sender::ucx_type_for(const Send& send, LocalPeer* local) co
   void* request = begin(peers_[send.to].endpoint, send.stream ? send.stream : send.data,
                         send.stream ? 1 : send.bytes, send.envelope.bits, &parameters);
   if (usually(!request)) return {};
-  if (UCS_PTR_IS_ERR(request)) return {nullptr, UCS_PTR_STATUS(request)};
+  if (UCS_PTR_IS_ERR(request)) return failed(send.to, UCS_PTR_STATUS(request));
   Posted& posted = Posted::in(request);
   posted.join(activity_.posted, {send.envelope}, send.to);
   posted.transfer = nullptr;
@@ -214,7 +184,7 @@ bool Sender::stream(bool is_idle) {
 void Sender::handle(ActiveMessage& channel_reply) {
   std::string_view payload = channel_reply.payload;
   const auto request = take<ChannelRequest>(payload);
-  peers_[request.receiver].local->open_channel(payload);
+  if (LocalPeer* local = peers_[request.receiver].local.get()) local->open_channel(payload);
 }
 
 std::vector<PendingSend> Sender::unfinished() const {

@@ -63,6 +63,19 @@ class Sender final : private AmHandler {
   // Held-back ones too.
   std::vector<PendingSend> unfinished() const;
 
+  // The rest is in sender_losses.cpp.
+
+  // Ends the sends to a process that has gone.
+  void abandon(Loss gone);
+
+  // Ends as lost the sends that `is_chosen`, whose receivers may be alive. UCX cannot let go of
+  // those that it has, so their receivers are asked to drop all of that sender's messages in the
+  // context.
+  void recall(FunctionRef<bool(ProcessId to, Envelope)> is_chosen, Loss loss);
+
+  // Only that request, for sends that are complete.
+  void recall(ProcessId to, Envelope envelope);
+
  private:
   class Rendezvous;
   struct Started {
@@ -82,6 +95,8 @@ class Sender final : private AmHandler {
   Started start_channel_eager(const Send& send, LocalPeer& local);
   Started start_channel_rendezvous(const Send& send, LocalPeer& local);
   static void attach(Started started, Transfer& transfer);
+  [[gnu::cold]] Started failed(ProcessId to, int ucx_status) noexcept;
+  [[gnu::cold]] void refuse(ProcessId to, Transfer& transfer);
   // Null if it has gone.
   static void* send_at_once(ucp_ep* endpoint, const void* data, std::int64_t bytes,
                             Envelope envelope) noexcept;

@@ -11,9 +11,18 @@ Outcome Transfer::outcome_of(int ucx_error) noexcept {
                                                 : Outcome::failed;
 }
 
+void Transfer::lose(Loss loss) noexcept {
+  ucx_request_ = nullptr;
+  outcome_ = Outcome::lost;
+  loss_ = loss;
+  length_ = 0;
+  completed();
+}
+
 void Transfer::conclude_slowly() {
   const Ref<Stream> stream = std::move(stream_);
   if (outcome_ == Outcome::cancelled) return;
+  if (outcome_ == Outcome::lost) loss_.raise();
   // A callback's error comes first, since it may be why the message had no room.
   if (stream) stream->finish();
   if (outcome_ == Outcome::truncated) {

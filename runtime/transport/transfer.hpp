@@ -5,12 +5,14 @@
 
 #include "runtime/datatype/stream.hpp"
 #include "runtime/transport/envelope.hpp"
+#include "runtime/transport/loss.hpp"
 
 struct ucp_recv_desc;
 
 namespace tagline {
 
-enum class Outcome : std::uint8_t { delivered, truncated, cancelled, failed };
+// The last two leave a receive without a message.
+enum class Outcome : std::uint8_t { delivered, truncated, failed, cancelled, lost };
 
 // It must stay in place from when it is started until completed() is called.
 class Transfer {
@@ -26,12 +28,21 @@ class Transfer {
   std::int64_t length() const { return length_; }
   std::int64_t received_bytes() const { return length_ < capacity_ ? length_ : capacity_; }
 
+  // Only if it was lost.
+  Loss loss() const { return loss_; }
+
   // Whether conclude() would have nothing to do.
   bool is_concluded() const { return !stream_ && outcome_ == Outcome::delivered; }
   // Lets go of the data, and throws if the transfer failed. Call it outside UCX.
   void conclude() {
     if (rarely(!is_concluded())) conclude_slowly();
   }
+
+  // Ends one that the transport does not have, or no longer.
+  void lose(Loss loss) noexcept;
+
+  // Whether a receive from any source stays posted when one of its possible senders dies.
+  virtual bool outlasts_senders() const { return false; }
 
  protected:
   ~Transfer() = default;
@@ -40,6 +51,7 @@ class Transfer {
 
  private:
   friend class CancellableSend;
+  friend class Casualties;
   friend class Sender;
   friend class Receiver;
   friend class RemoteMemory;
@@ -59,6 +71,7 @@ class Transfer {
   std::int64_t length_ = 0;
 
   std::int64_t capacity_ = 0;
+  Loss loss_;
   void* ucx_request_ = nullptr;
   // These three are set when a receive starts.
   ucp_recv_desc* claim_;  // What a matched probe found, or null.

@@ -6,6 +6,7 @@
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/transport/ucx/async_thread.hpp"
 #include "runtime/transport/ucx/library.hpp"
+#include "runtime/transport/ucx/tcp_sockets.hpp"
 
 namespace tagline {
 
@@ -24,7 +25,7 @@ Transport::Transport(Bootstrap& bootstrap, const Settings& settings, std::unique
       endpoints(bootstrap, settings, worker, activity),
       active_messages(worker, endpoints, activity),
       sender(worker, endpoints, active_messages, activity),
-      receiver(worker, directory(), active_messages, activity, settings) {}
+      receiver(worker, directory(), casualties(), active_messages, activity, settings) {}
 
 // The worker goes first, while the parts that it may call back are still there.
 Transport::~Transport() {
@@ -35,9 +36,28 @@ Transport::~Transport() {
 void Transport::rest() noexcept {
   receiver.cancel_gathered();
   stop_ucx_thread();
+  if (casualties().are_tolerated()) or_die([] { reset_tcp_at_death(false); });
 }
 
-void Transport::resume() { resume_ucx_thread(); }
+void Transport::resume() {
+  if (casualties().are_tolerated()) reset_tcp_at_death(true);
+  resume_ucx_thread();
+}
+
+void Transport::abandon_sends(Loss gone) {
+  sender.abandon(gone);
+  casualties().release(gone.dead, gone);
+  if (endpoints.is_connected(gone.dead))
+    active_messages.abandon(endpoints.peers()[gone.dead].endpoint);
+  ++activity.changes;
+}
+
+void Transport::bury(Loss death) {
+  if (casualties().death_of(death.dead)) return;
+  abandon_sends(death);
+  receiver.close_channel(death);
+  endpoints.bury(death);
+}
 
 bool Transport::poll() noexcept {
   if (rarely(receiver.has_cancellations())) {
@@ -70,7 +90,7 @@ bool Transport::has_work_besides(const Pending& pending) const {
 }
 
 void Transport::note_fruitless_poll() {
-  const bool is_quiet = worker.fifo() && worker.tuning().is_shared_memory_only() &&
+  const bool is_quiet = fifo_ && worker.tuning().is_shared_memory_only() &&
                         activity.unfinished_sends == 0 && !is_streaming();
   polls_to_skip_ = is_quiet ? most_polls_skipped : 0;
   activity_when_quiet_ = activity.starts + activity.changes;

@@ -41,10 +41,16 @@ class Transport {
   // In between, no thread runs for UCX, and nothing else may be called.
   void rest() noexcept;
   void resume();
+  // Both are for a process that has gone, once all that it sent has been taken in. The sends to it
+  // end as lost. After bury() so do later ones, and the receives of what it left in a channel.
+  void abandon_sends(Loss gone);
+  void bury(Loss death);
+
   // An endpoint keeps its peer's shared memory in being, and a host has only so many segments.
   void close_endpoints_of_exited();
 
   Directory& directory() { return endpoints.directory(); }
+  Casualties& casualties() { return endpoints.casualties(); }
 
   Activity activity;
   Worker& worker;
@@ -61,7 +67,7 @@ class Transport {
 
   static constexpr int most_polls_skipped = 15;
   ucp_worker* handle_ = worker.handle();
-  const FifoReceivingEnd* fifo_ = worker.fifo();
+  const FifoReceivingEnd* fifo_ = worker.fifo().end;
   int polls_to_skip_ = 0;
   std::uint64_t activity_when_quiet_ = 0;
 };

@@ -9,6 +9,7 @@
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/coll/exchange.hpp"
 #include "runtime/comm/group_wire.hpp"
+#include "runtime/failure/monitor.hpp"
 #include "runtime/process/connections.hpp"
 #include "runtime/transport/directory.hpp"
 #include "runtime/watch/async_wakeup.hpp"
@@ -88,8 +89,9 @@ Snapshot Inspector::snapshot() const {
                     .barriers = barriers,
                     .changes = {services_.progress.changes()},
                     .pending = transport.activity.pending()};
-  snapshot.has_work =
-      transport.has_work_besides(snapshot.pending) || services_.progress.helper().is_polling();
+  snapshot.has_work = transport.has_work_besides(snapshot.pending) ||
+                      services_.progress.helper().is_polling() || services_.failures->is_busy();
+  snapshot.latest_news = services_.failures->latest_news();
   for (const BlockedCall& one : all) snapshot.changes.push_back(one.wait->number);
   snapshot.depends_on_other_job =
       std::ranges::any_of(all, [](const BlockedCall& one) { return one.needs.awaits_other_job; });

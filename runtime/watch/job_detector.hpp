@@ -11,10 +11,10 @@
 #include <optional>
 
 #include "runtime/base/clock.hpp"
+#include "runtime/base/rank_tree.hpp"
 #include "runtime/watch/marker.hpp"
 #include "runtime/watch/proof.hpp"
 #include "runtime/watch/rank_state.hpp"
-#include "runtime/watch/tree.hpp"
 
 namespace tagline::watch {
 

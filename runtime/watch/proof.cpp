@@ -24,6 +24,7 @@ bool is_at_rest(const Snapshot& before, const Snapshot& after) {
   const auto rests = [](const Snapshot& rank) { return rank.is_stalled && !rank.has_work; };
   // Another thread may start a transfer without any other trace.
   return rests(before) && rests(after) && before.changes == after.changes &&
+         before.latest_news == after.latest_news &&
          before.pending.sends.size() == after.pending.sends.size() &&
          before.pending.receives.size() == after.pending.receives.size();
 }
@@ -85,7 +86,8 @@ Tally Tally::of(const Snapshot& before, const Snapshot& after) {
   Tally tally{.shows_movement = !is_at_rest(before, after),
               .ranks = 1,
               .finalizing = after.is_finalizing ? 1 : 0,
-              .fewest_barriers = after.barriers};
+              .fewest_barriers = after.barriers,
+              .latest_news = after.latest_news};
   const bool depends_on_other_job = before.depends_on_other_job || after.depends_on_other_job;
   // Disconnecting from another job frees a rank only to wait for the rest of this one.
   if (before.is_finalizing && after.is_finalizing) {
@@ -101,7 +103,9 @@ Tally Tally::of(const Snapshot& before, const Snapshot& after) {
 }
 
 void Tally::add(const Tally& more) {
-  shows_movement |= more.shows_movement;
+  shows_movement |=
+      more.shows_movement || (ranks > 0 && more.ranks > 0 && latest_news != more.latest_news);
+  latest_news = std::max(latest_news, more.latest_news);
   has_doubt |= more.has_doubt;
   catches_pythons_interrupt |= more.catches_pythons_interrupt;
   parts_from_other_job |= more.parts_from_other_job;
@@ -143,7 +147,8 @@ Verdict judge_orphaned_wait(const Snapshots& before, const Snapshots& after, Pro
   if (!is_at_rest(before, after)) return Verdict::moving;
   for (const auto& [rank, second] : after) {
     const bool is_finalizing = before.at(rank).is_finalizing && second.is_finalizing;
-    if (rank != self && !is_finalizing) return Verdict::moving;
+    if ((rank != self && !is_finalizing) || second.latest_news > after.at(self).latest_news)
+      return Verdict::moving;
   }
   const Snapshot& first = before.at(self);
   const Snapshot& second = after.at(self);

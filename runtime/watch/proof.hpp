@@ -51,6 +51,7 @@ struct Tally {
   int ranks = 0;
   int finalizing = 0;
   FinalizeBarriers fewest_barriers{INT_MAX, INT_MAX};
+  std::uint32_t latest_news = 0;
 };
 
 // A wait that can be ended only by ranks that are finalizing, or by the rank's own threads.

@@ -2,23 +2,26 @@
 #pragma once
 
 #include <cstdint>
+#include "runtime/failure/news.hpp"
 
 namespace tagline::watch {
 
 // The exit status of a job that was proved unable to finish.
 inline constexpr int deadlock_status = 123;
 
-// From mpiexec. A rank reads them only while it sleeps in MPI, or polls in vain.
+// From mpiexec. A rank answers them only while it sleeps in MPI, or polls in vain.
 struct Question {
   enum class Kind : std::uint32_t {  // NOLINT(performance-enum-size): no padding goes on the wire
     // These two are answered with a Survey, and `number` is repeated in the answer.
     describe,
     flush,  // The program's output, because the job is about to be ended. The Survey is empty.
     rank_is_gone,  // `number` is that rank. All ranks are told of them in the same order.
+    news,
   };
 
   Kind kind;
   std::uint32_t number;
+  failure::News news{};
 };
 
 // From a rank, followed by `length` bytes.
@@ -32,6 +35,8 @@ struct Notice {
     suspicion,
     warning,   // Of a deadlock, which is not to end the job.
     deadlock,  // One that is.
+
+    news,  // A failure::News follows.
     answer,
   };
 

@@ -9,7 +9,7 @@ auto wire_members(MaybeConst<Snapshot> auto& rank) {
                   rank.thread_changes, rank.pending.sends, rank.pending.receives,
                   rank.outside_doubt, rank.thread_doubt, rank.timer_doubt, rank.signal_doubt,
                   rank.catches_only_pythons_interrupt, rank.main_thread_is_busy,
-                  rank.depends_on_other_job);
+                  rank.depends_on_other_job, rank.latest_news);
 }
 
 std::string encode(const Snapshot& snapshot) { return serialize(snapshot); }

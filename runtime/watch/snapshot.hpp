@@ -23,6 +23,9 @@ struct Snapshot {
   // It is in such a barrier with nothing open, so it will do nothing until all have come.
   bool is_finalizing = false;
   FinalizeBarriers barriers;
+  std::uint32_t latest_news =
+      0;  // Of deaths and revocations. A rank that has yet to hear one may go on.
+
   // These differ between two snapshots if anything happened: in MPI, and in the other threads.
   std::vector<std::uint64_t> changes;
   std::vector<std::uint64_t> thread_changes;

@@ -7,6 +7,7 @@
 #include "runtime/base/log.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/base/wire.hpp"
+#include "runtime/failure/monitor.hpp"
 #include "runtime/progress/progress.hpp"
 #include "runtime/watch/flush.hpp"
 #include "runtime/watch/threads.hpp"
@@ -26,7 +27,8 @@ Nanoseconds delay_in(const Settings& settings) {
 
 Watch::Watch(Services& services, Bootstrap& bootstrap, const std::vector<int>& earlier_threads,
              Announcer::EndJob end_job)
-    : progress_(services.progress),
+    : services_(services),
+      progress_(services.progress),
       transport_(progress_.transport()),
       bootstrap_(bootstrap),
       is_on_(services.settings.text(Setting::on_deadlock) != "off"),
@@ -152,11 +154,14 @@ void Watch::read_descriptor() noexcept {
     for (const Question& question : socket_.read()) {
       if (question.kind == Question::Kind::rank_is_gone) {
         job_detector_.exclude(static_cast<ProcessId>(question.number));
+      } else if (question.kind == Question::Kind::news) {
+        services_.failures->hear(question.news);
       } else {
         unanswered_[question.kind] = question.number;
       }
     }
     if (job_detector_.gone().size() > gone && inspector_.is_stalled) tell_stall();
+    if (job_detector_.gone().size() > gone || !unanswered_.empty()) progress_.sleepers().alert();
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "runtime/base/wire.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/transport/transport.hpp"
 #include "runtime/watch/announcer.hpp"
@@ -13,6 +14,7 @@
 namespace tagline::watch {
 
 class Watch final : public Object,
+                    public failure::NewsLink,
                     private WaitWatcher,
                     private AmHandler,
                     private JobDetector::Owner {
@@ -34,6 +36,9 @@ class Watch final : public Object,
   void tested_in_vain() noexcept override;
   int descriptor() const override { return socket_.descriptor(); }
   void read_descriptor() noexcept override;
+  void tell(const failure::News& news) override {
+    socket_.send(Notice::Kind::news, 0, bytes_of(news));
+  }
   void handle(ActiveMessage& message) override;
 
   void send(ProcessId to, std::string_view bytes) override;
@@ -50,6 +55,7 @@ class Watch final : public Object,
   void answer_one(bool is_polling);
   void look_while_polling();
 
+  Services& services_;
   Progress& progress_;
   Transport& transport_;
   Bootstrap& bootstrap_;

@@ -35,6 +35,14 @@ check_ring() {
   run 5 | expect 'The token is back at rank 0 after 3 laps and 15 hops'
 }
 
+check_worker_pool() {
+  local pool=("$STAGE/bin/mpiexec" --timeout 60 --with-ft ulfm -n 5 ./worker_pool)
+  run 3 | expect 'There are 78498 primes below 1000000; 0 of 2 workers died'
+  "${pool[@]}" 2 3 | expect 'There are 78498 primes below 1000000; 2 of 4 workers died'
+  if "${pool[@]}" 1 2 3 4 2>errors; then fail 'it finished without workers'; fi
+  grep -qF 'No worker is left, and 100 tasks are' errors || fail "$(<errors)"
+}
+
 check_probe() {
   run 4 | expect \
     'Rank 1 sent 1000 numbers with tag 11; their sum is 500500' \

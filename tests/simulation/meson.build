@@ -19,3 +19,8 @@ simulation = executable('simulation', 'costs_test.cpp', 'results_test.cpp',
   dependencies: [catch_main, simulator], override_options: test_options)
 test('simulation', simulation, suite: 'simulation', timeout: 300)
 test('simulation of the largest jobs', simulation, args: '[largest]', suite: 'long', timeout: 3000)
+
+agreement = executable('agreement', 'agreement_test.cpp',
+  dependencies: [catch_main, runtime], override_options: ['optimization=1'])
+test('agreement', agreement, suite: 'simulation', timeout: 300)
+test('agreement in larger groups', agreement, args: '[largest]', suite: 'long', timeout: 3000)

@@ -348,6 +348,13 @@ typedef struct MPIR_T_event_instance_s* MPI_T_event_instance;
 #define MPI_WIN_CREATE_FLAVOR 0x66000007
 #define MPI_WIN_MODEL 0x66000009
 
+/* Fault tolerance (ULFM) */
+#define MPIX_ERR_PROC_FAILED 101
+#define MPIX_ERR_PROC_FAILED_PENDING 102
+#define MPIX_ERR_REVOKED 103
+#define MPIX_FT 0x644000ff
+#define MPI_FT 0x644000ff
+
 /* Windows */
 #define MPI_MODE_NOCHECK 1024
 #define MPI_MODE_NOPRECEDE 8192

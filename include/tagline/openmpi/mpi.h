@@ -487,6 +487,10 @@ typedef enum MPI_T_source_order {
 #define MPI_ERR_PROC_FAILED_PENDING 76
 #define MPI_ERR_REVOKED 77
 #define MPI_FT 12
+#define MPIX_ERR_PROC_FAILED 75
+#define MPIX_ERR_PROC_FAILED_PENDING 76
+#define MPIX_ERR_REVOKED 77
+#define MPIX_FT 12
 
 #include "mpi-functions.h"
 

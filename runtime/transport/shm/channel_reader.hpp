@@ -1,8 +1,10 @@
 // The receiver's end of a channel.
 #pragma once
 
+#include <optional>
 #include "runtime/base/clock.hpp"
 #include "runtime/datatype/stream.hpp"
+#include "runtime/transport/loss.hpp"
 #include "runtime/transport/shm/channel.hpp"
 #include "runtime/transport/shm/rendezvous_tuner.hpp"
 
@@ -54,6 +56,13 @@ class ChannelReader {
   // Copies what has arrived of a matched message. True if that was anything.
   bool read(Message& message, const Sink& sink);
 
+  // The sender has died, so what has not arrived never will.
+  void close(Loss death) {
+    sender_memory_.close();
+    death_ = death;
+  }
+  const std::optional<Loss>& death() const { return death_; }
+
  private:
   Message& message(std::int64_t number) {
     return messages_[number & (Channel::descriptor_count - 1)];
@@ -73,6 +82,7 @@ class ChannelReader {
   Nanoseconds stalled_since_ = 0;  // Zero while data flows.
   PeerMemory sender_memory_;
   RendezvousTuner tuner_;
+  std::optional<Loss> death_;
   Message messages_[Channel::descriptor_count] = {};
 };
 

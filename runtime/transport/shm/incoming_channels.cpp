@@ -37,8 +37,10 @@ std::string IncomingChannels::grant(ProcessId sender) {
   if (!segment_) most_ = 0;
   if (senders_.size() == most_) return {};
   const std::size_t offset = senders_.size() * sizeof(Channel);
-  if (!senders_.insert(sender).second) return {};
-  matcher_.add(std::make_unique<ChannelReader>(*new (segment_->data() + offset) Channel));
+  if (senders_.contains(sender)) return {};
+  auto reader = std::make_unique<ChannelReader>(*new (segment_->data() + offset) Channel);
+  senders_[sender] = reader.get();
+  matcher_.add(std::move(reader));
   return text(bytes_of(offset), bytes_of(own_rts()), segment_->key());
 }
 

@@ -1,8 +1,7 @@
 // The channels that lead to this process. It grants them, and owns their memory.
 #pragma once
 
-#include <set>
-
+#include <map>
 #include "runtime/transport/active_message.hpp"
 #include "runtime/transport/directory.hpp"
 #include "runtime/transport/shm/channel_matcher.hpp"
@@ -21,6 +20,11 @@ class IncomingChannels final : private AmHandler {
   }
   ChannelMatcher& matcher() { return matcher_; }
 
+  void close(Loss death) {
+    if (const auto found = senders_.find(death.dead); found != senders_.end())
+      found->second->close(death);
+  }
+
  private:
   bool preview(ActiveMessage& message) override;
   void handle(ActiveMessage& message) override;
@@ -31,7 +35,7 @@ class IncomingChannels final : private AmHandler {
   AmPort& port_;
   std::size_t most_;
   Ref<SharedSegment> segment_;  // One for all, since a host has only so many.
-  std::set<ProcessId> senders_;
+  std::map<ProcessId, ChannelReader*> senders_;
   ChannelMatcher matcher_;
 };
 

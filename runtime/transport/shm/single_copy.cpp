@@ -32,7 +32,7 @@ bool PeerMemory::copy(bool writes, const void* own, const void* peers, std::int6
   const iovec here{const_cast<void*>(own), static_cast<std::size_t>(bytes)};
   const iovec there{const_cast<void*>(peers), static_cast<std::size_t>(bytes)};
   const auto call = writes ? process_vm_writev : process_vm_readv;
-  if (call(owner_.id, &here, 1, &there, 1, 0) == bytes) return true;
+  if (access_ != Access::denied && call(owner_.id, &here, 1, &there, 1, 0) == bytes) return true;
   access_ = Access::denied;
   return false;
 }

@@ -28,6 +28,9 @@ class PeerMemory {
 
   // It takes the right to ptrace, which many systems deny.
   bool is_readable();
+
+  // The process has died, and another may get its id.
+  void close() { access_ = Access::denied; }
   // If one of these is false, `to` holds anything, and the memory no longer counts as readable.
   bool read(void* to, const void* from, std::int64_t bytes) { return copy(false, to, from, bytes); }
   bool write(void* to, const void* from, std::int64_t bytes) { return copy(true, from, to, bytes); }

@@ -2,6 +2,8 @@
 
 #include <malloc.h>
 
+#include <atomic>
+#include <utility>
 #include "runtime/transport/shm/single_copy.hpp"
 #include "runtime/transport/ucx/fifo_prefetch.hpp"
 #include "runtime/transport/ucx/fifo_workarounds.hpp"
@@ -14,7 +16,7 @@ namespace {
 struct OpenedFifos {
   bool have_own_shape = false;
   int count = 0;
-  const FifoReceivingEnd* latest = nullptr;
+  AdoptedFifo latest;
 };
 constinit OpenedFifos opened_fifos;
 
@@ -28,11 +30,9 @@ ucs_status_t open_interface(uct_md_h domain, uct_worker_h worker,
   if (name != "sysv" && name != "posix" && name != "xpmem") return status;
   FifoReceivingEnd* end = FifoReceivingEnd::of(*interface);
   work_around_fifo(*interface, end);
-  if (opened_fifos.have_own_shape) {
-    prefetch_for_senders(*interface);
-    opened_fifos.latest = end;
-    ++opened_fifos.count;
-  }
+  if (opened_fifos.have_own_shape) prefetch_for_senders(*interface);
+  opened_fifos.latest = {true, end, *interface};
+  ++opened_fifos.count;
   return status;
 }
 
@@ -58,9 +58,26 @@ void adopt_fifos(bool has_own_shape) {
 }
 
 // Another user of UCX in this process may open more, with a shape of its own.
-const FifoReceivingEnd* finish_adopting_fifos() {
-  opened_fifos.have_own_shape = false;
-  return opened_fifos.count == 1 ? opened_fifos.latest : nullptr;
+AdoptedFifo finish_adopting_fifos() {
+  const bool is_known =
+      std::exchange(opened_fifos.have_own_shape, false) && opened_fifos.count == 1;
+  return is_known ? opened_fifos.latest : AdoptedFifo{opened_fifos.count > 0};
+}
+
+std::uint64_t AdoptedFifo::claimed() const {
+  return end ? std::atomic_ref(end->control->head).load() & ~FifoControl::is_armed : 0;
+}
+
+// UCP numbers its handlers from the bottom, and leaves the last one free.
+void AdoptedFifo::fill_next_slot() const {
+  constexpr std::uint8_t handler = UCT_AM_ID_MAX - 1;
+  const auto ignore = [](void*, void*, std::size_t, unsigned) { return UCS_OK; };
+  check_ucx(ucx.uct_iface_set_am_handler(interface, handler, ignore, nullptr, 0),
+            "repair its FIFO");
+  auto& slot = *const_cast<volatile FifoSlot*>(end->next);
+  slot.handler = handler;
+  slot.length = 0;
+  slot.flags = FifoSlot::is_inline | end->next_number / fifo_slots % 2;
 }
 
 }  // namespace tagline

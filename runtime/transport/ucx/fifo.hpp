@@ -30,9 +30,12 @@ struct FifoControl {
 
 struct FifoSlot {
   static constexpr std::uint8_t lap_parity = 1;
+  static constexpr std::uint8_t is_inline = 2;
   static constexpr std::uint32_t header_bytes = 28;
 
   std::uint8_t flags;
+  std::uint8_t handler;
+  std::uint16_t length;
 };
 
 // Part of an endpoint.
@@ -70,7 +73,23 @@ struct FifoReceivingEnd {
 // Prepares the FIFOs of the workers that are created from now on. `has_own_shape` says that the
 // choices above are in force.
 void adopt_fifos(bool has_own_shape);
-// Once the worker exists, gives its FIFO. Null if it has none or several, or of another shape.
-const FifoReceivingEnd* finish_adopting_fifos();
+struct AdoptedFifo {
+  // How many slots senders have claimed so far.
+  std::uint64_t claimed() const;
+  bool has_read(std::uint64_t slots) const { return !end || end->next_number >= slots; }
+
+  // A sender that dies between claiming a slot and filling it blocks the FIFO for good. This puts a
+  // message that means nothing into the next slot, which no living sender may be filling.
+  void fill_next_slot() const;
+
+  bool is_needed = false;  // The worker has a FIFO of any kind.
+
+  // Null if it has none or several, or of another shape.
+  const FifoReceivingEnd* end = nullptr;
+  uct_iface* interface = nullptr;
+};
+
+// For when the worker exists.
+AdoptedFifo finish_adopting_fifos();
 
 }  // namespace tagline

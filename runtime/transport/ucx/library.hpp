@@ -87,6 +87,7 @@ struct Ucx : SharedLibrary {
   TAGLINE_SYMBOL(ucs_sys_ns_is_default);
   TAGLINE_SYMBOL(uct_component_query);
   TAGLINE_SYMBOL(uct_iface_open);
+  TAGLINE_SYMBOL(uct_iface_set_am_handler);
   TAGLINE_SYMBOL(uct_query_components);
   TAGLINE_SYMBOL(uct_release_component_list);
 };

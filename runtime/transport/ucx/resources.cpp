@@ -15,6 +15,7 @@
 #include "runtime/base/machine.hpp"
 #include "runtime/base/scoped_state.hpp"
 #include "runtime/transport/ucx/library.hpp"
+#include "runtime/transport/ucx/tcp_sockets.hpp"
 
 namespace tagline {
 namespace {
@@ -40,7 +41,9 @@ int make_thread(pthread_t* thread, const pthread_attr_t* attributes, void* (*bod
 }
 
 int make_socket(int family, int type, int protocol) noexcept {
-  return tame_descriptor(socket(family, type | SOCK_CLOEXEC, protocol));
+  const int made = tame_descriptor(socket(family, type | SOCK_CLOEXEC, protocol));
+  if (made >= 0) note_ucx_socket(made);
+  return made;
 }
 
 int make_pipe(int* ends) noexcept {

@@ -25,6 +25,7 @@ enum class Shortage : std::uint8_t { none, memory, threads, segments, posix_memo
 std::atomic<Shortage> last_shortage = Shortage::none;  // UCX has a thread of its own.
 std::atomic<bool> uses_posix_memory = false;
 std::atomic<bool> has_started = false;
+std::atomic<bool> outlives_peers = false;
 
 // Under the engine lock.
 bool expects_failures = false;
@@ -85,7 +86,9 @@ ucs_log_func_rc_t overhear(const char* /*file*/, unsigned /*line*/, const char* 
     last_shortage = Shortage::posix_memory;
     or_die([] { die(text("UCX cannot go on: ", take_shortage())); });
   }
-  if (level != UCS_LOG_LEVEL_ERROR) return UCS_LOG_FUNC_RC_CONTINUE;
+  const auto pass_on =
+      outlives_peers && has_started ? UCS_LOG_FUNC_RC_STOP : UCS_LOG_FUNC_RC_CONTINUE;
+  if (level != UCS_LOG_LEVEL_ERROR) return pass_on;
   const Shortage shortage = shortage_in(line);
   last_shortage = std::max(shortage, last_shortage.load());
   const bool lacks_memory =
@@ -93,7 +96,7 @@ ucs_log_func_rc_t overhear(const char* /*file*/, unsigned /*line*/, const char* 
   if (last_shortage != Shortage::none && (is_fatal(line) || lacks_memory)) {
     or_die([] { die(text("UCX cannot go on: ", take_shortage())); });
   }
-  if (!is_ours || prints_errors) return UCS_LOG_FUNC_RC_CONTINUE;
+  if (!is_ours || prints_errors) return pass_on;
   if (complaint[0] == '\0') std::memcpy(complaint, line, sizeof line);
   return UCS_LOG_FUNC_RC_STOP;
 }
@@ -117,6 +120,8 @@ void listen_for_shortages(bool with_posix_memory, bool prints) {
 }
 
 void expect_no_shortage() { has_started = true; }
+
+void expect_peers_to_die() { outlives_peers = !prints_errors; }
 
 std::string take_complaint() {
   std::string words = complaint[0] == '\0' ? "" : text(" (UCX says: ", complaint, ")");

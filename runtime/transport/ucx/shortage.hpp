@@ -16,6 +16,9 @@ void listen_for_shortages(bool with_posix_memory, bool prints);
 // After its start, UCX survives no lack of memory.
 void expect_no_shortage();
 
+// UCX's warnings, and what its own thread says, are then held back too.
+void expect_peers_to_die();
+
 // The cause and the cure of the last shortage, once. Empty if there was none.
 std::string take_shortage();
 // " (UCX says: ...)" with the first error that has been held back, once. Empty if there was none.

@@ -105,6 +105,12 @@ void TcpFilter::allow(const std::vector<IpAddress>& sources) {
   hand_over();
 }
 
+void TcpFilter::forbid(const std::vector<IpAddress>& sources) {
+  const std::lock_guard guard(mutex);
+  for (const IpAddress& source : sources) allowed_.erase(source);
+  for (const int listener : listeners_) filter(listener);
+}
+
 void TcpFilter::hand_over() {
   const auto next_listener = [&] {
     const std::lock_guard guard(mutex);

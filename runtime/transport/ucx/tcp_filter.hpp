@@ -24,6 +24,7 @@ class TcpFilter {
   bool has_listeners() const { return !listeners_.empty(); }
 
   void allow(const std::vector<IpAddress>& sources);
+  void forbid(const std::vector<IpAddress>& sources);
   // A peer may learn of this process before this one learns of it. So between these two calls,
   // which nest, a connection from an unknown host is neither refused nor handed to UCX.
   void expect_hosts();

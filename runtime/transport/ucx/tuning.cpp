@@ -42,6 +42,9 @@ Tuning::Tuning(const Reach& reach)
   prefer_memory(reach);
   prefer_transports(reach);
   prefer_sizes();
+
+  // A message would otherwise name its endpoint by an address, which a broken connection frees.
+  if (reach.tolerates_deaths && may_use_tcp_) config_.prefer("UCX_PROTO_INDIRECT_ID", "on");
   const bool has_segments =
       memory_ == "sysv" || (!memory_.empty() && !reach.intranode.folder.empty());
   // An adapter that matches tags would carry a host's messages too, apart from its active messages.
@@ -100,6 +103,7 @@ void Tuning::prefer_transports(const Reach& reach) {
   const bool needs_tcp = reach.other_hosts || memory_.empty() || helps_containers;
   if (has_rdma_ && reach.other_hosts) {
     transports_ = memory_.empty() ? "^sm" : memory_ == "sysv" ? "^posix" : "^sysv";
+    if (reach.tolerates_deaths && !memory_.empty()) transports_ += ",cma,knem,xpmem";
   } else {
     transports_ = text("self", memory_.empty() ? "" : ",", memory_, needs_tcp ? ",tcp" : "");
   }

@@ -17,6 +17,7 @@ struct Reach {
   bool shared_memory;  // Ranks of one host may share memory.
   bool other_hosts;
   Intranode intranode;
+  bool tolerates_deaths = false;
 };
 
 // It loads UCX, which then has Tagline's defaults for as long as this exists.

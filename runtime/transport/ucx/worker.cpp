@@ -1,5 +1,6 @@
 #include "runtime/transport/ucx/worker.hpp"
 
+#include "runtime/base/log.hpp"
 #include "runtime/base/settings.hpp"
 #include "runtime/base/text.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
@@ -10,6 +11,7 @@
 #include "runtime/transport/ucx/resources.hpp"
 #include "runtime/transport/ucx/shortage.hpp"
 #include "runtime/transport/ucx/stream_type.hpp"
+#include "runtime/transport/ucx/tcp_sockets.hpp"
 
 namespace tagline {
 
@@ -17,12 +19,20 @@ Worker::Worker(const Job& job, const Settings& settings, Intranode within_host)
     : intranode(std::move(within_host)),
       reaches_other_hosts_(!job.placement.is_one_host() || job.parent_has_network ||
                            settings.flag(Setting::network)),
-      tuning_({settings.flag(Setting::shm), reaches_other_hosts_, intranode}),
-      offers_rdma_(settings.text(Setting::rdma) == "auto" ? tuning_.has_rdma()
-                                                          : settings.text(Setting::rdma) == "on") {
+      tuning_({settings.flag(Setting::shm), reaches_other_hosts_, intranode,
+               settings.flag(Setting::fault_tolerance)}),
+      offers_rdma_(settings.text(Setting::rdma) == "auto"
+                       ? tuning_.has_rdma() && !settings.flag(Setting::fault_tolerance)
+                       : settings.text(Setting::rdma) == "on"),
+      tolerates_deaths_(settings.flag(Setting::fault_tolerance)) {
   allow_descriptors_for(tuning_.may_use_tcp() ? job.size : 0);
   listen_for_shortages(tuning_.uses_posix_memory(), ucx_setting("UCX_LOG_LEVEL").has_value());
   tame_ucx_resources();
+  if (tolerates_deaths_) {
+    reset_tcp_at_death(true);
+    work_around_broken_sends();
+    expect_peers_to_die();
+  }
   watch_ucx_thread();
   adopt_fifos(!tuning_.config().has_chosen_any("FIFO_SIZE") &&
               !tuning_.config().has_chosen_any("FIFO_ELEM_SIZE"));
@@ -59,6 +69,11 @@ void Worker::open(const Job& job) {
   worker.thread_mode = UCS_THREAD_MODE_SERIALIZED;  // By the engine lock.
   check_ucx(ucx.ucp_worker_create(context_, &worker, &worker_), "create a worker");
   fifo_ = finish_adopting_fifos();
+  if (tolerates_deaths_ && fifo_.is_needed && !fifo_.end) {
+    fail(ErrorClass::other,
+         "fault tolerance cannot mend UCX's shared memory under valgrind, or with ",
+         "transports or FIFO sizes of your own choice; unset those, or set TAGLINE_SHM=off");
+  }
   check_ucx(ucx.ucp_worker_get_efd(worker_, &descriptor_), "give an event descriptor");
   stream_type_ = create_stream_type();
   if (tuning_.puts_over_tcp()) local_byte_type_ = create_byte_type(nullptr);
@@ -75,6 +90,7 @@ void Worker::open(const Job& job) {
 // Destroying the worker closes its endpoints without waiting for peers, which may have exited.
 void Worker::close() noexcept {
   if (!context_) return;
+  if (tolerates_deaths_) or_die([] { reset_tcp_at_death(false); });
   // UCX would complain of every unreceived message, and of peers that hung up.
   const ExpectedFailures quietly;
   if (worker_) ucx.ucp_worker_destroy(worker_);

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "runtime/transport/ucx/fifo.hpp"
 #include "runtime/transport/ucx/tcp_filter.hpp"
 #include "runtime/transport/ucx/tuning.hpp"
 
@@ -12,7 +13,6 @@ struct ucp_worker;
 namespace tagline {
 
 class Settings;
-struct FifoReceivingEnd;
 
 class Worker {
  public:
@@ -27,8 +27,7 @@ class Worker {
   bool offers_rdma() const { return offers_rdma_; }
   // Turns readable at the next event, once the worker is armed.
   int descriptor() const { return descriptor_; }
-  // Null if it cannot be looked at.
-  const FifoReceivingEnd* fifo() const { return fifo_; }
+  const AdoptedFifo& fifo() const { return fifo_; }
   // The UCX datatype whose "buffer" is a Stream.
   std::uint64_t stream_type() const { return stream_type_; }
   // For a rendezvous within the host: a datatype that keeps it from TCP, or zero if none is needed.
@@ -55,10 +54,11 @@ class Worker {
   bool reaches_other_hosts_;
   Tuning tuning_;
   bool offers_rdma_;
+  bool tolerates_deaths_;
   std::unique_ptr<TcpFilter> tcp_filter_;
   ucp_context* context_ = nullptr;
   ucp_worker* worker_ = nullptr;
-  const FifoReceivingEnd* fifo_ = nullptr;
+  AdoptedFifo fifo_;
   std::uint64_t stream_type_ = 0;
   std::uint64_t local_byte_type_ = 0;
   int descriptor_ = -1;

@@ -1,4 +1,4 @@
-// The binomial tree over which the ranks search for a deadlock. Each subtree is a run of ranks, so
+// A binomial tree that goes on without the ranks that are gone. Each subtree is a run of ranks, so
 // most edges stay within a host, and join ranks that collectives have connected already.
 #pragma once
 
@@ -9,7 +9,7 @@
 
 #include "runtime/base/process_id.hpp"
 
-namespace tagline::watch {
+namespace tagline {
 
 // The ranks from `root` to just before `end`.
 struct Subtree {
@@ -39,4 +39,4 @@ inline Subtree subtree_of(ProcessId rank, int job_size) {
   return {rank, rank == 0 ? job_size : rank + std::min(rank & -rank, job_size - rank)};
 }
 
-}  // namespace tagline::watch
+}  // namespace tagline
