@@ -81,6 +81,7 @@ Engine::Engine(Participation participation, Ref<Bootstrap> bootstrap,
   if (job().has_own_ipc) bootstrap_->raise(Flag::own_ipc);
   if (job().has_own_network) bootstrap_->raise(Flag::own_network);
   if (participation == Participation::optional) bootstrap_->raise(Flag::has_not_waited);
+  failures_.listen();  // Whoever gets past the fence may revoke MPI_COMM_WORLD.
   begin_fence(participation);
   if (settings_.flag(Setting::verbose)) {
     log_line(text("Tagline ", TAGLINE_VERSION, " on ", transport_.worker.description(),
@@ -140,7 +141,6 @@ void Engine::suit_containers() {
     delete std::exchange(instance_, nullptr);
     instance_ =
         new Engine(Participation::everyone, bootstrap, earlier_threads, std::move(intranode));
-    instance_->failures_.listen();
   });
   instance_->await_job();
 }

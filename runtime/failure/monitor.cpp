@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <poll.h>
 #include "runtime/base/log.hpp"
 #include "runtime/base/wire.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
@@ -56,8 +57,15 @@ Monitor::~Monitor() {
 
 void Monitor::listen() {
   if (!tolerates_deaths() || listener_) return;
-  listener_ = std::make_unique<Listener>(link_);
   link_.tell({News::Kind::listening});
+  for (is_greeted_ = false; !is_greeted_; link_.read_descriptor()) {
+    pollfd watched{link_.descriptor(), POLLIN, 0};
+    if (watched.fd < 0)
+      fail(ErrorClass::other,
+           "fault tolerance needs mpiexec's socket in TAGLINE_JOB_WATCH, which is closed");
+    poll(&watched, 1, -1);
+  }
+  listener_ = std::make_unique<Listener>(link_);
 }
 
 void Monitor::rest() {
@@ -73,6 +81,7 @@ void Monitor::hear(const News& news) {
   latest_news_ = std::max(latest_news_, news.number);
   if (news.kind == Kind::greeting) {
     patience_ = static_cast<Nanoseconds>(news.value);
+    is_greeted_ = true;
   } else if (news.kind == Kind::revocation) {
     unechoed_.erase({news.process, news.value});
     note_revocation({news.process, news.value});

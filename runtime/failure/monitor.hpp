@@ -28,7 +28,8 @@ class Monitor final : private CommObserver, private AmHandler {
 
   bool tolerates_deaths() const { return transport_.casualties().are_tolerated(); }
 
-  // Only in between does it hear from mpiexec, and have a thread. rest() lets other threads in.
+  // Only in between does it hear from mpiexec, and have a thread. No news is missed once listen()
+  // has returned. rest() lets other threads in.
   void listen();
   void rest();
 
@@ -71,6 +72,7 @@ class Monitor final : private CommObserver, private AmHandler {
   NewsLink& link_;
   std::unique_ptr<Listener> listener_;
   std::uint32_t latest_news_ = 0;
+  bool is_greeted_ = false;
   Nanoseconds patience_;
 
   Obituaries obituaries_;

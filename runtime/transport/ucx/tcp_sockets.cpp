@@ -9,6 +9,7 @@
 #include <string>
 
 #include <cerrno>
+#include <span>
 #include "runtime/base/lasting.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/base/machine.hpp"
@@ -39,12 +40,23 @@ in_port_t own_port_of(int socket) {
   return address.sin6_port;
 }
 
-ssize_t send_unless_broken(int socket, const msghdr* message, int flags) noexcept {
+bool is_broken(ssize_t sent) {
+  return sent < 0 &&
+         (errno == EPIPE || errno == ECONNRESET || errno == ETIMEDOUT || errno == EHOSTUNREACH);
+}
+
+ssize_t send_or_drop(int socket, const void* bytes, std::size_t length, int flags) noexcept {
+  const ssize_t sent = send(socket, bytes, length, flags);
+  return is_broken(sent) ? static_cast<ssize_t>(length) : sent;
+}
+
+ssize_t send_pieces_or_drop(int socket, const msghdr* message, int flags) noexcept {
   const ssize_t sent = sendmsg(socket, message, flags);
-  if (sent < 0 &&
-      (errno == EPIPE || errno == ECONNRESET || errno == ETIMEDOUT || errno == EHOSTUNREACH))
-    errno = EAGAIN;
-  return sent;
+  if (!is_broken(sent)) return sent;
+  std::size_t length = 0;
+  for (const iovec& piece : std::span(message->msg_iov, message->msg_iovlen))
+    length += piece.iov_len;
+  return static_cast<ssize_t>(length);
 }
 
 // Those that it has accepted are known by the ports of its listeners.
@@ -80,7 +92,10 @@ void reset_tcp_at_death(bool is_on) {
   for (const int socket : tcp_sockets_of_ucx()) set_reset(socket, is_on);
 }
 
-void work_around_broken_sends() { libucs().redirect("sendmsg", send_unless_broken); }
+void work_around_broken_sends() {
+  libucs().redirect("send", send_or_drop);
+  libucs().redirect("sendmsg", send_pieces_or_drop);
+}
 
 // A listener passes the setting on.
 void note_ucx_socket(int socket) noexcept {

@@ -12,8 +12,9 @@ namespace tagline {
 // for minutes. It must be on before the worker is made.
 void reset_tcp_at_death(bool is_on);
 
-// UCX completes a send twice, and crashes, if it learns of a broken connection by sending the rest
-// of a long message. From now on it is left to learn of those by reading.
+// UCX crashes if it learns of a broken connection by sending: it completes a long message twice, or
+// destroys an endpoint that it is connecting. From now on such a send seems to work, and the next
+// read fails.
 void work_around_broken_sends();
 
 // For each socket that UCX opens. Any thread may call it.
