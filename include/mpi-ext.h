@@ -9,11 +9,11 @@
 
 TAGLINE_BEGIN_EXPORTS
 
+#define MPIX_CUDA_AWARE_SUPPORT 1
+
 #ifdef TAGLINE_OPENMPI_ABI
 #define OMPI_HAVE_MPI_EXT_FTMPI 1
-#define MPIX_CUDA_AWARE_SUPPORT 0
 #define MPIX_ROCM_AWARE_SUPPORT 0
-int MPIX_Query_cuda_support(void);
 int MPIX_Query_rocm_support(void);
 #endif
 

@@ -41,6 +41,7 @@ entry_points = files(
   'p2p/requests.cpp',
   'p2p/send_receive.cpp',
   'p2p/status.cpp',
+  'process/gpu_support.cpp',
   'process/ports.cpp',
   'process/session.cpp',
   'process/spawn.cpp',

@@ -14,8 +14,8 @@ configure_file(output: 'layout.hpp', configuration: layout)
 
 # A folder may use only those before it; see scripts/check-layers.
 layers = [
-  'base', 'report', 'bootstrap', 'datatype', 'transport', 'progress', 'comm', 'failure', 'p2p', 'coll',
-  'construct', 'io', 'rma', 'process', 'observe', 'check', 'watch', 'engine',
+  'base', 'report', 'bootstrap', 'gpu', 'datatype', 'transport', 'progress', 'comm', 'failure', 'p2p',
+  'coll', 'construct', 'io', 'rma', 'process', 'observe', 'check', 'watch', 'engine',
 ]
 layer_libraries = []
 foreach layer : layers
@@ -33,4 +33,12 @@ runtime = declare_dependency(
   link_with: [layer_libraries, pmix_library],
   include_directories: root_include,
   dependencies: [threads, dl],
+)
+
+bookmark = shared_module('bookmark', 'gpu/bookmark.c',
+  name_prefix: '',
+  link_args: ['-nostdlib'],
+  override_options: ['b_sanitize=none', 'b_coverage=false'],
+  install: true,
+  install_dir: get_option('libdir') / 'tagline',
 )

@@ -14,7 +14,7 @@ stage = custom_target('stage',
     files('support/stage'), find_program('meson'), meson.project_build_root(), get_option('prefix'),
     '@OUTPUT@',
   ],
-  depends: [abi_libraries, mpiexec, wrappers, audit_module],
+  depends: [abi_libraries, mpiexec, wrappers, audit_module, bookmark],
   depend_files: public_headers,
   build_by_default: true,
 )
@@ -27,6 +27,7 @@ add_test_setup('usual', exclude_suites: 'long', is_default: true)
 
 subdir('unit')
 subdir('mpi')
+subdir('gpu')
 subdir('deadlock')
 subdir('launcher')
 subdir('abi')

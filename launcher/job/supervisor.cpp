@@ -139,7 +139,8 @@ HostPlan Supervisor::add_job(JobSpec spec, Words host_of_rank) {
                 .interface = options_.interface,
                 .is_spawned = number > 0,
                 .report_bindings = options_.report_bindings,
-                .output_is_terminal = isatty(STDOUT_FILENO) == 1 &&
+                // A rank that is killed would take its buffered lines with it.
+                .output_is_terminal = (isatty(STDOUT_FILENO) == 1 || options_.tolerates_deaths) &&
                                       (options_.output.file.empty() || options_.output.is_copied)};
   for (int rank = 0; rank < job.size(); ++rank) {
     const ProcessId id = first + rank;

@@ -43,9 +43,10 @@ Buffer BlockArguments::listed_block(int index) const {
   }
   // With MPI_BOTTOM, the displacement may be the address.
   const bool is_address = !base_ && displacement >= 4096;
-  Buffer block = arg::buffer(is_address ? displaced(base_, displacement) : base_, count, type);
+  Buffer block =
+      arg::mapped_shape(is_address ? displaced(base_, displacement) : base_, count, type);
   block.base = displaced(base_, displacement);
-  return block;
+  return located(block);
 }
 
 }  // namespace tagline

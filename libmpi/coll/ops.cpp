@@ -1,5 +1,6 @@
 // User-defined reduction operations, and local reduction.
 #include "libmpi/support/user_op.hpp"
+#include "runtime/coll/host_copy.hpp"
 
 using namespace tagline;
 
@@ -30,7 +31,13 @@ int reduce_local(const MpiFunction& call, const void* inbuf, void* inoutbuf, MPI
     if (inbuf == inoutbuf && inbuf != MPI_BOTTOM && in.bytes() > 0) {
       fail(ErrorClass::buffer, "inbuf and inoutbuf are the same buffer");
     }
-    Reducer(arg::reduction(op), *in.type)(in.base, inout.base, count);
+    const Reducer reducer(arg::reduction(op), *in.type);
+    const coll::HostCopy operand(in);
+    const coll::HostCopy sum(inout);
+    operand.fill();
+    sum.fill();
+    reducer(operand.buffer().base, sum.buffer().base, count);
+    sum.write_back();
   });
 }
 

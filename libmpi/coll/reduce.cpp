@@ -23,7 +23,7 @@ int reduce(const CallForm& form, const void* sendbuf, BufferArguments receive, M
           operation,    !is_given};
     });
     if (form.is_blocking() && coll::try_reduce(c, mine, result, reducer, roles.root)) return;
-    form.launch(c, Kind::reduce, roles.root, {mine.type, operation},
+    form.launch(c, Kind::reduce, roles.root, {&mine.type->on_host(), operation},
                 [=](Exchange& x) { return coll::reduce(x, mine, result, reducer, roles.root); });
   });
 }
@@ -47,7 +47,7 @@ int reduce_for_all(const CallForm& form, Kind kind, const void* sendbuf, BufferA
         (kind == Kind::allreduce ? coll::try_allreduce(c, mine, result, reducer)
                                  : coll::try_scan(c, kind, mine, result, reducer)))
       return;
-    form.launch(c, kind, coll::no_root, {mine.type, &operation}, [=](Exchange& x) {
+    form.launch(c, kind, coll::no_root, {&mine.type->on_host(), &operation}, [=](Exchange& x) {
       if (kind == Kind::allreduce) return coll::allreduce(x, mine, result, reducer);
       return coll::scan(x, mine, result, reducer);
     });

@@ -16,13 +16,17 @@ int reduce_scatter(const CallForm& form, const void* sendbuf, void* recvbuf, Cou
   return guarded(form.call(), comm, [&](Comm& c) {
     const Buffer result = arg::buffer(recvbuf, count_of(c.rank()), datatype);
     const void* base = sendbuf == MPI_IN_PLACE && !c.is_inter() ? recvbuf : sendbuf;
+    const bool is_on_gpu =
+        gpu::has_driver() && type_at(base, 1, result.type->on_host()).is_on_gpu();
     std::int64_t total = 0;
     const Blocks mine(c.size(), [&](int rank) {
       const std::int64_t first = total;
       if (__builtin_add_overflow(first, arg::count(count_of(rank)), &total)) {
         fail(ErrorClass::count, "the counts add up to more than can be addressed");
       }
-      return arg::buffer(base, total, datatype).slice(first, total - first);
+      Buffer block = arg::mapped_shape(base, total, datatype).slice(first, total - first);
+      if (is_on_gpu) block.type = &block.type->on_gpu();
+      return block;
     });
     const Op& operation = arg::reduction(op);
     const Reducer reducer(operation, *result.type);
@@ -30,7 +34,7 @@ int reduce_scatter(const CallForm& form, const void* sendbuf, void* recvbuf, Cou
       return observe::Collective{Kind::reduce_scatter, coll::no_root, {mine, c.size()},
                                  {result, true},       &operation,    sendbuf == MPI_IN_PLACE};
     });
-    form.launch(c, Kind::reduce_scatter, coll::no_root, {result.type, &operation},
+    form.launch(c, Kind::reduce_scatter, coll::no_root, {&result.type->on_host(), &operation},
                 [=](Exchange& x) { return coll::reduce_scatter(x, mine, result, reducer); });
   });
 }

@@ -73,6 +73,7 @@ class UserSerializer final : public Serializer {
                                  lengths.data(), types.data()),
                    "a datatype's region callback");
     std::vector<Buffer> all(count);
+    const Nested in_a_transfer;
     for (MPI_Count i = 0; i < count; ++i) all[i] = arg::buffer(bases[i], lengths[i], types[i]);
     return all;
   }

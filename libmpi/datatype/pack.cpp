@@ -1,6 +1,7 @@
 // Packing into the program's own buffers, natively and in external32.
 #include "libmpi/support/comm_arguments.hpp"
 #include "libmpi/support/datatype_arguments.hpp"
+#include "runtime/coll/host_copy.hpp"
 #include "runtime/datatype/constructors.hpp"
 #include "runtime/datatype/external32.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 
 // Gives the next `bytes` of a packed buffer, and moves the position past them.
 template <class Size>
-std::byte* advance(const void* packed, Size size, Size* position, std::int64_t bytes) {
+Buffer advance(const void* packed, Size size, Size* position, std::int64_t bytes) {
   Size& at = arg::out(position, "position");
   if (at < 0 || at > size) {
     fail(ErrorClass::arg, "position ", at, " is outside a packed buffer of ", size, " bytes");
@@ -20,7 +21,8 @@ std::byte* advance(const void* packed, Size size, Size* position, std::int64_t b
          size - at, " left");
   }
   if (bytes > 0 && !packed) fail(ErrorClass::buffer, "the packed buffer is a null pointer");
-  return displaced(packed, std::exchange(at, static_cast<Size>(at + bytes)));
+  return located(
+      byte_buffer(displaced(packed, std::exchange(at, static_cast<Size>(at + bytes))), bytes));
 }
 
 std::int64_t external_bytes(const char* datarep, std::int64_t count, const Datatype& type) {
@@ -36,7 +38,8 @@ int pack_native(const MpiFunction& call, const void* inbuf, MPI_Count count, MPI
                 void* outbuf, Size size, Size* position, MPI_Comm comm) {
   return guarded(call, comm, [&](Comm&) {
     const Buffer data = arg::buffer(inbuf, count, datatype);
-    pack(data, 0, advance(outbuf, size, position, data.bytes()), data.bytes());
+    const Buffer packed = advance(outbuf, size, position, data.bytes());
+    packed.is_contiguous() ? pack(data, 0, packed.base, packed.count) : copy(data, packed);
   });
 }
 
@@ -45,7 +48,7 @@ int unpack_native(const MpiFunction& call, const void* inbuf, Size size, Size* p
                   void* outbuf, MPI_Count count, MPI_Datatype datatype, MPI_Comm comm) {
   return guarded(call, comm, [&](Comm&) {
     const Buffer room = arg::buffer(outbuf, count, datatype);
-    unpack(room, 0, advance(inbuf, size, position, room.bytes()), room.bytes());
+    copy(advance(inbuf, size, position, room.bytes()), room);
   });
 }
 
@@ -64,7 +67,9 @@ int pack_external(const MpiFunction& call, const char* datarep, const void* inbu
   return guarded(call, [&] {
     const Buffer data = arg::buffer(inbuf, count, datatype);
     const std::int64_t bytes = external_bytes(datarep, count, *data.type);
-    pack_external32(data, advance(outbuf, size, position, bytes));
+    const coll::HostCopy packed(advance(outbuf, size, position, bytes));
+    pack_external32(data, packed.buffer().base);
+    packed.write_back();
   });
 }
 
@@ -74,7 +79,9 @@ int unpack_external(const MpiFunction& call, const char* datarep, const void* in
   return guarded(call, [&] {
     const Buffer room = arg::buffer(outbuf, count, datatype);
     const std::int64_t bytes = external_bytes(datarep, count, *room.type);
-    unpack_external32(room, advance(inbuf, size, position, bytes), bytes);
+    const coll::HostCopy packed(advance(inbuf, size, position, bytes));
+    packed.fill();
+    unpack_external32(room, packed.buffer().base, bytes);
   });
 }
 

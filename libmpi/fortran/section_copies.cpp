@@ -4,13 +4,14 @@
 #include <cstring>
 
 #include "libmpi/fortran/section.hpp"
-#include "runtime/datatype/buffer.hpp"
+#include "runtime/datatype/gpu_buffer.hpp"
 
 namespace tagline::fortran {
 
 void* SectionCopies::add(const Descriptor& descriptor, bool is_output) {
   const Section section(descriptor);
-  Copy added{descriptor.base, &section.whole(), descriptor.element_size};
+  Copy added{descriptor.base, located({descriptor.base, 1, &section.whole()}).type,
+             descriptor.element_size};
   added.bytes.resize(added.type->size());
   if (is_output) added.original.resize(added.bytes.size());
   added.fill();

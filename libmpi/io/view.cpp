@@ -5,6 +5,7 @@
 #include "libmpi/support/datatype_arguments.hpp"
 #include "libmpi/support/file_arguments.hpp"
 #include "libmpi/support/info_arguments.hpp"
+#include "runtime/coll/host_copy.hpp"
 #include "runtime/io/portions.hpp"
 
 using namespace tagline;
@@ -33,12 +34,16 @@ class UserRepresentation final : public io::Representation {
 
   void encode(const Buffer& data, const io::Elements& range, std::byte* out) const override {
     if (!write_) return Representation::encode(data, range, out);
-    convert(write_, "write conversion", data, range, out);
+    const coll::HostCopy readable(data);
+    readable.fill(range.packed_offset, range.packed_bytes);
+    convert(write_, "write conversion", readable.buffer(), range, out);
   }
 
   void decode(const Buffer& data, const io::Elements& range, const std::byte* in) const override {
     if (!read_) return Representation::decode(data, range, in);
-    convert(read_, "read conversion", data, range, const_cast<std::byte*>(in));
+    const coll::HostCopy writable(data);
+    convert(read_, "read conversion", writable.buffer(), range, const_cast<std::byte*>(in));
+    writable.write_back(range.packed_offset, range.packed_bytes);
   }
 
  private:

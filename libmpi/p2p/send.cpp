@@ -11,7 +11,7 @@ namespace {
 // all queue behind the last message's, which waits for a cache line of the receiver's.
 [[gnu::always_inline]] inline bool sent_at_once(const void* buf, int count, MPI_Datatype datatype,
                                                 int dest, int tag, MPI_Comm comm) {
-  return took_fast_path<Comm>(comm, [&](const Comm& c) __attribute__((always_inline)) {
+  return took_fast_path<Comm, true>(comm, [&](const Comm& c) __attribute__((always_inline)) {
     const Datatype* type = HandleTraits<Datatype>::cached(datatype);
     return usually(type && type->is_dense()) && usually(count >= 0 && tag >= 0) &&
            usually(buf && buf != MPI_IN_PLACE) && usually(c.is_plain_peer(dest)) &&

@@ -23,7 +23,7 @@ struct Local {
 struct Target {
   [[gnu::always_inline]] rma::Place checked(const Window& window) const {
     // It has no base to check, so any address will do.
-    const Buffer shape = arg::buffer(this, count, type);
+    const Buffer shape = arg::mapped_shape(this, count, type);
     return {arg::target(window, rank), displacement, shape.count, shape.type};
   }
 
@@ -79,7 +79,7 @@ using AccessKind = observe::WindowAccess::Kind;
 }
 
 Buffer element_buffer(const void* address, const rma::Place& place) {
-  return {const_cast<void*>(address), 1, place.type};
+  return located({const_cast<void*>(address), 1, place.type});
 }
 
 int put(const MpiFunction& call, const Local& origin, const Target& target, MPI_Win win,
@@ -140,13 +140,12 @@ int get_accumulate(const MpiFunction& call, const Local& origin, const Local& re
   return guarded(fn::Fetch_and_op, win, [&](Window& window) {
     const rma::Place place = element_at(window, target_rank, target_disp, datatype);
     if (op != MPI_NO_OP) element(origin_addr, place, "origin_addr");
-    if (rarely(observe::is_on)) {
-      announce_access(window, false, AccessKind::accumulate, accumulation(op),
-                      op == MPI_NO_OP ? rma::no_buffer : element_buffer(origin_addr, place),
-                      element_buffer(result_addr, place), place);
-    }
-    rma::fetch_and_op(window, accumulation(op), origin_addr,
-                      element(result_addr, place, "result_addr"), place);
+    const Buffer operand = op == MPI_NO_OP ? rma::no_buffer : element_buffer(origin_addr, place);
+    const Buffer result = element_buffer(element(result_addr, place, "result_addr"), place);
+    const PredefinedOp which = accumulation(op);
+    if (rarely(observe::is_on))
+      announce_access(window, false, AccessKind::accumulate, which, operand, result, place);
+    rma::fetch_and_op(window, which, operand, result, place);
   });
 }
 
@@ -287,7 +286,7 @@ int PMPI_Rget_accumulate_c(const void* origin_addr, MPI_Count origin_count,
            rma::try_fetch_and_op(window, PredefinedOp::sum, origin_addr, result_addr,
                                  {target_rank, target_disp, 1, type});
   };
-  if (op == MPI_SUM && took_fast_path<Window>(win, add)) return MPI_SUCCESS;
+  if (op == MPI_SUM && took_fast_path<Window, true>(win, add)) return MPI_SUCCESS;
   return fetch_and_op(origin_addr, result_addr, datatype, target_rank, target_disp, op, win);
 }
 
@@ -296,14 +295,14 @@ int PMPI_Compare_and_swap(const void* origin_addr, const void* compare_addr, voi
                           MPI_Win win) {
   return guarded(fn::Compare_and_swap, win, [&](Window& window) {
     const rma::Place place = element_at(window, target_rank, target_disp, datatype);
+    const Buffer replacement = element_buffer(element(origin_addr, place, "origin_addr"), place);
+    const Buffer expected = element_buffer(element(compare_addr, place, "compare_addr"), place);
+    const Buffer result = element_buffer(element(result_addr, place, "result_addr"), place);
     if (rarely(observe::is_on)) {
       announce_access(window, false, AccessKind::compare_and_swap, PredefinedOp::replace,
-                      element_buffer(origin_addr, place), element_buffer(result_addr, place),
-                      place);
+                      replacement, result, place);
     }
-    rma::compare_and_swap(window, element(origin_addr, place, "origin_addr"),
-                          element(compare_addr, place, "compare_addr"),
-                          element(result_addr, place, "result_addr"), place);
+    rma::compare_and_swap(window, replacement, expected, result, place);
   });
 }
 

@@ -1,6 +1,7 @@
 // Making and freeing windows, and their memory (MPI 5.0, 12.2).
 #include "libmpi/support/info_arguments.hpp"
 #include "libmpi/support/window_arguments.hpp"
+#include "runtime/datatype/gpu_buffer.hpp"
 
 using namespace tagline;
 using rma::Flavor;
@@ -25,8 +26,8 @@ int constant_of(Flavor flavor) {
 }
 
 // `baseptr` is only for the flavors that allocate.
-int create(const MpiFunction& call, const rma::OwnPart& part, MPI_Info info, MPI_Comm comm,
-           void* baseptr, MPI_Win* win) {
+int create(const MpiFunction& call, rma::OwnPart part, MPI_Info info, MPI_Comm comm, void* baseptr,
+           MPI_Win* win) {
   return guarded(call, comm, [&](Comm& c) {
     MPI_Win& result = arg::out(win, "win");
     result = MPI_WIN_NULL;
@@ -34,6 +35,7 @@ int create(const MpiFunction& call, const rma::OwnPart& part, MPI_Info info, MPI
     if (allocates) arg::not_null(baseptr, "baseptr");
     check_memory(part.base, part.size, !allocates);
     if (part.unit <= 0) fail(ErrorClass::disp, "disp_unit ", part.unit, " is not positive");
+    part.is_on_gpu = !allocates && located(byte_buffer(part.base, part.size)).type->is_on_gpu();
     const Ref<Window> window = Window::create(arg::intracommunicator(c), part, arg::hints(info));
     window->exposed = {part.size, or_undefined<int>(part.unit), constant_of(part.flavor),
                        MPI_WIN_UNIFIED};

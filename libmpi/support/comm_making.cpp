@@ -1,6 +1,6 @@
 #include "libmpi/support/comm_making.hpp"
 
-#include "runtime/base/memory_kinds.hpp"
+#include "runtime/gpu/memory_kinds.hpp"
 
 namespace tagline {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "libmpi/support/arguments.hpp"
 #include "libmpi/support/guard.hpp"
-#include "runtime/datatype/buffer.hpp"
+#include "runtime/datatype/gpu_buffer.hpp"
 #include "runtime/observe/recent_buffers.hpp"
 
 namespace tagline {
@@ -70,8 +70,8 @@ inline const Datatype& committed_type(MPI_Datatype handle) {
 [[gnu::cold, gnu::noinline]] const Datatype& type_of_nothing(MPI_Count elements,
                                                              MPI_Datatype handle);
 
-// The buffer of a point-to-point call, which may have a custom type.
-inline Buffer message_buffer(const void* base, MPI_Count elements, MPI_Datatype handle) {
+// A buffer of which it is not yet known in which memory it lies.
+inline Buffer shape(const void* base, MPI_Count elements, MPI_Datatype handle) {
   Buffer buffer{const_cast<void*>(base), count(elements), Handles<Datatype>::find(handle)};
   if (!buffer.type || !buffer.type->is_committed()) [[unlikely]] {
     buffer.type = &type_of_nothing(elements, handle);
@@ -87,13 +87,23 @@ inline Buffer message_buffer(const void* base, MPI_Count elements, MPI_Datatype 
   return buffer;
 }
 
-// The buffer of any other call.
-inline Buffer buffer(const void* base, MPI_Count elements, MPI_Datatype handle) {
-  const Buffer checked = message_buffer(base, elements, handle);
+// The same for any call but a point-to-point one.
+inline Buffer mapped_shape(const void* base, MPI_Count elements, MPI_Datatype handle) {
+  const Buffer checked = shape(base, elements, handle);
   if (checked.type->is_custom()) [[unlikely]] {
     fail(ErrorClass::type, "a custom datatype can be used only in point-to-point calls");
   }
   return checked;
+}
+
+// The buffer of a point-to-point call, which may have a custom type.
+inline Buffer message_buffer(const void* base, MPI_Count elements, MPI_Datatype handle) {
+  return located(shape(base, elements, handle));
+}
+
+// The buffer of any other call.
+inline Buffer buffer(const void* base, MPI_Count elements, MPI_Datatype handle) {
+  return located(mapped_shape(base, elements, handle));
 }
 
 }  // namespace arg

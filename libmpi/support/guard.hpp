@@ -11,6 +11,7 @@
 #include "libmpi/support/mpi_function.hpp"
 #include "runtime/base/engine_lock.hpp"
 #include "runtime/base/error_handler.hpp"
+#include "runtime/gpu/failure.hpp"
 #include "runtime/observe/hook.hpp"
 
 namespace tagline {
@@ -75,6 +76,7 @@ template <class Body>
     } else {
       body();
     }
+    if (rarely(gpu::has_failure)) gpu::raise_failure();
   });
 }
 
@@ -100,16 +102,17 @@ template <class Handle, class Body>
       if (rarely(observe::is_on)) observe::use(*object);
     }
     body(*object);
+    if (rarely(gpu::has_failure)) gpu::raise_failure();
   });
 }
 
 // A fast path past the guard, for calls so short that it would take a large part of their time.
 // `attempt` takes the object, and neither waits nor throws. If this is false, nothing has been
 // done, and the call takes its guarded path, which also finds the errors. So does every call
-// while there are observers.
-template <class T, class Attempt>
+// while there are observers, and every one with a buffer that could be a GPU's.
+template <class T, bool has_buffer = false, class Attempt>
 [[gnu::always_inline]] inline bool took_fast_path(HandleOf<T> handle, const Attempt& attempt) {
-  return engine_lock.briefly([&]() __attribute__((always_inline)) {
+  return engine_lock.briefly<has_buffer>([&]() __attribute__((always_inline)) {
     T* object = Handles<T>::find(handle);
     return usually(object) && usually(attempt(*object));
   });

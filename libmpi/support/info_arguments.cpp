@@ -8,7 +8,7 @@
 #include "libmpi/support/process_state.hpp"
 #include "libmpi/support/start_info.hpp"
 #include "runtime/base/machine.hpp"
-#include "runtime/base/memory_kinds.hpp"
+#include "runtime/gpu/memory_kinds.hpp"
 #include "runtime/base/words.hpp"
 #include "runtime/engine/engine.hpp"
 

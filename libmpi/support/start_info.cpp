@@ -2,7 +2,7 @@
 
 #include "libmpi/support/error_handlers.hpp"
 #include "libmpi/support/process_state.hpp"
-#include "runtime/base/memory_kinds.hpp"
+#include "runtime/gpu/memory_kinds.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/engine/session.hpp"
 

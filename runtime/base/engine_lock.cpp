@@ -7,6 +7,7 @@
 
 #include <utility>
 
+#include <link.h>
 #include "runtime/base/log.hpp"
 
 namespace tagline {
@@ -14,6 +15,8 @@ namespace {
 
 // Revoking the bias costs as much as the mutex does over this many calls.
 constexpr int calls_to_earn_bias = 1000;
+
+constinit link_map any_library{};
 
 long membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0); }
 
@@ -30,6 +33,23 @@ void fence_other_threads() {
 }
 
 }  // namespace
+
+constinit link_map* const EngineLock::closed = &any_library;
+
+void EngineLock::close_fast_paths() {
+  ++duties_;
+  are_fast_paths_closed_ = true;
+  update_gate_or_duty();
+}
+
+void EngineLock::set_gate(link_map* const* link) {
+  gate_ = link ? link : &closed;
+  update_gate_or_duty();
+}
+
+void EngineLock::update_gate_or_duty() {
+  gate_or_duty_ = observer_ || are_fast_paths_closed_ ? &closed : gate_;
+}
 
 bool EngineLock::is_held() const {
   const void* self = __builtin_thread_pointer();
@@ -74,6 +94,7 @@ void EngineLock::leave_slowly() {
 void EngineLock::observe(ReleaseObserver* observer) {
   duties_ += (observer ? 1 : 0) - (observer_ ? 1 : 0);
   observer_ = observer;
+  update_gate_or_duty();
 }
 
 // After the fence, the bias owner has either shown that it is inside, or will see the revocation.

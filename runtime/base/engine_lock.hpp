@@ -15,6 +15,8 @@
 
 #include "runtime/base/hints.hpp"
 
+struct link_map;
+
 namespace tagline {
 
 // Told of each release of the lock, while it is still held.
@@ -45,16 +47,23 @@ class EngineLock {
     leave([] {});
   }
   // From now on briefly() always fails, and leave() always has a duty. The caller holds the lock.
-  void close_fast_paths() { ++duties_; }
+  void close_fast_paths();
   // Whether the calling thread holds it.
   bool is_held() const;
+  // Whether the call was made by a callback that keeps the lock.
+  bool is_nested() const { return nested_ > 0; }
+
+  // Calls with a buffer must ask where it lies, unless the gate is a null link; see
+  // gpu/detection.hpp. With no link it is closed.
+  void set_gate(link_map* const* link);
+  bool is_gate_closed() const { return *gate_ != nullptr; }
 
   // Gives what `attempt` does, or false without calling it if the lock cannot be had at once and
   // for nothing. `attempt` neither waits, throws nor calls the program back.
-  template <class Attempt>
+  template <bool has_buffer, class Attempt>
   [[gnu::always_inline]] bool briefly(const Attempt& attempt) {
     if (!enter_biased()) return false;
-    const bool result = usually(duties_ == 0) && attempt();
+    const bool result = usually(has_buffer ? !*gate_or_duty_ : duties_ == 0) && attempt();
     is_bias_owner_inside_.store(false, std::memory_order_release);
     return result;
   }
@@ -88,10 +97,16 @@ class EngineLock {
   void leave_slowly();
   void revoke_bias();
   void release_mutex();
+  void update_gate_or_duty();
+
+  static link_map* const closed;
 
   // What a plain store would not end: the mutex, an observer, each nested entry, and closed fast
   // paths.
   int duties_ = 0;
+  link_map* const* gate_ = &closed;
+  link_map* const* gate_or_duty_ = &closed;  // So that a fast path tests one word for both.
+  bool are_fast_paths_closed_ = false;
   int nested_ = 0;  // A datatype callback runs inside UCX, keeps the lock, and may call MPI.
   pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
   std::atomic<const void*> mutex_owner_ = nullptr;
@@ -120,6 +135,15 @@ class Unlocked {
  private:
   int nested_;
   const char* call_;
+};
+
+// Makes what follows count as a nested call, for its lifetime.
+class Nested {
+ public:
+  Nested() { engine_lock.enter(); }
+  Nested(const Nested&) = delete;
+  Nested& operator=(const Nested&) = delete;
+  ~Nested() { engine_lock.leave(); }
 };
 
 }  // namespace tagline

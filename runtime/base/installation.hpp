@@ -43,6 +43,7 @@ struct Installation {
     return folder_of(library) + "/" + library.soname;
   }
   std::string audit_module() const { return library_directory + "/tagline/audit.so"; }
+  std::string bookmark() const { return library_directory + "/tagline/bookmark.so"; }
 
   std::string library_directory;
   std::string include_directory;

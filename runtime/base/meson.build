@@ -11,7 +11,6 @@ runtime_sources += files(
   'loaded_object.cpp',
   'log.cpp',
   'machine.cpp',
-  'memory_kinds.cpp',
   'scoped_state.cpp',
   'settings.cpp',
   'start_keys.cpp',

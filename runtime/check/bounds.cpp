@@ -60,6 +60,7 @@ void check_owner(const Buffer& buffer, Site& site) {
 }  // namespace
 
 const char* mapping_fault(const Footprint& footprint, bool is_written) {
+  if (footprint.is_on_gpu()) return nullptr;
   const Protection wanted = is_written ? Protection::writable : Protection::read_only;
   // One that reaches from variable to variable has gaps that need not be mapped.
   const bool is_compact = footprint.span().end - footprint.span().start < (1U << 30);
@@ -82,7 +83,9 @@ void check_bounds(const Footprint& footprint, bool is_written, Site& site) {
         {own_part(site, text(is_written ? "writes " : "reads ",
                              counted(static_cast<std::int64_t>(span.end - span.start), "byte")))});
   }
-  for (const Buffer& buffer : footprint.buffers()) check_owner(buffer, site);
+  for (const Buffer& buffer : footprint.buffers()) {
+    if (!buffer.type->is_on_gpu()) check_owner(buffer, site);
+  }
 }
 
 }  // namespace tagline::check

@@ -103,6 +103,10 @@ bool Footprint::overlaps_itself() const {
   return std::ranges::adjacent_find(all, &Span::overlaps) != all.end();
 }
 
+bool Footprint::is_on_gpu() const {
+  return std::ranges::any_of(buffers(), [](const Buffer& one) { return one.type->is_on_gpu(); });
+}
+
 std::uint64_t Footprint::checksum() const {
   std::uint64_t sum = 0;
   for (const Buffer& buffer : buffers()) {

@@ -39,6 +39,8 @@ class Footprint {
   bool overlaps_itself() const;
   // Of the bytes that lie there now.
   std::uint64_t checksum() const;
+  // Any of it. The kernel does not know of such memory.
+  bool is_on_gpu() const;
 
  private:
   Span span_;

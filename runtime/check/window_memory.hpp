@@ -23,6 +23,7 @@ class WindowMemory {
   const Site* site_;
   std::optional<HeapBlock> block_;
   bool was_in_live_frame_;
+  bool is_on_gpu_ = false;
 };
 
 }  // namespace tagline::check

@@ -25,7 +25,7 @@ std::optional<std::uint64_t> checksum_of(const rma::Window& window) {
       own.size > longest_summed)
     return {};
   Footprint footprint;
-  footprint.add(byte_buffer(own.base, own.size));
+  footprint.add({own.base, own.size, &window.own_type(predefined_type(Predefined::byte))});
   return footprint.checksum();
 }
 

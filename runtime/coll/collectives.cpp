@@ -1,6 +1,7 @@
 // Which way a call takes: between two groups, within a host, in two levels, or by messages alone.
 #include "runtime/coll/collectives.hpp"
 
+#include "runtime/coll/host_copy.hpp"
 #include "runtime/coll/messages.hpp"
 #include "runtime/coll/on_host.hpp"
 #include "runtime/coll/scratch.hpp"
@@ -117,6 +118,21 @@ Task reduce_as_numbers(Exchange& x, Buffer mine, Buffer result, Reducer reducer,
   if (has_result && !x.has_failed()) copy(numbers.buffer(), result);
 }
 
+bool any_is_on_gpu(const Buffer& mine, const Buffer& result) {
+  return rarely(mine.type->is_on_gpu() || result.type->is_on_gpu());
+}
+
+// Awaits `on_host(mine, result)` with copies of what lies on a GPU. A call in place stays one.
+Task reduce_copies(Exchange& x, Buffer mine, Buffer result, auto on_host) {
+  const bool is_shared = mine.base == result.base && mine.type == result.type;
+  const HostCopy operand(mine);
+  const HostCopy room(is_shared ? nothing() : result);
+  const Buffer sum = is_shared ? operand.buffer().slice(0, result.count) : room.buffer();
+  operand.fill();
+  co_await on_host(operand.buffer(), sum);
+  if (!x.has_failed() && result.type->is_on_gpu()) copy(sum, result);
+}
+
 }  // namespace
 
 Task barrier(Exchange& x) {
@@ -166,6 +182,12 @@ Task alltoall(Exchange& x, const Blocks& out, const Blocks& in) {
 
 Task reduce(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer,
             int root) {
+  if (any_is_on_gpu(mine, result)) {
+    return reduce_copies(x, mine, result,
+                         [&x, reducer, root](const Buffer& operand, const Buffer& sum) {
+                           return reduce(x, operand, sum, reducer, root);
+                         });
+  }
   if (x.comm().is_inter()) return inter::reduce(x, mine, result, reducer, root);
   if (groups_numbers(*mine.type, reducer)) {
     return reduce_as_numbers(x, mine, result, reducer, root);
@@ -174,11 +196,26 @@ Task reduce(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer
 }
 
 Task allreduce(Exchange& x, const Buffer& mine, const Buffer& result, const Reducer& reducer) {
+  if (any_is_on_gpu(mine, result)) {
+    return reduce_copies(x, mine, result, [&x, reducer](const Buffer& operand, const Buffer& sum) {
+      return allreduce(x, operand, sum, reducer);
+    });
+  }
   if (x.comm().is_inter()) return inter::allreduce(x, mine, result, reducer);
   return reduce(x, mine, result, reducer, no_root);
 }
 
 Task reduce_scatter(Exchange& x, const Blocks& mine, const Buffer& result, const Reducer& reducer) {
+  if (gpu::driver && any_is_on_gpu(mine.joined(x.size()), result)) {
+    const auto on_host = [&x, mine, reducer](const Buffer& operand, const Buffer& sum) {
+      std::int64_t used = 0;
+      const Blocks blocks(x.size(), [&](int rank) {
+        return operand.slice(std::exchange(used, used + mine[rank].count), mine[rank].count);
+      });
+      return reduce_scatter(x, blocks, sum, reducer);
+    };
+    return reduce_copies(x, mine.joined(x.size()), result, on_host);
+  }
   if (x.comm().is_inter()) return inter::reduce_scatter(x, mine, result, reducer);
   return route(x, Kind::reduce_scatter, on_host::reduce_scatter, reduce_scatter_in_two_levels, mine,
                result, reducer);

@@ -10,9 +10,9 @@ namespace {
 using Call = Segment::Call;
 using Shortcut = Segment::Shortcut;
 
-// Whether an operation can work on it in a cell.
-bool is_plain_vector(const Buffer& vector) {
-  return vector.type->is_predefined() && vector.type->is_dense();
+// Whether an operation can work on them, and on the operand in a cell.
+bool are_plain_vectors(const Buffer& mine, const Buffer& result) {
+  return mine.type->is_predefined() && mine.type->is_dense() && result.type->is_dense();
 }
 
 void keep_own(const Buffer& data, const Buffer& room) {
@@ -28,7 +28,7 @@ bool try_barrier(Comm& comm) {
 
 bool try_allreduce(Comm& comm, const Buffer& mine, const Buffer& result, const Reducer& reducer) {
   Segment* segment = State::idle_segment(comm);
-  if (!segment || !is_plain_vector(mine) ||
+  if (!segment || !are_plain_vectors(mine, result) ||
       !segment->try_shortcut(Kind::allreduce, comm.collective_sequence, mine))
     return false;
   const auto operand = [&](int rank) -> const void* {
@@ -99,7 +99,7 @@ bool try_scatter(Comm& comm, Kind kind, const Blocks& all, const Buffer& mine, i
 bool try_reduce(Comm& comm, const Buffer& mine, const Buffer& result, const Reducer& reducer,
                 int root) {
   const Shortcut call(comm, Kind::reduce, root, mine.bytes());
-  if (!call.is_open() || call.has_tiers() || !is_plain_vector(mine)) return false;
+  if (!call.is_open() || call.has_tiers() || !are_plain_vectors(mine, result)) return false;
   if (root != comm.rank()) {
     pack(mine, 0, call.data_of(comm.rank()), mine.bytes());
     return call.meets(Call::nobody) && call.finish();
@@ -115,7 +115,7 @@ bool try_reduce(Comm& comm, const Buffer& mine, const Buffer& result, const Redu
 bool try_scan(Comm& comm, Kind kind, const Buffer& mine, const Buffer& result,
               const Reducer& reducer) {
   const Shortcut call(comm, kind, no_root, mine.bytes());
-  if (!call.is_open() || !is_plain_vector(mine) || mine.count == 0) return false;
+  if (!call.is_open() || !are_plain_vectors(mine, result) || mine.count == 0) return false;
   const int own = comm.rank();
   if (own + 1 < comm.size()) pack(mine, 0, call.data_of(own), mine.bytes());
   if (!call.meets(Call::lower_ranks)) return false;

@@ -12,6 +12,20 @@ Datatype::Datatype(TypeMap map)
 
 Datatype::~Datatype() = default;
 
+const Datatype& Datatype::on_gpu() const {
+  if (is_on_gpu()) return *this;
+  if (on_gpu_) return *on_gpu_;
+  const auto twin = make<Datatype>(map_);
+  twin->is_committed_ = true;
+  twin->is_predefined_ = is_predefined_;
+  twin->is_single_run_ = twin->is_dense_ = false;
+  twin->which_ = which_;
+  twin->name_ = name_;
+  twin->on_host_ = this;
+  on_gpu_ = twin;
+  return *twin;
+}
+
 void Datatype::set_contents(Contents contents) {
   contents_ = std::make_unique<const Contents>(std::move(contents));
 }

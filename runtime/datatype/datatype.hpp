@@ -66,6 +66,13 @@ class Datatype : public Object {
   // Any count of elements is one run of bytes, from true_lower_bound().
   bool is_dense() const { return is_dense_; }
 
+  // A buffer in a GPU's memory has a twin of its type. That is never one run, so whatever touches
+  // the buffer takes the way for data with gaps, where the driver copies. A type keeps its twin
+  // alive, but not the reverse.
+  const Datatype& on_gpu() const;
+  const Datatype& on_host() const { return on_host_ ? *on_host_ : *this; }
+  bool is_on_gpu() const { return on_host_ != nullptr; }
+
   // The one predefined type that all the data has, or null if there are several or none. A pair
   // counts as one type. A predefined type is its own element.
   const Datatype* element() const { return map_.element; }
@@ -97,6 +104,8 @@ class Datatype : public Object {
   std::string name_;
   std::unique_ptr<const Contents> contents_;
   Ref<const Serializer> serializer_;
+  mutable Ref<const Datatype> on_gpu_;
+  const Datatype* on_host_ = nullptr;
 };
 
 // Filled before any other static initialiser runs, and never destroyed.

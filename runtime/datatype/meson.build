@@ -7,6 +7,7 @@ runtime_sources += files(
   'description.cpp',
   'elements.cpp',
   'external32.cpp',
+  'gpu_buffer.cpp',
   'kernels.cpp',
   'layout.cpp',
   'predefined.cpp',

@@ -47,7 +47,8 @@ Op& predefined_op(PredefinedOp which) {
   return *ops[static_cast<std::size_t>(which)];
 }
 
-Reducer::Reducer(const Op& op, const Datatype& type) : op_(&op), type_(&type) {
+Reducer::Reducer(const Op& op, const Datatype& anywhere) : op_(&op), type_(&anywhere.on_host()) {
+  const Datatype& type = *type_;
   if (type.is_custom()) fail(ErrorClass::type, "a custom datatype cannot be reduced");
   if (!op.is_predefined() || only_selects(op.which()) || type.size() == 0) return;
   const Datatype* element = type.element();

@@ -45,12 +45,12 @@ Op& predefined_op(PredefinedOp which);
 using Kernel = void (*)(const void* left, const void* right, void* out, std::int64_t count);
 
 // An operation bound to a type, neither of which it owns. All buffers are laid out as the type
-// says.
+// says, in host memory.
 class Reducer {
  public:
   Reducer() = default;
   // Throws ErrorClass::op if the operation does not apply to the type.
-  Reducer(const Op& op, const Datatype& type);
+  Reducer(const Op& op, const Datatype& anywhere);
 
   const Op& op() const { return *op_; }
 

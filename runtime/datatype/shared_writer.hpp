@@ -22,7 +22,7 @@ class SharedWriter {
 
   // Like pack(). What was written is ordered before all later stores.
   void write(const Buffer& from, std::int64_t offset, void* out, std::int64_t length) noexcept {
-    if (length < shortest_piece) return pack(from, offset, out, length);
+    if (length < shortest_piece || from.type->is_on_gpu()) return pack(from, offset, out, length);
     write_piece(from, offset, static_cast<std::byte*>(out), length);
   }
 

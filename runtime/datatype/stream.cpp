@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/datatype/custom.hpp"
+#include "runtime/datatype/gpu_buffer.hpp"
 #include "runtime/datatype/shared_writer.hpp"
 
 namespace tagline {
@@ -38,7 +39,9 @@ class LayoutStream final : public Stream {
 
 Ref<Stream> Stream::open(const Buffer& buffer, SharedWriter* writer) {
   if (buffer.type->is_custom()) return open_custom_stream(buffer, writer);
-  return make<LayoutStream>(buffer, writer);
+  if (!buffer.type->is_on_gpu()) return make<LayoutStream>(buffer, writer);
+  if (Ref<Stream> staged = open_gpu_stream(buffer)) return staged;
+  return make<LayoutStream>(buffer, nullptr);
 }
 
 }  // namespace tagline

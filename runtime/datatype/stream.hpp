@@ -22,6 +22,8 @@ class Stream : public Object, public Pooled {
   virtual std::int64_t size() const = 0;
   // Null unless the bytes lie in one run.
   virtual void* contiguous_start() const { return nullptr; }
+  // The same for a GPU's memory, which the processor must not touch.
+  virtual void* start_on_gpu() const { return nullptr; }
   // Returns the bytes produced: at least one before the end, but maybe fewer than there is room
   // for.
   virtual std::int64_t read(std::int64_t offset, void* out, std::int64_t room) noexcept = 0;
@@ -31,6 +33,8 @@ class Stream : public Object, public Pooled {
   virtual bool splits_piece_at(std::int64_t /*offset*/) const { return false; }
   // Drops whatever lies beyond size().
   virtual void write(std::int64_t offset, const void* in, std::int64_t length) noexcept = 0;
+  // Returns once what has been written is in the buffer.
+  virtual void flush() noexcept {}
   // Called once after the transfer, outside UCX. It throws the Error that a callback caused.
   // Without it, the destructor cleans up.
   virtual void finish() {}

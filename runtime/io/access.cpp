@@ -117,7 +117,7 @@ void Operation::prepare(std::int64_t offset, FunctionRef<Buffer()> data) {
   }
   if (view.is_empty()) return;
   data_ = buffer;
-  type_ = buffer.type;
+  type_ = &buffer.type->on_host();
   length_ = length;
 }
 

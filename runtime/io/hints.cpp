@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "runtime/base/memory_kinds.hpp"
+#include "runtime/gpu/memory_kinds.hpp"
 #include "runtime/base/text.hpp"
 
 namespace tagline::io {

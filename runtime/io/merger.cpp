@@ -125,7 +125,7 @@ void Merger::cut_parcels(std::int64_t round) {
     parcel.description =
         describe(*slice(*inside.type, inside.origin, inside.offset, inside.length));
     parcel.header = {.hull = inside.hull(), .description_bytes = std::ssize(parcel.description)};
-    parcel.type = slice(*data_.type, 0, done_, inside.length);
+    parcel.type = slice(data_.type->on_host(), 0, done_, inside.length);
     done_ += inside.length;
   }
   own_round_ = done_ < selection_.length ? round_of(selection_.position_of(done_)) : never;
@@ -173,7 +173,8 @@ void Merger::post_data() {
   const auto post = [&](const std::vector<Parcel>& parcels, void* base, bool sends) {
     Buffer kept = coll::nothing();
     for (const Parcel& parcel : parcels) {
-      const Buffer buffer{base, 1, parcel.type.get()};
+      const bool is_on_gpu = &parcels == &own_ && data_.type->is_on_gpu();
+      const Buffer buffer{base, 1, is_on_gpu ? &parcel.type->on_gpu() : parcel.type.get()};
       if (parcel.peer == x_.rank()) {
         kept = buffer;
       } else if (sends) {

@@ -30,7 +30,7 @@ void require_attached(const Window& window, int rank, Buffer target) {
   const Segment& segment = window.segment(place.rank);
   const __int128_t offset = __int128_t{place.displacement} * segment.unit;
   const Buffer target{displaced(segment.base, static_cast<std::int64_t>(offset)), place.count,
-                      place.type};
+                      segment.is_direct() ? &window.own_type(*place.type) : place.type};
   if (window.flavor() != Flavor::dynamic) [[likely]] {
     const Reach reach = reach_of(offset, place.count, *place.type);
     if (reach.first < 0 || reach.end > segment.size) refuse_range(place, segment, reach);
@@ -191,8 +191,8 @@ Ref<Request> accumulate(Window& window, PredefinedOp op, const Buffer& data, con
   return accumulate_by_processor(window, place.rank, update, data, result, target);
 }
 
-void compare_and_swap(Window& window, const void* replacement, const void* expected, void* result,
-                      const Place& place) {
+void compare_and_swap(Window& window, const Buffer& replacement, const Buffer& expected,
+                      const Buffer& result, const Place& place) {
   const PredefinedTraits& traits = traits_of(place.type->which());
   if (traits.family != Family::integer && traits.family != Family::logical &&
       traits.family != Family::byte) {
@@ -204,15 +204,19 @@ void compare_and_swap(Window& window, const void* replacement, const void* expec
   const auto words = rarely(window.memory().rdma() == Rdma::with_atomics)
                          ? RemoteWords::of(window, place.rank, target.bytes())
                          : std::nullopt;
+  std::byte to[longest_swapped];
+  std::byte from[longest_swapped];
+  std::byte old[longest_swapped];
+  pack(replacement, 0, to, target.bytes());
+  pack(expected, 0, from, target.bytes());
   if (words && words->is_aligned(offset_in(segment, target.base))) {
-    words->swap_if_equal(offset_in(segment, target.base), replacement, expected, result);
+    words->swap_if_equal(offset_in(segment, target.base), to, from, old);
   } else if (segment.is_direct()) {
-    swap_if_equal(window.memory().accumulate_lock_of(segment), target.base, target.bytes(),
-                  replacement, expected, result);
+    swap_if_equal(window.memory().accumulate_lock_of(segment), target, to, from, old);
   } else {
-    window.route_to(place.rank)
-        .swap_if_equal(replacement, expected, {result, 1, place.type}, target);
+    return window.route_to(place.rank).swap_if_equal(to, from, result, target);
   }
+  unpack(result, 0, old, target.bytes());
 }
 
 }  // namespace tagline::rma

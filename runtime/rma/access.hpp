@@ -2,6 +2,7 @@
 // needs the program's buffers, or null if that is over. The request may be dropped.
 #pragma once
 
+#include "runtime/gpu/detection.hpp"
 #include "runtime/rma/window.hpp"
 
 namespace tagline::rma {
@@ -23,11 +24,11 @@ Ref<Request> accumulate(Window& window, PredefinedOp op, const Buffer& data, con
                         const Place& place);
 
 // The rest take one element of a predefined type.
-void compare_and_swap(Window& window, const void* replacement, const void* expected, void* result,
-                      const Place& place);
+void compare_and_swap(Window& window, const Buffer& replacement, const Buffer& expected,
+                      const Buffer& result, const Place& place);
 
 // The short way, for a word that this process can reach, in an epoch that covers its rank. False,
-// with nothing done, for all else, errors too.
+// with nothing done, for all else, errors too. All memory must be the host's.
 [[gnu::always_inline]] inline bool try_fetch_and_op(const Window& window, PredefinedOp op,
                                                     const void* operand, void* result,
                                                     Place place) {
@@ -43,13 +44,12 @@ void compare_and_swap(Window& window, const void* replacement, const void* expec
 }
 
 [[gnu::always_inline]] inline void fetch_and_op(Window& window, PredefinedOp op,
-                                                const void* operand, void* result, Place place) {
+                                                const Buffer& operand, const Buffer& result,
+                                                Place place) {
   if (place.rank == null_process) return;
   window.admit_access(place.rank);
-  if (try_fetch_and_op(window, op, operand, result, place)) return;
-  const Buffer data{const_cast<void*>(operand), 1, place.type};
-  accumulate(window, op, op == PredefinedOp::no_op ? no_buffer : data, {result, 1, place.type},
-             {place.rank, place.displacement, 1, place.type});
+  if (!gpu::driver && try_fetch_and_op(window, op, operand.base, result.base, place)) return;
+  accumulate(window, op, operand, result, {place.rank, place.displacement, 1, place.type});
 }
 
 }  // namespace tagline::rma

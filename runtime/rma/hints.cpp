@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "runtime/base/memory_kinds.hpp"
+#include "runtime/gpu/memory_kinds.hpp"
 #include "runtime/base/text.hpp"
 
 namespace tagline::rma {

@@ -36,8 +36,8 @@ std::vector<int> ranks_nearby(const Comm& comm, std::int64_t limit) {
 }
 
 // Only the target of an access to a dynamic window knows whether the memory is still there.
-Rdma rdma_wanted(const Comm& comm, Flavor flavor, const Hints& hints) {
-  if (!comm.transport().worker.offers_rdma() || flavor == Flavor::dynamic ||
+Rdma rdma_wanted(const Comm& comm, const OwnPart& part, const Hints& hints) {
+  if (!comm.transport().worker.offers_rdma() || part.flavor == Flavor::dynamic || part.is_on_gpu ||
       std::ssize(ranks_nearby(comm, 0)) == comm.size()) {
     return Rdma::none;
   }
@@ -65,7 +65,7 @@ struct Memory::Plan {
 };
 
 Memory::Memory(Comm& comm, const OwnPart& part, const Hints& hints, std::uint64_t window_id)
-    : comm_(comm), services_(comm.services()) {
+    : is_on_gpu(part.is_on_gpu), comm_(comm), services_(comm.services()) {
   std::vector<Facts> facts(comm.size());
   facts[comm.rank()] = {part.size,
                         part.unit,
@@ -73,7 +73,7 @@ Memory::Memory(Comm& comm, const OwnPart& part, const Hints& hints, std::uint64_
                         hints.alignment(),
                         hints.ranks_per_region(),
                         hints.allows_gaps(),
-                        static_cast<std::int32_t>(rdma_wanted(comm, part.flavor, hints))};
+                        static_cast<std::int32_t>(rdma_wanted(comm, part, hints))};
   coll::Exchange x(comm, coll::Kind::allgather);
   x.run(coll::allgather(x, records_buffer(facts)));
   for (const Facts& rank : facts) {

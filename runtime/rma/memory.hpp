@@ -20,6 +20,7 @@ struct OwnPart {
   void* base = nullptr;
   std::int64_t size = 0;
   std::int64_t unit = 1;
+  bool is_on_gpu = false;
 };
 
 struct Segment {
@@ -52,6 +53,8 @@ class Memory {
   AccumulateLock accumulate_lock_of(const Segment& direct) const {
     return {*direct.control, *own_control_, controls_, &comm_};
   }
+
+  bool is_on_gpu;  // Any of this rank's.
 
  private:
   struct Facts;

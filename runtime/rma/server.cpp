@@ -124,7 +124,8 @@ std::optional<std::int64_t> Server::find_gap(const Command& command, const Buffe
 }
 
 Buffer Server::target_of(const Command& command) const {
-  return {displaced(window_.own_segment().base, command.address), command.count, layout_.get()};
+  return {displaced(window_.own_segment().base, command.address), command.count,
+          &window_.own_type(*layout_)};
 }
 
 // The origin has checked the range, unless the window is dynamic.
@@ -147,8 +148,7 @@ void Server::access(const Command& command, const char* payload) {
   if (command.kind == Kind::get) return pack(target, 0, answer(command), command.length);
   const AccumulateLock lock = window_.memory().accumulate_lock_of(own);
   if (command.kind == Kind::swap) {
-    return swap_if_equal(lock, target.base, command.length, payload, payload + command.length,
-                         answer(command));
+    return swap_if_equal(lock, target, payload, payload + command.length, answer(command));
   }
   Update::of(command.op, layout_->element()->which())
       .apply(lock, target, command.offset, command.length, payload,

@@ -42,21 +42,20 @@ void Update::apply(const AccumulateLock& lock, const Buffer& target, std::int64_
   });
 }
 
-void swap_if_equal(const AccumulateLock& lock, void* target, std::int64_t size,
-                   const void* replacement, const void* expected, void* old) {
+void swap_if_equal(const AccumulateLock& lock, const Buffer& target, const void* replacement,
+                   const void* expected, void* old) {
+  const std::int64_t size = target.bytes();
   const auto atomically = [&]<class Word>(Word /*zero*/) {
     Word before = load_word<Word>(expected);
-    std::atomic_ref(*static_cast<Word*>(target))
+    std::atomic_ref(*static_cast<Word*>(target.base))
         .compare_exchange_strong(before, load_word<Word>(replacement));
     std::memcpy(old, &before, sizeof before);
   };
-  if (try_as_word(lock, target, size, atomically)) return;
-  std::byte before[size_of(Form::int128)];
+  if (target.is_contiguous() && try_as_word(lock, target.base, size, atomically)) return;
   lock.exclusively([&] {
-    std::memcpy(before, target, size);
-    if (std::memcmp(before, expected, size) == 0) std::memmove(target, replacement, size);
+    pack(target, 0, old, size);
+    if (std::memcmp(old, expected, size) == 0) unpack(target, 0, replacement, size);
   });
-  std::memcpy(old, before, size);
 }
 
 }  // namespace tagline::rma

@@ -58,9 +58,11 @@ class Update {
   bool adds_integers_ = false;
 };
 
-// MPI_Compare_and_swap on one element of `size` bytes.
-void swap_if_equal(const AccumulateLock& lock, void* target, std::int64_t size,
-                   const void* replacement, const void* expected, void* old);
+inline constexpr std::int64_t longest_swapped = size_of(Form::int128);
+
+// MPI_Compare_and_swap on one element.
+void swap_if_equal(const AccumulateLock& lock, const Buffer& target, const void* replacement,
+                   const void* expected, void* old);
 
 template <class Word>
 Word load_word(const void* from) {

@@ -2,6 +2,7 @@
 #include "runtime/rma/window.hpp"
 
 #include "runtime/construct/duplicate.hpp"
+#include "runtime/datatype/gpu_buffer.hpp"
 #include "runtime/failure/monitor.hpp"
 
 namespace tagline::rma {
@@ -122,6 +123,7 @@ void Window::require_dynamic() const {
 
 void Window::attach(const void* base, std::int64_t size) {
   require_dynamic();
+  memory_->is_on_gpu |= located(byte_buffer(base, size)).type->is_on_gpu();
   attachments_.attach(base, size);
 }
 

@@ -33,6 +33,10 @@ class Window final : public ErrorTarget {
   const Memory& memory() const { return *memory_; }
   const Segment& segment(int rank) const { return memory_->of(rank); }
   const Segment& own_segment() const { return segment(comm_->rank()); }
+  // The type, or its twin if this rank may have exposed a GPU's memory.
+  const Datatype& own_type(const Datatype& type) const {
+    return rarely(memory_->is_on_gpu) ? type.on_gpu() : type;
+  }
   // What MPI_Win_shared_query gives: an empty segment if loads and stores cannot reach the rank's.
   Segment reachable_segment(int rank) const;
 

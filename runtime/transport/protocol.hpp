@@ -34,6 +34,7 @@ struct Send {
   const void* data;  // Unused if there is a stream.
   std::int64_t bytes;
   Delivery delivery = Delivery::standard;
+  bool is_on_gpu = false;  // Only UCX can read `data`.
   Stream* stream = nullptr;
 };
 

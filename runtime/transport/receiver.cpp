@@ -30,6 +30,7 @@ Receiver::Receiver(Worker& worker, const Directory& directory, Casualties& casua
       casualties_(casualties),
       backlog_(port, settings.number(Setting::backlog)),
       stream_type_(worker.stream_type()),
+      moves_gpu_memory_(worker.tuning().moves_gpu_memory()),
       channels_(worker, directory, port, settings.number(Setting::pipes)) {
   port.set_handler(AmType::cancel_request, this);
   port.set_handler(AmType::recall, this);
@@ -73,6 +74,7 @@ inline void Receiver::count(std::int64_t bytes) {
 inline bool Receiver::read(ChannelReader::Message& message, Transfer& transfer) {
   const bool moved = message.reader->read(message, sink_of(transfer));
   if (!message.is_done()) return moved;
+  if (transfer.stream_) transfer.stream_->flush();
   ++activity_.changes;
   count(transfer.length_);
   transfer.end(transfer.length_ <= transfer.capacity_ ? UCS_OK : UCS_ERR_MESSAGE_TRUNCATED);
@@ -117,11 +119,13 @@ bool Receiver::stream() {
   return moved;
 }
 
+// If UCX takes a GPU's memory itself, the stream is for what comes through a channel.
 void* Receiver::open_stream(void* base, std::int64_t count, const Datatype& type,
-                            Transfer& transfer) {
+                            Transfer& transfer) const {
   transfer.stream_ = Stream::open({base, count, &type});
   transfer.capacity_ = transfer.stream_->size();
-  return transfer.stream_.get();
+  void* direct = moves_gpu_memory_ ? transfer.stream_->start_on_gpu() : nullptr;
+  return direct ? direct : transfer.stream_.get();
 }
 
 // Immediate completion is turned off, because UCX before 1.16 then omits the sender and length.
@@ -147,9 +151,13 @@ template <class Start>
   };
   std::size_t items = transfer.capacity_;
   if (transfer.stream_) [[unlikely]] {
-    items = 1;
-    parameters.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
-    parameters.datatype = stream_type_;
+    if (data == transfer.stream_.get()) {
+      items = 1;
+      parameters.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
+      parameters.datatype = stream_type_;
+    } else {
+      parameters.memory_type = UCS_MEMORY_TYPE_UNKNOWN;
+    }
   }
   transfer.room_ = data;
   transfer.receiver_ = this;
@@ -191,7 +199,8 @@ void Receiver::post(Pattern pattern, void* data, Transfer& transfer) {
 void Receiver::receive_watched(ProcessId from, Pattern pattern, const Buffer& room,
                                Transfer& transfer) {
   if (!channels_.may_come_from(from)) return receive(pattern, room, transfer);
-  post(pattern, open_stream(room.base, room.count, *room.type, transfer), transfer);
+  open_stream(room.base, room.count, *room.type, transfer);
+  post(pattern, transfer.stream_.get(), transfer);
 }
 
 [[gnu::noinline]] Arrival Receiver::probe_set_aside(Pattern pattern, bool claims) {

@@ -81,15 +81,14 @@ class Receiver final : private AmHandler {
   };
 
   // Gives what UCX is to take as the receive's buffer.
-  static void* prepare(const Buffer& room, Transfer& transfer) {
+  void* prepare(const Buffer& room, Transfer& transfer) {
     if (!room.is_contiguous()) [[unlikely]] {
       return open_stream(room.base, room.count, *room.type, transfer);
     }
     transfer.capacity_ = room.bytes();
     return room.start();
   }
-  static void* open_stream(void* base, std::int64_t count, const Datatype& type,
-                           Transfer& transfer);
+  void* open_stream(void* base, std::int64_t count, const Datatype& type, Transfer& transfer) const;
   static Sink sink_of(const Transfer& transfer) {
     return {transfer.room_, transfer.stream_.get(), transfer.received_bytes()};
   }
@@ -126,6 +125,7 @@ class Receiver final : private AmHandler {
   std::vector<std::pair<ChannelReader::Message*, Transfer*>> streams_;
   std::vector<Cancellation> cancellations_;
   std::uint64_t stream_type_;
+  bool moves_gpu_memory_;
   IncomingChannels channels_;
 };
 

@@ -25,6 +25,7 @@ Sender::Sender(Worker& worker, Endpoints& endpoints, AmPort& port, Activity& act
       port_(port),
       stream_type_(worker.stream_type()),
       local_byte_type_(worker.local_byte_type()),
+      moves_gpu_memory_(worker.tuning().moves_gpu_memory()),
       credits_(port, peers_,
                [this](const Send& held, Transfer& transfer) { attach(start(held), transfer); }),
       cancellations_(port, credits_) {
@@ -44,7 +45,9 @@ void Sender::send(ProcessId to, Envelope envelope, const Buffer& data, Delivery 
   } else {
     transfer.stream_ = Stream::open(data, peer.local ? &peer.local->writer : nullptr);
     send.bytes = transfer.stream_->size();
-    if (send.bytes > 0) send.stream = transfer.stream_.get();
+    send.data = moves_gpu_memory_ ? transfer.stream_->start_on_gpu() : nullptr;
+    send.is_on_gpu = send.data != nullptr;
+    if (send.bytes > 0 && !send.is_on_gpu) send.stream = transfer.stream_.get();
   }
   cancellations_.count(to, envelope);
   if (SendCredits::try_spend(peers_[to], send.bytes) || credits_.borrow_or_hold(send, transfer)) {
@@ -58,10 +61,11 @@ void Sender::attach(Started started, Transfer& transfer) {
 }
 
 [[gnu::always_inline]] inline Protocol Sender::choose(const Send& send, LocalPeer* local) {
-  if (fits_inline(send.bytes) && !send.stream) return Protocol::inlined;
+  if (fits_inline(send.bytes) && !send.stream && !send.is_on_gpu) return Protocol::inlined;
   const bool is_long = send.bytes >= rendezvous_bytes;
   // A channel would not keep whole the pieces that a callback packed.
-  if (local && send.bytes >= channel_bytes && !(send.stream && send.stream->has_pieces())) {
+  if (local && send.bytes >= channel_bytes && !send.is_on_gpu &&
+      !(send.stream && send.stream->has_pieces())) {
     ChannelWriter* channel = local->channel();
     if (!channel) local->want_channel(port_, is_long);
     if (channel && channel->has_room_for(send.bytes)) {
@@ -73,6 +77,7 @@ void Sender::attach(Started started, Transfer& transfer) {
 
 inline std::uint64_t Sender::ucx_type_for(const Send& send, LocalPeer* local) const {
   if (send.stream) return stream_type_;
+  if (send.is_on_gpu) return plain_bytes;
   if (const std::uint64_t streamed = local ? local->ucx_type_for(send.bytes) : plain_bytes)
     return streamed;
   if (send.bytes < rendezvous_bytes) return plain_bytes;
@@ -84,6 +89,7 @@ inline std::uint64_t Sender::ucx_type_for(const Send& send, LocalPeer* local) co
   ucp_request_param_t parameters;
   describe_request(parameters, ucx_type == plain_bytes ? 0 : UCP_OP_ATTR_FIELD_DATATYPE, this);
   if (ucx_type != plain_bytes) parameters.datatype = ucx_type;
+  if (send.is_on_gpu) parameters.memory_type = UCS_MEMORY_TYPE_UNKNOWN;
   parameters.cb.send = [](void* ucx_request, ucs_status_t status, void* shared) {
     Sender& sender = *static_cast<Sender*>(shared);
     Activity& activity = sender.activity_;

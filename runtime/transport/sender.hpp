@@ -109,6 +109,7 @@ class Sender final : private AmHandler {
   AmPort& port_;
   std::uint64_t stream_type_;
   std::uint64_t local_byte_type_;
+  bool moves_gpu_memory_;
   SendCredits credits_;
   SendCancellations cancellations_;
 };

@@ -274,7 +274,7 @@ TEST_CASE("an intercommunicator of large groups is made and used by way of few p
     const Ref<Comm> bridge =
         half->rank() == 0 ? construct::bridge_through(world, side == 0 ? 200 : 0, 0) : nullptr;
     if (world.rank() % 7 == 0) world.services().reserve_contexts(world.size());
-    const Ref<Comm> joined = construct::join_groups(*half, 0, bridge.get());
+    const Ref<Comm> joined = construct::join_groups(*half, 0, [&] { return Ref<Comm>(bridge); });
     if (world.rank() % 5 == 0) world.services().reserve_contexts(world.size());
     const Ref<Comm> inter = construct::private_copy(*joined);
 

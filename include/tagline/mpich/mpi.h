@@ -355,6 +355,10 @@ typedef struct MPIR_T_event_instance_s* MPI_T_event_instance;
 #define MPIX_FT 0x644000ff
 #define MPI_FT 0x644000ff
 
+#define MPIX_GPU_SUPPORT_CUDA 0
+#define MPIX_GPU_SUPPORT_ZE 1
+#define MPIX_GPU_SUPPORT_HIP 2
+
 /* Windows */
 #define MPI_MODE_NOCHECK 1024
 #define MPI_MODE_NOPRECEDE 8192

@@ -2,6 +2,7 @@
 #include "libmpi/legacy/load_only.hpp"
 #include "libmpi/support/arguments.hpp"
 #include "libmpi/support/guard.hpp"
+#include "runtime/gpu/detection.hpp"
 
 using namespace tagline;
 
@@ -18,16 +19,15 @@ int refuse(const MpiFunction& call) {
 #pragma GCC visibility push(default)
 extern "C" {
 
-// Tagline takes no GPU buffers.
-int PMPIX_Query_cuda_support() { return 0; }
-
 int PMPIX_Query_hip_support() { return 0; }
 
 int PMPIX_Query_ze_support() { return 0; }
 
-int PMPIX_GPU_query_support(int /*gpu_type*/, int* is_supported) {
-  return guarded_at_any_time(fn::GPU_query_support,
-                             [&] { arg::out(is_supported, "is_supported") = 0; });
+int PMPIX_GPU_query_support(int gpu_type, int* is_supported) {
+  return guarded_at_any_time(fn::GPU_query_support, [&] {
+    arg::out(is_supported, "is_supported") =
+        gpu_type == MPIX_GPU_SUPPORT_CUDA && gpu::is_available("cuda") ? 1 : 0;
+  });
 }
 
 PROFILING_ALIASES(abi_mpich_extensions);

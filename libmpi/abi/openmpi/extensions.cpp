@@ -6,8 +6,6 @@
 #pragma GCC visibility push(default)
 extern "C" {
 
-// Tagline takes no GPU buffers.
-int MPIX_Query_cuda_support() { return 0; }
 int MPIX_Query_rocm_support() { return 0; }
 
 // Open MPI's Fortran library refers to these, but never runs. The sizes are Open MPI's.

@@ -6,10 +6,12 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <ucs/type/init_once.h>
 #include "runtime/base/engine_lock.hpp"
 #include "runtime/base/environment.hpp"
 #include "runtime/base/log.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/gpu/driver.hpp"
 #include "runtime/transport/ucx/library.hpp"
 
 namespace tagline {
@@ -46,7 +48,20 @@ struct UcxConfig::Calls {
   static void load_modules(const char* framework, const char* modules, void* once,
                            unsigned flags) noexcept {
     const UcxConfig* config = callers_config();
-    if (!config || !config->skips_modules_) ucx.ucs_load_modules(framework, modules, once, flags);
+    if (!config || !config->modules_) return ucx.ucs_load_modules(framework, modules, once, flags);
+    const Modules& wanted = *config->modules_;
+    if (!wanted.for_rdma && wanted.gpu.empty()) return;
+    const std::string chosen = or_die([&] {
+      Words names = split(modules, ':');
+      std::erase_if(names, [&](const std::string& name) {
+        const bool is_for_gpu =
+            std::ranges::find(gpu::vendors, name, &gpu::Vendor::name) != std::end(gpu::vendors);
+        return name != wanted.gpu && (is_for_gpu || !wanted.for_rdma);
+      });
+      return join(names, ':');
+    });
+    static ucs_init_once_t own_once = UCS_INIT_ONCE_INITIALIZER;
+    ucx.ucs_load_modules(framework, chosen.c_str(), &own_once, flags);
   }
 
   static int is_default_namespace(int kind) noexcept {

@@ -25,8 +25,9 @@ class UcxConfig {
   bool has_chosen_any(std::string_view end_of_name) const;
   void prefer(const std::string& name, const std::string& value);
 
-  // Tagline's calls load no modules, so they are left to any other user of UCX in the process.
-  void skip_modules() { skips_modules_ = true; }
+  // Tagline's calls load only those for RDMA, if any, and that of one vendor of GPUs, if any. The
+  // rest are left to any other user of UCX in the process.
+  void choose_modules(bool for_rdma, std::string gpu) { modules_ = {for_rdma, std::move(gpu)}; }
   // Its shared memory then reaches all that use this folder, whatever their namespaces, and no
   // others.
   void share_memory_through(const std::string& folder);
@@ -35,6 +36,10 @@ class UcxConfig {
 
  private:
   struct Calls;
+  struct Modules {
+    bool for_rdma;
+    std::string gpu;
+  };
 
   void load(bool may_need_memory_events);
   void read_files();
@@ -44,7 +49,7 @@ class UcxConfig {
   std::map<std::string, std::string> variables_;  // The environment's, and then the defaults.
   std::map<std::string, std::string> chosen_;
   std::map<std::string, std::string> set_for_loading_;
-  bool skips_modules_ = false;
+  std::optional<Modules> modules_;   // Without, UCX chooses.
   std::uint32_t memory_domain_ = 0;  // Unless zero, UCX takes it for the IPC namespace.
 };
 

@@ -23,11 +23,11 @@ bool is_active(const std::string& device) {
   });
 }
 
-bool has_adapters(uct_component_h component) {
+bool has_devices(uct_component_h component, std::string_view name) {
   uct_component_attr_t facts{};
   facts.field_mask = UCT_COMPONENT_ATTR_FIELD_NAME | UCT_COMPONENT_ATTR_FIELD_MD_RESOURCE_COUNT;
   return ucx.uct_component_query(component, &facts) == UCS_OK &&
-         std::string_view(facts.name) == "ib" && facts.md_resource_count > 0;
+         std::string_view(facts.name) == name && facts.md_resource_count > 0;
 }
 
 }  // namespace
@@ -40,11 +40,13 @@ bool has_active_rdma_port() {
   return false;
 }
 
-bool ucx_can_use_rdma() {
+bool ucx_has_devices(std::string_view component) {
   uct_component_h* components = nullptr;
   unsigned count = 0;
   check_ucx(ucx.uct_query_components(&components, &count), "list its components");
-  const bool can = std::ranges::any_of(std::span(components, count), has_adapters);
+  const bool can = std::ranges::any_of(std::span(components, count), [&](uct_component_h one) {
+    return has_devices(one, component);
+  });
   ucx.uct_release_component_list(components);
   return can;
 }

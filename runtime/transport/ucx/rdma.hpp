@@ -1,11 +1,14 @@
-// Whether this host has an RDMA adapter that works.
+// Whether this host has an RDMA adapter, or another device of UCX's, that works.
 #pragma once
+
+#include <string_view>
 
 namespace tagline {
 
 // By the kernel's word alone, which needs no UCX.
 bool has_active_rdma_port();
-// UCX may lack the module, or the right to open the device. Asking loads all its modules.
-bool ucx_can_use_rdma();
+// For one of UCX's components, such as "ib". It may lack the module, or the right to open the
+// device. Asking loads its modules.
+bool ucx_has_devices(std::string_view component);
 
 }  // namespace tagline

@@ -37,7 +37,7 @@ ucs_status_t unpack(void* state, size_t offset, const void* in, size_t length) {
 }
 
 // The Transfer owns the stream, because UCX skips this call for a cancelled receive.
-void finish(void* /*state*/) {}
+void finish(void* state) { stream_of(state).flush(); }
 
 void* open_bytes(void* writer, const void* bytes, size_t count) noexcept {
   const Buffer buffer = byte_buffer(bytes, static_cast<std::int64_t>(count));

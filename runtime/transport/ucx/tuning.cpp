@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "runtime/base/text.hpp"
+#include "runtime/gpu/detection.hpp"
 #include "runtime/transport/interfaces.hpp"
 #include "runtime/transport/protocol.hpp"
 #include "runtime/transport/ucx/fifo.hpp"
@@ -23,6 +24,9 @@ bool system_v_memory_works() {
   return segment >= 0 || errno == ENOSPC;
 }
 
+// An older UCX copies only in the calling thread's context, and the helper thread has none.
+bool works_on_any_gpu() { return strverscmp(ucx.ucp_get_version_string(), "1.19") >= 0; }
+
 std::string own_architecture() {
   utsname system{};
   uname(&system);
@@ -38,7 +42,13 @@ bool is_fifo_sound(const char* ucx_version, std::string_view architecture) {
 Tuning::Tuning(const Reach& reach)
     : has_rdma_port_(has_active_rdma_port()), config_(has_rdma_port_ && reach.other_hosts) {
   const bool has_chosen = config_.chosen("UCX_TLS") || config_.chosen("UCX_MODULES");
-  has_rdma_ = has_rdma_port_ && (reach.other_hosts || has_chosen) && ucx_can_use_rdma();
+  // Before UCX's modules are loaded, since one of those would load a driver itself.
+  const char* gpu = reach.wants_gpu_transports && gpu::has_driver_at_start() && works_on_any_gpu()
+                        ? gpu::vendor->name
+                        : "";
+  if (!has_chosen) config_.choose_modules(has_rdma_port_ && reach.other_hosts, gpu);
+  has_rdma_ = has_rdma_port_ && (reach.other_hosts || has_chosen) && ucx_has_devices("ib");
+  if (*gpu) find_gpu_transports(gpu);
   prefer_memory(reach);
   prefer_transports(reach);
   prefer_sizes();
@@ -60,8 +70,18 @@ Tuning::Tuning(const Reach& reach)
   config_.prefer("UCX_RNDV_THRESH", text(rendezvous_bytes));
   // UCX 1.22 would send even one byte by TCP's "zero copy", which takes a tenth longer.
   config_.prefer("UCX_ZCOPY_THRESH", "16k");
-  if (!has_chosen) config_.skip_modules();
+
   if (may_use_tcp_) prefer_network(reach);
+}
+
+// UCX would take memory that its cache has not seen being allocated for the host's.
+void Tuning::find_gpu_transports(const std::string& vendor) {
+  const auto chosen = config_.chosen("UCX_TLS");
+  const bool is_allowed = !chosen || *chosen == "all" ||
+                          (chosen->find(vendor) == std::string::npos) == chosen->starts_with('^');
+  if (!is_allowed || !ucx_has_devices(vendor + "_cpy")) return;
+  gpu_transports_ = vendor;
+  if (!config_.chosen("UCX_MEMTYPE_CACHE")) ucx.ucs_global_opts_set_value("MEMTYPE_CACHE", "n");
 }
 
 // Nothing outside the host can reach a job that stays within it.
@@ -106,6 +126,7 @@ void Tuning::prefer_transports(const Reach& reach) {
     if (reach.tolerates_deaths && !memory_.empty()) transports_ += ",cma,knem,xpmem";
   } else {
     transports_ = text("self", memory_.empty() ? "" : ",", memory_, needs_tcp ? ",tcp" : "");
+    if (moves_gpu_memory()) transports_ += "," + gpu_transports_;
   }
   config_.prefer("UCX_TLS", transports_);
   transports_ = config_.chosen("UCX_TLS").value_or(transports_);

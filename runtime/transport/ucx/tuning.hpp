@@ -18,6 +18,7 @@ struct Reach {
   bool other_hosts;
   Intranode intranode;
   bool tolerates_deaths = false;
+  bool wants_gpu_transports = false;
 };
 
 // It loads UCX, which then has Tagline's defaults for as long as this exists.
@@ -35,6 +36,8 @@ class Tuning {
   bool is_surely_eager() const { return copies_within_host_ && !has_rdma_; }
   // Whether UCX has an adapter for other hosts.
   bool has_rdma() const { return has_rdma_; }
+  // Whether UCX has the transports for the program's GPU.
+  bool moves_gpu_memory() const { return !gpu_transports_.empty(); }
   // Whether UCX's shared memory comes from /dev/shm.
   bool uses_posix_memory() const { return memory_ == "posix"; }
   bool may_use_tcp() const { return may_use_tcp_; }
@@ -46,6 +49,7 @@ class Tuning {
   std::int64_t piece_bytes() const { return piece_bytes_; }
 
  private:
+  void find_gpu_transports(const std::string& vendor);
   void prefer_memory(const Reach& reach);
   void prefer_transports(const Reach& reach);
   void prefer_network(const Reach& reach);
@@ -55,6 +59,7 @@ class Tuning {
   UcxConfig config_;
   std::string memory_;  // The transport within a host. Empty if TCP has to do.
   std::string transports_;
+  std::string gpu_transports_;
   bool has_rdma_ = false;
   bool copies_within_host_ = false;
   bool may_use_tcp_ = false;

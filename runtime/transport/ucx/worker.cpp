@@ -20,7 +20,8 @@ Worker::Worker(const Job& job, const Settings& settings, Intranode within_host)
       reaches_other_hosts_(!job.placement.is_one_host() || job.parent_has_network ||
                            settings.flag(Setting::network)),
       tuning_({settings.flag(Setting::shm), reaches_other_hosts_, intranode,
-               settings.flag(Setting::fault_tolerance)}),
+               settings.flag(Setting::fault_tolerance),
+               settings.flag(Setting::gpu_direct) && !settings.flag(Setting::fault_tolerance)}),
       offers_rdma_(settings.text(Setting::rdma) == "auto"
                        ? tuning_.has_rdma() && !settings.flag(Setting::fault_tolerance)
                        : settings.text(Setting::rdma) == "on"),

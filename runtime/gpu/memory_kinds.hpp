@@ -1,5 +1,5 @@
 // Memory allocation kinds (MPI 5.0, 11.4.3), in lists with commas between them. Tagline takes any
-// memory that the processor can address.
+// memory that the processor can address, and a GPU's where there is a driver.
 #pragma once
 
 #include <string>

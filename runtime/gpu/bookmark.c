@@ -1,0 +1,2 @@
+// An empty library; see detection.hpp.
+typedef int nothing;

@@ -1,0 +1,61 @@
+// All that Tagline needs of a GPU's driver. Each vendor has one file, and a row in `vendors`.
+// A call that fails throws an Error that names the driver's function.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/base/shared_library.hpp"
+
+namespace tagline::gpu {
+
+// `count` runs of `length` bytes, in any memory. The strides are at least the length.
+struct StridedCopy {
+  std::byte* to;
+  std::int64_t to_stride;
+  const std::byte* from;
+  std::int64_t from_stride;
+  std::int64_t length;
+  std::int64_t count;
+};
+
+// Copies on one device, which run in order and wait for none of the program's own work. It lasts
+// for good, and any thread that holds the engine lock may use it.
+class Queue {
+ public:
+  static constexpr int events = 16;
+
+  virtual ~Queue() = default;
+  virtual void pin(void* host_memory, std::int64_t bytes) = 0;
+  virtual void start(void* to, const void* from, std::int64_t bytes) = 0;
+  virtual void start(const StridedCopy& copy) = 0;
+  // The event happens when all copies so far are complete.
+  virtual void record(int event) = 0;
+  virtual void wait_for(int event) = 0;
+};
+
+struct Location {
+  explicit operator bool() const { return queue != nullptr; }
+
+  Queue* queue = nullptr;  // Null for host memory, pinned or not.
+  bool is_managed = false;
+};
+
+class Driver {
+ public:
+  virtual ~Driver() = default;
+  // It never starts the driver.
+  virtual Location locate(const void* address) = 0;
+};
+
+struct Vendor {
+  const char* name;  // Of its kind of memory, and of UCX's module.
+  const char* soname;
+  Driver& (*open)(SharedLibrary library);
+};
+
+Driver& open_cuda(SharedLibrary library);
+
+inline constexpr Vendor vendors[] = {{"cuda", "libcuda.so.1", open_cuda}};
+
+}  // namespace tagline::gpu

@@ -1,0 +1,7 @@
+runtime_sources += files(
+  'cuda.cpp',
+  'detection.cpp',
+  'failure.cpp',
+  'memory_kinds.cpp',
+  'staging.cpp',
+)
