@@ -99,12 +99,13 @@ void send_receive(Comm& comm, Outgoing out, Delivery delivery, const Incoming& i
   const Snapshot copy = separate(comm, out, buffers);
   BlockingReceive receiving(comm, in.source, in.tag);
   post_receive(comm, in.source, in.tag, in.room, receiving);
-  // A send whose callback fails still takes place, so its peer goes on and needs the receive.
-  const bool has_callbacks = out.data.type->is_custom();
+  // A send whose callback or driver fails still takes place, so its peer goes on and needs the
+  // receive.
+  const bool fails_late = out.data.type->is_custom() || out.data.type->is_on_gpu();
   try {
     send(comm, out, delivery);
   } catch (...) {
-    if (!has_callbacks || is_loss(current_error())) comm.transport().receiver.cancel(receiving);
+    if (!fails_late || is_loss(current_error())) comm.transport().receiver.cancel(receiving);
     receiving.wait();
     throw;
   }

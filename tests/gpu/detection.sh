@@ -13,7 +13,7 @@ test_a_driver_that_is_loaded_late_is_noticed() {
 test_a_driver_that_the_loader_would_not_find_counts_once_it_is_loaded() {
   local installed=0
   ! /sbin/ldconfig -p | grep -q 'libcuda\.so\.1' || installed=1
-  run 0 "${late[@]}"
+  LD_LIBRARY_PATH='' run 0 "${late[@]}"
   expect_lines "before $installed, after 1, got 7" "before $installed, after 1, got 7"
 }
 

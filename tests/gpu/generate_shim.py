@@ -12,7 +12,9 @@ from function_table import read_table
 from generate_c import declaration, forms
 
 for section in read_table(Path(sys.argv[1])):
-    for function in section.functions if section.is_in("standard") else []:
+    if not section.is_in("standard") or section.source.startswith("tools/"):
+        continue
+    for function in section.functions:
         is_access = section.source.startswith(("rma/access", "datatype/pack"))
         kinds = {"buffer", "partitions", "blocks"} | ({"memory", "location"} if is_access else set())
         if not any(parameter.kind.name in kinds for parameter in function.parameters):

@@ -28,6 +28,10 @@ endif
 
 test('finding the driver', find_program('detection.sh'),
   env: test_environment + {'PROGRAMS': meson.current_build_dir()}, kwargs: gpu_test)
+if abis.contains('mpich') and abis.contains('openmpi')
+  test('mpi4py with GPU buffers', find_program('mpi4py.sh'),
+    env: gpu_environment, kwargs: gpu_test + {'suite': 'interop'})
+endif
 test('GPU buffers after a reset', run_job, args: ['shm', '2', gpu_program, '[reset]'],
   env: gpu_environment + staged, kwargs: gpu_test)
 test('GPU buffers under --check', run_job, args: ['shm', '2', gpu_program, '~[stand-in]~[.]'],

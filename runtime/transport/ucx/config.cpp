@@ -50,13 +50,13 @@ struct UcxConfig::Calls {
     const UcxConfig* config = callers_config();
     if (!config || !config->modules_) return ucx.ucs_load_modules(framework, modules, once, flags);
     const Modules& wanted = *config->modules_;
-    if (!wanted.for_rdma && wanted.gpu.empty()) return;
+    if (!wanted.others && wanted.gpu.empty()) return;
     const std::string chosen = or_die([&] {
       Words names = split(modules, ':');
       std::erase_if(names, [&](const std::string& name) {
         const bool is_for_gpu =
             std::ranges::find(gpu::vendors, name, &gpu::Vendor::name) != std::end(gpu::vendors);
-        return name != wanted.gpu && (is_for_gpu || !wanted.for_rdma);
+        return name != wanted.gpu && (is_for_gpu || !wanted.others);
       });
       return join(names, ':');
     });

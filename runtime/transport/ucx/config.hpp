@@ -25,9 +25,9 @@ class UcxConfig {
   bool has_chosen_any(std::string_view end_of_name) const;
   void prefer(const std::string& name, const std::string& value);
 
-  // Tagline's calls load only those for RDMA, if any, and that of one vendor of GPUs, if any. The
+  // Tagline's calls load the module of one vendor of GPUs or of none, and all others or none. The
   // rest are left to any other user of UCX in the process.
-  void choose_modules(bool for_rdma, std::string gpu) { modules_ = {for_rdma, std::move(gpu)}; }
+  void choose_modules(bool others, std::string gpu) { modules_ = {others, std::move(gpu)}; }
   // Its shared memory then reaches all that use this folder, whatever their namespaces, and no
   // others.
   void share_memory_through(const std::string& folder);
@@ -37,7 +37,7 @@ class UcxConfig {
  private:
   struct Calls;
   struct Modules {
-    bool for_rdma;
+    bool others;
     std::string gpu;
   };
 

@@ -46,7 +46,7 @@ Tuning::Tuning(const Reach& reach)
   const char* gpu = reach.wants_gpu_transports && gpu::has_driver_at_start() && works_on_any_gpu()
                         ? gpu::vendor->name
                         : "";
-  if (!has_chosen) config_.choose_modules(has_rdma_port_ && reach.other_hosts, gpu);
+  config_.choose_modules(has_chosen || (has_rdma_port_ && reach.other_hosts), gpu);
   has_rdma_ = has_rdma_port_ && (reach.other_hosts || has_chosen) && ucx_has_devices("ib");
   if (*gpu) find_gpu_transports(gpu);
   prefer_memory(reach);

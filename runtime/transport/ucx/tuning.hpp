@@ -44,7 +44,9 @@ class Tuning {
   // Whether UCX would move any rendezvous of plain bytes by a put over TCP.
   bool puts_over_tcp() const { return puts_over_tcp_; }
   // Whether all that other processes send arrives in shared memory.
-  bool is_shared_memory_only() const { return copies_within_host_ && !may_use_tcp_; }
+  bool is_shared_memory_only() const {
+    return copies_within_host_ && !may_use_tcp_ && !moves_gpu_memory();
+  }
   // Data of this length fits a segment of any transport.
   std::int64_t piece_bytes() const { return piece_bytes_; }
 
