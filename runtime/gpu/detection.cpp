@@ -94,6 +94,7 @@ bool has_driver_at_start() {
 
 bool is_available(std::string_view vendor_name) {
   static const Vendor* const installed = std::ranges::find_if(vendors, is_installed);
+  const Nested keeps_the_lock;
   const Vendor* known = has_driver() ? vendor : installed;
   return known != std::end(vendors) && known->name == vendor_name;
 }

@@ -27,7 +27,7 @@ inline constinit const Vendor* vendor = nullptr;
 // The same for the start of MPI, which is about to load more. It keeps the lock.
 bool has_driver_at_start();
 
-// Whether the program has loaded the driver for that kind of memory, or could.
+// Whether the program has loaded the driver for that kind of memory, or could. It keeps the lock.
 bool is_available(std::string_view vendor_name);
 
 }  // namespace tagline::gpu

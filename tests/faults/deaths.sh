@@ -38,6 +38,11 @@ test_a_rank_dies_holding_the_lock_for_accumulates() {
   run 0 "${tolerant[@]}" -n 3 deaths dies_while_accumulating
 }
 
+test_the_last_lines_of_a_killed_rank_are_not_lost() {
+  cc -x c -o last_line - <<<$'#include <signal.h>\n#include <stdio.h>\nint main() { puts("farewell"); raise(SIGKILL); }'
+  run 137 "${tolerant[@]}" ./last_line && expect_lines farewell
+}
+
 test_messages_that_came_whole_are_received() { survive 3 last_words_arrive; }
 test_a_cancellation_needs_no_answer() { survive 2 cancelling_needs_no_answer; }
 test_wildcards_stay_posted_in_their_order() { survive 3 wildcards_stay_posted; }

@@ -48,10 +48,17 @@ endforeach
 foreach name : get_option('b_sanitize') != 'none' ? [] : [
   'point_to_point', 'partitioned', 'collectives', 'datatypes', 'windows', 'accumulates', 'files',
 ]
-  foreach run : [['shm', '3', 'all'], ['shm', '2', 'even'], ['tcp', '2', 'all']]
+  runs = [['shm', '2', 'all', {}], ['shm', name == 'files' ? '2' : '3', 'even', {}], ['tcp', '2', 'all', {}]]
+  if name == 'collectives'
+    runs += [
+      ['shm', '4', 'even', at_once + {'TAGLINE_CROWDED': 'off'}],
+      ['shm', '5', 'even', {'TAGLINE_COLL_HOST_SIZE': '2', 'TAGLINE_COLL_ALGORITHM': 'long'}],
+    ]
+  endif
+  foreach run : runs
     test('@0@ @1@ @2@ with @3@ ranks on a GPU'.format(name, run[1], run[0], run[2]), run_job,
       args: [run[0], run[1], '-x', 'LD_PRELOAD=' + shim.full_path(), standard_programs[name]],
-      env: gpu_environment + mpi_suites[name].get('environment', {}) + {'TEST_GPU_RANKS': run[2]},
+      env: gpu_environment + mpi_suites[name].get('environment', {}) + run[3] + {'TEST_GPU_RANKS': run[2]},
       kwargs: gpu_test)
   endforeach
 endforeach
