@@ -9,10 +9,10 @@
 #include "libmpi/support/send_buffers.hpp"
 #include "libmpi/support/session_arguments.hpp"
 #include "libmpi/support/start_info.hpp"
-#include "runtime/gpu/memory_kinds.hpp"
 #include "runtime/construct/from_group.hpp"
 #include "runtime/construct/intercomm.hpp"
 #include "runtime/engine/engine.hpp"
+#include "runtime/gpu/memory_kinds.hpp"
 
 using namespace tagline;
 

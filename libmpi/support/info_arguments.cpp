@@ -8,9 +8,9 @@
 #include "libmpi/support/process_state.hpp"
 #include "libmpi/support/start_info.hpp"
 #include "runtime/base/machine.hpp"
-#include "runtime/gpu/memory_kinds.hpp"
 #include "runtime/base/words.hpp"
 #include "runtime/engine/engine.hpp"
+#include "runtime/gpu/memory_kinds.hpp"
 
 namespace tagline {
 namespace {

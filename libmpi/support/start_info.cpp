@@ -2,9 +2,9 @@
 
 #include "libmpi/support/error_handlers.hpp"
 #include "libmpi/support/process_state.hpp"
-#include "runtime/gpu/memory_kinds.hpp"
 #include "runtime/bootstrap/bootstrap.hpp"
 #include "runtime/engine/session.hpp"
+#include "runtime/gpu/memory_kinds.hpp"
 
 namespace tagline {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "runtime/base/assert.hpp"
 #include "runtime/base/rank_tree.hpp"
 

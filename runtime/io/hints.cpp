@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "runtime/gpu/memory_kinds.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/gpu/memory_kinds.hpp"
 
 namespace tagline::io {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <bit>
 
-#include "runtime/gpu/memory_kinds.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/gpu/memory_kinds.hpp"
 
 namespace tagline::rma {
 namespace {

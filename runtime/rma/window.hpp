@@ -35,7 +35,7 @@ class Window final : public ErrorTarget {
   const Segment& own_segment() const { return segment(comm_->rank()); }
   // The type, or its twin if this rank may have exposed a GPU's memory.
   const Datatype& own_type(const Datatype& type) const {
-    return rarely(memory_->is_on_gpu) ? type.on_gpu() : type;
+    return *(rarely(memory_->is_on_gpu) ? &type.on_gpu() : &type);
   }
   // What MPI_Win_shared_query gives: an empty segment if loads and stores cannot reach the rank's.
   Segment reachable_segment(int rank) const;

@@ -107,7 +107,8 @@ bool Receiver::stream() {
   for (const auto& [message, transfer] : streams_) {
     const bool has_moved = read(*message, *transfer);
     moved |= has_moved;
-    if (const auto& death = message->reader->death(); !has_moved && rarely(death.has_value())) {
+    if (const auto& death = message->reader->death(); !has_moved && death.has_value())
+        [[unlikely]] {
       ++activity_.changes;
       transfer->lose(*death);
       moved = true;

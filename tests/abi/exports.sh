@@ -11,7 +11,7 @@ function_name='P?MPIX?_\w*[a-z]\w*'
 # What an ABI exports besides functions. symbols.sh compares these with the packaged libraries.
 fortran_names='P?MPIX?_[A-Z0-9_]+|p?mpix?_\w+|__mpi_\w+_MOD_\w+|tagline_adopt_sentinels'
 declare -A other_names=(
-  [standard]='MPI_F(08)?_STATUS(ES)?_IGNORE|p?mpi_\w+_'
+  [standard]='MPI_F(08)?_STATUS(ES)?_IGNORE|p?mpix?_\w+_'
   [mpich]="$fortran_names|MPI[IR]_\w+|pmpir_\w+|mpi(priv|fcmb)._"
   [openmpi]="$fortran_names|OMPI_C_MPI_\w+_FN|ompi_\w+"
 )

@@ -11,7 +11,7 @@ from mpi4py import MPI
 
 
 class DriverArray:
-    def __init__(self, values):
+    def __init__(self, values: numpy.ndarray) -> None:
         self.like = values
         self.start = ctypes.c_void_p()
         size = ctypes.c_size_t(values.nbytes)
@@ -22,7 +22,7 @@ class DriverArray:
             "data": (self.start.value, False),
         }
 
-    def get(self):
+    def get(self) -> numpy.ndarray:
         values = numpy.empty_like(self.like)
         size = ctypes.c_size_t(values.nbytes)
         assert driver.cuMemcpy(ctypes.c_void_p(values.ctypes.data), self.start, size) == 0

@@ -27,7 +27,7 @@ std::vector<Shape> shapes(int rows) {
   MPI_Type_contiguous(rows, element, &all[1].type);
   const int few = std::min(rows, 200);
   MPI_Type_vector(few, 1, -5, MPI_INT, &backwards);
-  const MPI_Aint last = 5L * (few - 1) * sizeof(int);
+  const MPI_Aint last = 5 * MPI_Aint{sizeof(int)} * (few - 1);
   MPI_Type_create_hindexed_block(1, 1, &last, backwards, &all[2].type);
   for (int row = 0; row < rows; ++row) {
     all[0].indices.insert(all[0].indices.end(), {5 * row, 5 * row + 1});

@@ -16,11 +16,15 @@ for section in read_table(Path(sys.argv[1])):
         continue
     for function in section.functions:
         is_access = section.source.startswith(("rma/access", "datatype/pack"))
-        kinds = {"buffer", "partitions", "blocks"} | ({"memory", "location"} if is_access else set())
+        kinds = {"buffer", "partitions", "blocks"} | (
+            {"memory", "location"} if is_access else set()
+        )
         if not any(parameter.kind.name in kinds for parameter in function.parameters):
             continue
         for name, is_large in forms(function):
-            given = [one for one in function.parameters if is_large or one.restriction != "large_only"]
+            given = [
+                one for one in function.parameters if is_large or one.restriction != "large_only"
+            ]
             passed = [
                 f"on_gpu({one.name}, {given[i + 2].name})"
                 if one.kind.name == "buffer" and section.source.startswith("p2p/")
