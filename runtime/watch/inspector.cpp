@@ -121,7 +121,8 @@ bool Inspector::may_be_met_by_other_job(const Need& need) const {
 }
 
 std::string Inspector::outside_doubt(const std::vector<BlockedCall>& all) const {
-  if (services_.progress.sleepers().is_napping()) return "it waits for a lock on a file";
+  if (services_.progress.sleepers().is_napping())
+    return "it polls for a file's lock, a connection or the effects of a death";
   for (const auto& [wait, is_main_thread, needs] : all) {
     if (needs.items.empty() || std::ranges::any_of(needs.items, &Need::is_external)) {
       return "what it waits for does not depend on the job's MPI calls alone";
