@@ -8,6 +8,7 @@
 #include <utility>
 #include "runtime/base/error.hpp"
 #include "runtime/base/installation.hpp"
+#include "runtime/base/scoped_state.hpp"
 
 namespace tagline::gpu {
 namespace {
@@ -29,6 +30,7 @@ std::uint64_t loads_so_far() {
 
 // Without it, as for a library that was copied out of its installation, every call has a look.
 void* load_bookmark() try {
+  const DefaultFloatingPoint for_growing_paths;
   return dlopen(Installation::of_this_library().bookmark().c_str(), RTLD_LAZY);
 } catch (const Error&) {
   return nullptr;
