@@ -19,7 +19,9 @@ test_a_driver_that_the_loader_would_not_find_counts_once_it_is_loaded() {
 
 test_a_library_outside_its_installation_notices_it_too() {
   cp "$STAGE/lib/libmpi_abi.so.1" .
-  LD_LIBRARY_PATH=$PROGRAMS run 0 "${late[@]:0:5}" env LD_PRELOAD="$PWD/libmpi_abi.so.1" "${late[@]:5}"
+  # AddressSanitizer would not start behind a preloaded library.
+  ASAN_OPTIONS=verify_asan_link_order=0:${ASAN_OPTIONS-} LD_LIBRARY_PATH=$PROGRAMS \
+    run 0 "${late[@]:0:5}" env LD_PRELOAD="$PWD/libmpi_abi.so.1" "${late[@]:5}"
   expect_lines "before 1, after 1, got 7" "before 1, after 1, got 7"
 }
 

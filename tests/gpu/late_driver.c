@@ -39,11 +39,13 @@ int main(int argc, char** argv) {
   int (*retain)(void**, int);
   int (*set_current)(void*);
   int (*allocate)(int**, size_t);
+  int (*release)(int*);
   int (*copy)(void*, const void*, size_t);
   *(void**)&init = dlsym(driver, "cuInit");
   *(void**)&retain = dlsym(driver, "cuDevicePrimaryCtxRetain");
   *(void**)&set_current = dlsym(driver, "cuCtxSetCurrent");
   *(void**)&allocate = dlsym(driver, "cuMemAlloc_v2");
+  *(void**)&release = dlsym(driver, "cuMemFree_v2");
   *(void**)&copy = dlsym(driver, "cuMemcpy");
   if (rank == 1)
     MPI_Sendrecv_replace(&number, 1, MPI_INT, 0, 0, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
@@ -54,7 +56,7 @@ int main(int argc, char** argv) {
               !allocate(&on_device, sizeof number) && !copy(on_device, &number, sizeof number),
           "the driver works");
   pass_numbers(rank, on_device);
-  copy(&number, on_device, sizeof number);
+  require(!copy(&number, on_device, sizeof number) && !release(on_device), "the driver works");
   printf("before %d, after %d, got %d\n", could_before, MPIX_Query_cuda_support(), number);
   MPI_Finalize();
   return 0;
