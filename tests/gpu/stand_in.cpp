@@ -209,6 +209,7 @@ int cuDeviceGetName(char* name, int room, int /*device*/) {
   return std::snprintf(name, room, "stand-in"), 0;
 }
 int cuDeviceGetUuid_v2(void* uuid, int device) { return std::memset(uuid, device + 1, 16), 0; }
+int cuDeviceGetUuid(void* uuid, int device) { return cuDeviceGetUuid_v2(uuid, device); }
 int cuDeviceTotalMem_v2(std::size_t* bytes, int /*device*/) { return *bytes = 1 << 30, 0; }
 
 int cuDevicePrimaryCtxGetState(int /*device*/, unsigned* flags, int* is_active) {
