@@ -92,7 +92,7 @@ class Job final : private PmiServer::Owner, private Reporter::Owner {
   static std::vector<Rank> ranks_of(const std::vector<Program>& programs);
   PmiServer::Layout layout() const;
   std::string name_of(int rank) const;
-  ProcessName process_name_of(int rank) const { return {job_id_of(name_), rank}; }
+  ProcessName process_name_of(int rank) const { return {id_of_name(name_), rank}; }
   void died(int rank, int status, const std::string& how);
   void announce_death(int rank, failure::News::Kind kind = failure::News::Kind::death);
   std::string unless_quiet(const std::string& reason) const {

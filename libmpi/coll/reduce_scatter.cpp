@@ -16,8 +16,7 @@ int reduce_scatter(const CallForm& form, const void* sendbuf, void* recvbuf, Cou
   return guarded(form.call(), comm, [&](Comm& c) {
     const Buffer result = arg::buffer(recvbuf, count_of(c.rank()), datatype);
     const void* base = sendbuf == MPI_IN_PLACE && !c.is_inter() ? recvbuf : sendbuf;
-    const bool is_on_gpu =
-        gpu::has_driver() && type_at(base, 1, result.type->on_host()).is_on_gpu();
+    const bool is_on_gpu = lies_on_gpu({const_cast<void*>(base), 1, &result.type->on_host()});
     std::int64_t total = 0;
     const Blocks mine(c.size(), [&](int rank) {
       const std::int64_t first = total;

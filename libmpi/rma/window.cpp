@@ -35,7 +35,7 @@ int create(const MpiFunction& call, rma::OwnPart part, MPI_Info info, MPI_Comm c
     if (allocates) arg::not_null(baseptr, "baseptr");
     check_memory(part.base, part.size, !allocates);
     if (part.unit <= 0) fail(ErrorClass::disp, "disp_unit ", part.unit, " is not positive");
-    part.is_on_gpu = !allocates && located(byte_buffer(part.base, part.size)).type->is_on_gpu();
+    part.is_on_gpu = !allocates && lies_on_gpu(byte_buffer(part.base, part.size));
     const Ref<Window> window = Window::create(arg::intracommunicator(c), part, arg::hints(info));
     window->exposed = {part.size, or_undefined<int>(part.unit), constant_of(part.flavor),
                        MPI_WIN_UNIFIED};

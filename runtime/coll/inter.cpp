@@ -91,8 +91,7 @@ Task allgather(Exchange& x, Buffer mine, Blocks all) {
     return packed.slice(std::exchange(offset, offset + all[peer].bytes()), all[peer].bytes());
   };
   const Blocks places = x.rank() == 0 ? Blocks(remote_size(x), next) : Blocks();
-  const bool gives_first =
-      precedes(comm.services(), comm.group().process(0), comm.peers().process(0));
+  const bool gives_first = !is_second_group(comm);
   if (gives_first) co_await inter::gather(x, mine, places, 0);
   if (x.rank() == 0) co_await inter::gather(x, mine, places, this_root);
   if (!gives_first) co_await inter::gather(x, mine, places, 0);

@@ -1,6 +1,7 @@
 #include "runtime/comm/group_wire.hpp"
 
 #include "runtime/base/wire.hpp"
+#include "runtime/comm/comm.hpp"
 #include "runtime/progress/progress.hpp"
 #include "runtime/transport/directory.hpp"
 
@@ -89,6 +90,11 @@ std::vector<ProcessId> decode_group(Services& services, std::string_view bytes) 
 bool precedes(const Services& services, ProcessId left, ProcessId right) {
   const Directory& directory = directory_of(services);
   return directory.name_of(left) < directory.name_of(right);
+}
+
+bool is_second_group(const Comm& comm) {
+  return comm.is_inter() &&
+         precedes(comm.services(), comm.peers().process(0), comm.group().process(0));
 }
 
 }  // namespace tagline

@@ -22,5 +22,7 @@ std::vector<ProcessId> decode_group(Services& services, std::string_view bytes);
 
 // An order on which all processes agree.
 bool precedes(const Services& services, ProcessId left, ProcessId right);
+// Whether it is an intercommunicator whose remote group comes first in that order.
+bool is_second_group(const Comm& comm);
 
 }  // namespace tagline

@@ -39,11 +39,10 @@ Ref<Comm> draft(Services& services, Ranges ranges, Ref<const Group> group,
 
 void introduce(Comm& comm, std::span<const Entry> local, std::span<const Entry> remote) {
   const ProcessId leader = comm.group().process(0);
-  const bool is_second =
-      comm.is_inter() && precedes(comm.services(), comm.peers().process(0), leader);
   comm.learn_bases(bases_in(comm.is_inter() ? remote : local, &Entry::position),
-                   is_second ? CommIdentity{comm.peers().process(0), remote.front().position}
-                             : CommIdentity{leader, local.front().position});
+                   is_second_group(comm)
+                       ? CommIdentity{comm.peers().process(0), remote.front().position}
+                       : CommIdentity{leader, local.front().position});
   keep_in_step(comm.services(), local, comm.own_range());
   if (!comm.is_inter()) return;
   comm.local().learn_bases(bases_in(local, &Entry::local_position),

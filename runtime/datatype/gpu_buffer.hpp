@@ -17,6 +17,9 @@ namespace tagline {
   return buffer;
 }
 
+// For a buffer that has the host's type.
+inline bool lies_on_gpu(const Buffer& buffer) { return located(buffer).type->is_on_gpu(); }
+
 // The rest serve pack(), unpack(), copy() and Stream::open(). A twin may also describe host memory,
 // for which the next two give false and null.
 bool moved_by_gpu(Packing packing, const Buffer& buffer, std::int64_t offset, const void* packed,

@@ -1,16 +1,11 @@
 #include "runtime/datatype/strided_copy.hpp"
 
+#include "runtime/base/strided_runs.hpp"
+
 namespace tagline {
 namespace {
 
-struct Loop {
-  std::byte* to;
-  std::int64_t to_stride;
-  const std::byte* from;
-  std::int64_t from_stride;
-  std::int64_t length;
-  std::int64_t count;
-
+struct Loop : StridedRuns {
   template <class Copy>
   [[gnu::always_inline]] void each(Copy copy) const {
 #pragma GCC unroll 4
@@ -32,7 +27,7 @@ struct Loop {
 
 void copy_strided(std::byte* to, std::int64_t to_stride, const std::byte* from,
                   std::int64_t from_stride, std::int64_t length, std::int64_t count) {
-  const Loop loop{to, to_stride, from, from_stride, length, count};
+  const Loop loop{{to, to_stride, from, from_stride, length, count}};
   if (length > 128) {
     for (std::int64_t i = 0; i < count; ++i) {
       std::memcpy(to + i * to_stride, from + i * from_stride, static_cast<std::size_t>(length));

@@ -179,18 +179,15 @@ void Engine::close_session() {
 }
 
 Ref<Comm> Engine::make_world() {
-  const PeerBases bases(world_contexts_.base());
-  auto comm = make<Comm>(services_, make<Group>(0, job().size, job().rank),
-                         std::move(world_contexts_), bases);
-  comm->learn_bases(bases, {0, comm->own_range().position()});
-  return comm;
+  return make_predefined(0, job().size, std::move(world_contexts_));
 }
 
-Ref<Comm> Engine::make_self() {
-  const PeerBases bases(self_contexts_.base());
-  auto comm = make<Comm>(services_, make<Group>(job().rank, 1, job().rank),
-                         std::move(self_contexts_), bases);
-  comm->learn_bases(bases, {job().rank, comm->own_range().position()});
+Ref<Comm> Engine::make_self() { return make_predefined(job().rank, 1, std::move(self_contexts_)); }
+
+Ref<Comm> Engine::make_predefined(ProcessId first, int size, ContextRange own) {
+  const PeerBases bases(own.base());
+  auto comm = make<Comm>(services_, make<Group>(first, size, job().rank), std::move(own), bases);
+  comm->learn_bases(bases, {first, comm->own_range().position()});
   return comm;
 }
 

@@ -66,6 +66,7 @@ class Engine {
   void rest();
   void wake();
 
+  Ref<Comm> make_predefined(ProcessId first, int size, ContextRange own);
   void begin_fence(Participation participation);
   void await_fence(const Awaited& what);
   bool needs_finalize_barrier() const { return !has_entered_barrier_ || has_had_late_session_; }

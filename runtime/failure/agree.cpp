@@ -40,8 +40,7 @@ class Party final : public Object {
  public:
   explicit Party(const Comm& comm)
       : turns(comm.progress(), 1),
-        is_second(comm.is_inter() &&
-                  precedes(comm.services(), comm.peers().process(0), comm.group().process(0))),
+        is_second(is_second_group(comm)),
         first(is_second ? comm.peers().processes() : comm.group().processes()),
         second(!comm.is_inter() ? RankList()
                : is_second      ? comm.group().processes()

@@ -22,6 +22,10 @@ constexpr Nanoseconds aftermath = 250 * millisecond;
 constexpr Nanoseconds retry_interval = 200 * microsecond;
 constexpr Nanoseconds usual_patience = 5 * second;
 
+Loss loss_of(const Directory& directory, ProcessId dead) {
+  return {dead, directory.is_of_this_job(dead)};
+}
+
 bool has_member(const Comm& comm, ProcessId process) {
   return comm.peers().rank_of(process) != Group::no_rank ||
          (comm.is_inter() && comm.group().rank_of(process) != Group::no_rank);
@@ -159,8 +163,7 @@ void Monitor::require_all_alive(const Comm& comm) {
   if (obituaries_.is_empty()) return;
   const Directory& directory = transport_.directory();
   for (const ProcessId member : comm.peers().members()) {
-    if (obituaries_.mention(directory.name_of(member)))
-      Loss{member, directory.is_of_this_job(member)}.raise();
+    if (obituaries_.mention(directory.name_of(member))) loss_of(directory, member).raise();
   }
 }
 
@@ -186,7 +189,7 @@ void Monitor::assess(Comm& comm) {
   for (std::size_t i = 0; i < deaths_.size(); ++i) {
     const auto dead = directory.find(deaths_[i].process);
     if (!dead || !has_member(comm, *dead)) continue;
-    const Loss death{*dead, directory.is_of_this_job(*dead)};
+    const Loss death = loss_of(directory, *dead);
     transport_.bury(death);
     Damage& damage = comm.take_damage();
     if (!damage.death_of(*dead)) damage.deaths.push_back(death);
@@ -253,8 +256,7 @@ bool Monitor::take_step() {
 void Monitor::take_obituaries(Nanoseconds now) {
   while (const auto news = obituaries_.take_settled()) {
     const auto process = transport_.directory().find(news->process);
-    const Loss loss{process.value_or(0),
-                    process && transport_.directory().is_of_this_job(*process)};
+    const Loss loss = process ? loss_of(transport_.directory(), *process) : Loss{};
     if (news->kind == News::Kind::departure) {
       transport_.abandon_sends(loss);
       continue;

@@ -36,8 +36,7 @@ struct News {
     revocation,
 
     // A rank asks for a fence, and is told when every other has been outside UCX since. mpiexec
-    // pings
-    // them for that.
+    // pings them for that.
     fence,
     ping,
     pong,

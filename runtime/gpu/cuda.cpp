@@ -132,7 +132,7 @@ class CudaQueue final : public Queue {
   }
 
   // The driver refuses rows that do not lie in one allocation.
-  void start(const StridedCopy& copy) override {
+  void start(const StridedRuns& copy) override {
     const Current current(api_, context_);
     const Copy2D rows{{.address = copy.from, .pitch = copy.from_stride},
                       {.address = copy.to, .pitch = copy.to_stride},

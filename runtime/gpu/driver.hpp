@@ -2,22 +2,12 @@
 // A call that fails throws an Error that names the driver's function.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #include "runtime/base/shared_library.hpp"
+#include "runtime/base/strided_runs.hpp"
 
 namespace tagline::gpu {
-
-// `count` runs of `length` bytes, in any memory. The strides are at least the length.
-struct StridedCopy {
-  std::byte* to;
-  std::int64_t to_stride;
-  const std::byte* from;
-  std::int64_t from_stride;
-  std::int64_t length;
-  std::int64_t count;
-};
 
 // Copies on one device, which run in order and wait for none of the program's own work. It lasts
 // for good, and any thread that holds the engine lock may use it.
@@ -28,7 +18,8 @@ class Queue {
   virtual ~Queue() = default;
   virtual void pin(void* host_memory, std::int64_t bytes) = 0;
   virtual void start(void* to, const void* from, std::int64_t bytes) = 0;
-  virtual void start(const StridedCopy& copy) = 0;
+  // The strides are at least the length.
+  virtual void start(const StridedRuns& copy) = 0;
   // The event happens when all copies so far are complete.
   virtual void record(int event) = 0;
   virtual void wait_for(int event) = 0;

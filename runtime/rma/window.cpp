@@ -123,7 +123,7 @@ void Window::require_dynamic() const {
 
 void Window::attach(const void* base, std::int64_t size) {
   require_dynamic();
-  memory_->is_on_gpu |= located(byte_buffer(base, size)).type->is_on_gpu();
+  memory_->is_on_gpu |= lies_on_gpu(byte_buffer(base, size));
   attachments_.attach(base, size);
 }
 

@@ -92,8 +92,7 @@ class Window final : public ErrorTarget {
   Origin& route_to(int rank);
 
   // A window whose rank has died is broken. Nothing on it works then but free(), since the dead may
-  // have
-  // held any lock, and the living may have left any epoch.
+  // have held any lock, and the living may have left any epoch.
   const std::optional<Loss>& loss() const { return loss_; }
 
   // Waits unless the window is broken, or breaks meanwhile. Then it throws.

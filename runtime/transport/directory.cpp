@@ -11,16 +11,11 @@
 #include "runtime/transport/locality.hpp"
 
 namespace tagline {
-namespace {
-
-std::uint64_t hash_of(const std::string& name) { return std::hash<std::string>()(name); }
-
-}  // namespace
 
 Directory::Directory(Bootstrap& bootstrap, bool shares_memory, bool has_network)
     : bootstrap_(bootstrap),
       job_size_(bootstrap.job().size),
-      job_(job_id_of(bootstrap.job().name)),
+      job_(id_of_name(bootstrap.job().name)),
       shares_memory_(shares_memory),
       has_network_(has_network) {}
 
@@ -86,8 +81,8 @@ void Directory::name_own_hosts() {
     const int number = host_of(rank);
     if (own_hosts_.contains(number)) continue;
     const std::string name = shares_memory_ ? bootstrap_.host_name_of(rank) : "";
-    const bool is_telling = !name.empty() && !host_numbers_.contains(hash_of(name));
-    const std::uint64_t host = hash_of(is_telling ? name : text(job_, " ", number));
+    const bool is_telling = !name.empty() && !host_numbers_.contains(id_of_name(name));
+    const std::uint64_t host = id_of_name(is_telling ? name : text(job_, " ", number));
     own_hosts_[number] = host;
     host_numbers_[host] = number;
   }

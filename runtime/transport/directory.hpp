@@ -24,8 +24,8 @@ struct ProcessName {
   std::int64_t rank;
 };
 
-// For ProcessName::job.
-inline std::uint64_t job_id_of(const std::string& name) { return std::hash<std::string>()(name); }
+// Of a job or a host. It is the same in every process.
+inline std::uint64_t id_of_name(const std::string& name) { return std::hash<std::string>()(name); }
 
 // All that it takes to reach a process of another job.
 struct ProcessAddress {

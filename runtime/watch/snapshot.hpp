@@ -23,8 +23,8 @@ struct Snapshot {
   // It is in such a barrier with nothing open, so it will do nothing until all have come.
   bool is_finalizing = false;
   FinalizeBarriers barriers;
-  std::uint32_t latest_news =
-      0;  // Of deaths and revocations. A rank that has yet to hear one may go on.
+  // Of deaths and revocations. A rank that has yet to hear one may go on.
+  std::uint32_t latest_news = 0;
 
   // These differ between two snapshots if anything happened: in MPI, and in the other threads.
   std::vector<std::uint64_t> changes;

@@ -19,13 +19,11 @@ Worker::Worker(const Job& job, const Settings& settings, Intranode within_host)
     : intranode(std::move(within_host)),
       reaches_other_hosts_(!job.placement.is_one_host() || job.parent_has_network ||
                            settings.flag(Setting::network)),
-      tuning_({settings.flag(Setting::shm), reaches_other_hosts_, intranode,
-               settings.flag(Setting::fault_tolerance),
-               settings.flag(Setting::gpu_direct) && !settings.flag(Setting::fault_tolerance)}),
-      offers_rdma_(settings.text(Setting::rdma) == "auto"
-                       ? tuning_.has_rdma() && !settings.flag(Setting::fault_tolerance)
-                       : settings.text(Setting::rdma) == "on"),
-      tolerates_deaths_(settings.flag(Setting::fault_tolerance)) {
+      tolerates_deaths_(settings.flag(Setting::fault_tolerance)),
+      tuning_({settings.flag(Setting::shm), reaches_other_hosts_, intranode, tolerates_deaths_,
+               settings.flag(Setting::gpu_direct) && !tolerates_deaths_}),
+      offers_rdma_(settings.text(Setting::rdma) == "auto" ? tuning_.has_rdma() && !tolerates_deaths_
+                                                          : settings.text(Setting::rdma) == "on") {
   allow_descriptors_for(tuning_.may_use_tcp() ? job.size : 0);
   listen_for_shortages(tuning_.uses_posix_memory(), ucx_setting("UCX_LOG_LEVEL").has_value());
   tame_ucx_resources();

@@ -52,9 +52,9 @@ class Worker {
   void open(const Job& job);
 
   bool reaches_other_hosts_;
+  bool tolerates_deaths_;
   Tuning tuning_;
   bool offers_rdma_;
-  bool tolerates_deaths_;
   std::unique_ptr<TcpFilter> tcp_filter_;
   ucp_context* context_ = nullptr;
   ucp_worker* worker_ = nullptr;
